@@ -1,0 +1,1 @@
+"""Regression Lab: what a notebook imports."""

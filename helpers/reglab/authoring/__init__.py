@@ -1,0 +1,1 @@
+"""From solutions and records to notebooks and keys."""

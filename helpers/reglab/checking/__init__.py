@@ -1,0 +1,1 @@
+"""Answer keys, the one judge, and the cards that a student sees."""
