@@ -1,5 +1,8 @@
 """What each data set holds: its file, its credit, and the name and unit of each column."""
 
+# column() makes a dataclass field, not a shared default.
+# ruff: noqa: RUF009
+
 from dataclasses import dataclass
 
 import numpy as np
