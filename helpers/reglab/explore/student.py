@@ -1,0 +1,56 @@
+"""Calling a student's function from a figure, when it may be unwritten or wrong."""
+
+import io
+import warnings
+from collections.abc import Callable
+from contextlib import redirect_stdout
+from typing import Any
+
+import numpy as np
+
+from reglab.errors import Refusal
+
+AGAIN = "run its cell, then run this cell again."
+
+
+class CannotDraw(Refusal):
+    """A student's function is missing or gave nothing to draw. The frame shows the message, kindly."""
+
+
+def student_result(
+    function: Callable[..., Any], *arguments: Any, shape: tuple[int, ...] = (), finite: bool = True
+) -> Any:
+    """`function(*arguments)` as a float, or as a float array of the given `shape`.
+
+    The function gets copies of arrays, so it cannot spoil the figure's data.
+    Pass `finite=False` where infinity or NaN is part of the story.
+    """
+    name = getattr(function, "__name__", "function")
+
+    def cannot_draw(what_happened: str) -> CannotDraw:
+        return CannotDraw(f"This picture uses your {name}, which {what_happened}. Put that right, {AGAIN}")
+
+    try:
+        with warnings.catch_warnings(action="ignore"), redirect_stdout(io.StringIO()):
+            result = function(*(a.copy() if isinstance(a, np.ndarray | list) else a for a in arguments))
+    except NotImplementedError:
+        raise CannotDraw(f"This picture is waiting for your {name}. Write it, {AGAIN}") from None
+    except (Exception, SystemExit) as error:
+        raise cannot_draw(f"stopped with {type(error).__name__}: {str(error)[:200]}") from None
+
+    if result is None:
+        raise cannot_draw("returned nothing, so it may lack a return")
+    try:
+        with warnings.catch_warnings(action="error"):  # Dropping an imaginary part only warns.
+            numbers = np.array(result, dtype=float)
+    except (TypeError, ValueError, OverflowError, Warning):
+        raise cannot_draw(f"returned a {type(result).__name__} where it needs {_words(shape)}") from None
+    if numbers.shape != shape:
+        raise cannot_draw(f"returned {_words(numbers.shape)} where it needs {_words(shape)}")
+    if finite and not np.isfinite(numbers).all():
+        raise cannot_draw("returned NaN or infinity")
+    return numbers if shape else float(numbers)
+
+
+def _words(shape: tuple[int, ...]) -> str:
+    return f"an array of shape {shape}" if shape else "a single number"

@@ -1,0 +1,27 @@
+// ipywidgets gives sliders and images no accessible names, so add them as the widgets appear and change.
+(() => {
+  const area = document.currentScript?.closest(".jp-OutputArea");
+  if (!area || area.reglabNames) return;
+  const set = (element, attributes) =>
+    Object.entries(attributes).forEach(([name, value]) => element?.setAttribute(name, value));
+
+  const name = () => {
+    for (const panel of area.querySelectorAll(".reglab-live")) {
+      const caption = panel.querySelector(".reglab-description .widget-html-content");
+      set(caption, { "aria-live": "polite", "aria-atomic": "true" });
+      set(panel.querySelector("img"), { alt: caption?.textContent ?? "" });
+      for (const control of panel.querySelectorAll(".reglab-control")) {
+        const label = control.querySelector(".widget-label")?.textContent;
+        const readout = control.querySelector(".widget-readout");
+        // Otherwise JupyterLab takes the arrow keys to move between cells.
+        set(control, { "data-lm-suppress-shortcuts": "true" });
+        set(control.querySelector("[role=slider]"), { "aria-label": label, "aria-valuetext": readout?.textContent });
+        set(control.querySelector(".widget-radio-box"), { role: "radiogroup", "aria-label": label });
+        if (readout?.isContentEditable) set(readout, { role: "textbox", "aria-label": label + ", typed" });
+      }
+    }
+  };
+  area.reglabNames = new MutationObserver(name);
+  area.reglabNames.observe(area, { childList: true, subtree: true });
+  name();
+})();
