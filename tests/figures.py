@@ -12,6 +12,7 @@ import numpy as np
 from PIL import Image
 
 from reglab import explore
+from reglab.explore.controls import Slider, Steps
 
 MODULES = {name: module for module, name in explore._index()}
 
@@ -33,6 +34,11 @@ def arguments(name):
 
     namespace = worked(MODULES[name].removeprefix("lesson_"))
     return {parameter: namespace[parameter] for parameter in required(name)}
+
+
+def first_slider(figure):
+    """The name of the control that the benchmark moves, or None."""
+    return next((key for key, c in figure.controls.items() if isinstance(c, Slider | Steps)), None)
 
 
 def extremes(figure):

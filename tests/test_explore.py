@@ -5,7 +5,7 @@ import itertools
 import numpy as np
 import pytest
 
-from figures import MODULES, arguments, extremes, load, required
+from figures import MODULES, arguments, extremes, first_slider, load, required
 from reglab import explore
 from reglab.explore import notebook
 from reglab.explore.frame import Slider, Steps
@@ -71,8 +71,7 @@ def test_each_control_changes_the_picture(name):
 @every_figure
 def test_first_slider_needs_no_full_redraw(name):
     figure = load(name)
-    sliders = [key for key, control in figure.controls.items() if isinstance(control, Slider | Steps)]
-    for key in sliders[:1]:
+    if key := first_slider(figure):
         scene = figure.scene(**arguments(name))
         sweep = [figure.start | {key: value} for value in figure.controls[key].values[:3]]
         for values in [figure.start, *sweep]:

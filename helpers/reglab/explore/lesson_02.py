@@ -68,7 +68,7 @@ def three_criteria(figure: Figure) -> Update:
         return np.array([squares / 1e6, log_likelihood, np.mean(x * errors)])
 
     figure.set_figheight(3.8)
-    axes = figure.subplot_mosaic("DS;DL;DM", width_ratios=[2.2, 1])
+    axes = figure.subplot_mosaic("DS;DL;DM", width_ratios=[2.35, 1])
     main, panels = axes["D"], [axes[key] for key in "SLM"]
 
     # With a fixed number of km/s to the length of a megaparsec, a square on the page is a true square.
@@ -102,7 +102,7 @@ def three_criteria(figure: Figure) -> Update:
             marker.set_data([theta], [value])
         return (
             f"At θ = {theta:g} the squares add up to {values[0]:.4f} million, the log-likelihood is "
-            f"{values[1]:.3f}, and the mean of x(y − θx) is {values[2]:+.1f}."
+            f"{values[1]:.3f}, and the moment is {values[2]:+.1f}."
         )
 
     return update
