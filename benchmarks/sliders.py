@@ -3,9 +3,9 @@
     python benchmarks/sliders.py [NAME or lesson_NN ...]
 
 Both sides get the same widgets and the same drawing code. `interact` builds the figure afresh for each
-value and shows it through pyplot, as notebooks usually do. It draws at pyplot's usual 100 dots per inch,
-which is a quarter of the pixels that our side sends. The clock runs in the page, from the key event to the
-first animation frame after the new picture is decoded.
+value and shows it through pyplot, as notebooks usually do. The screen is a plain one, so both draw at 100
+dots per inch. The clock runs in the page, from the key event until the new picture has loaded, and until
+Chromium has put it on screen. The second includes a wait of a frame or so that no code can avoid.
 """
 
 import inspect
@@ -30,29 +30,47 @@ WARM_UP = 2
 OUR_PRESSES = 21
 INTERACT_PRESSES = 7
 
+# Chromium's Element Timing reports when a marked image reached the screen.
 STOPWATCH = """cell => {
+    const mark = () => cell.querySelectorAll("img").forEach(img => img.setAttribute("elementtiming", "new"));
+    const marker = new MutationObserver(mark);
+    marker.observe(cell, {childList: true, subtree: true});
+    mark();
     window.lap = new Promise(finish => document.addEventListener("keydown", key => {
-        cell.addEventListener("load", async ({target: picture}) => {
-            await picture.decode();
-            requestAnimationFrame(() => finish(performance.now() - key.timeStamp));
-        }, {capture: true, once: true});
+        new PerformanceObserver((entries, observer) => {
+            const shown = entries.getEntries().find(entry => entry.loadTime > key.timeStamp);
+            if (!shown) return;
+            observer.disconnect();
+            marker.disconnect();
+            finish([shown.loadTime - key.timeStamp, shown.renderTime - key.timeStamp]);
+        }).observe({type: "element"});
         setTimeout(finish, 30000, null);
     }, {capture: true, once: true}));
 }"""
 
 
 @dataclass(frozen=True)
-class Timing:
-    """Medians, in milliseconds."""
+class Delay:
+    """Medians, in milliseconds from the key press."""
 
+    loaded: float
+    on_screen: float
+
+
+@dataclass(frozen=True)
+class Timing:
     lesson: str
     name: str
-    ours: float
-    interact: float
+    ours: Delay
+    interact: Delay
 
     @property
     def ratio(self):
-        return self.interact / self.ours
+        return self.interact.on_screen / self.ours.on_screen
+
+    @property
+    def loaded_ratio(self):
+        return self.interact.loaded / self.ours.loaded
 
 
 def with_interact(name):
@@ -76,6 +94,7 @@ def median_delay(notebook, source, keys):
     cell = notebook.cell(1)
     cell.locator("img").first.wait_for()
     cell.get_by_role("slider").first.focus()
+    cell.scroll_into_view_if_needed()
     delays = []
     for key in keys:
         notebook.wait_for_kernel()
@@ -86,7 +105,7 @@ def median_delay(notebook, source, keys):
         delays.append(notebook.page.evaluate("window.lap"))
         if delays[-1] is None:
             raise RuntimeError(f"One step of the first slider gave no new picture in: {source}")
-    return statistics.median(delays[WARM_UP:])
+    return Delay(*map(statistics.median, zip(*delays[WARM_UP:], strict=True)))
 
 
 def measure(names=()):
@@ -102,7 +121,7 @@ def measure(names=()):
         content = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(s) for s in (set_up, "")])
         content.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
         nbformat.write(content, path)
-        with open_notebook(path) as notebook:
+        with open_notebook(path, height=1200) as notebook:
             notebook.run(0)
             for name in chosen:
                 slider = load(name).controls[first_slider(load(name))]
@@ -124,12 +143,20 @@ def measure(names=()):
 
 def table(timings):
     result = Table(
-        "Lesson", "Explorable", "Ours (ms)", "interact (ms)", "Ratio", title="Key press to picture"
+        "Explorable", "Loaded", "Ratio", "On screen", "Ratio", title="From key press, ms: ours / interact"
     )
     for t in timings:
-        result.add_row(t.lesson, t.name, f"{t.ours:.0f}", f"{t.interact:.0f}", f"{t.ratio:.1f}×")
-    ratios = [t.ratio for t in timings]
-    result.caption = f"Median {statistics.median(ratios):.1f}×, least {min(ratios):.1f}×"
+        result.add_row(
+            f"{t.lesson[-2:]} {t.name}",
+            f"{t.ours.loaded:.0f} / {t.interact.loaded:.0f}",
+            f"{t.loaded_ratio:.1f}×",
+            f"{t.ours.on_screen:.0f} / {t.interact.on_screen:.0f}",
+            f"{t.ratio:.1f}×",
+        )
+    result.add_section()
+    for name, summary in ("median", statistics.median), ("least", min):
+        loaded, on_screen = summary(t.loaded_ratio for t in timings), summary(t.ratio for t in timings)
+        result.add_row(name, "", f"{loaded:.1f}×", "", f"{on_screen:.1f}×")
     return result
 
 

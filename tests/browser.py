@@ -186,7 +186,7 @@ class Notebook:
     def set_theme(self, theme):
         """Switch to "Light" or "Dark"."""
         self.command("apputils:change-theme", theme=f"JupyterLab {theme}")
-        self.page.locator(f"body[data-jp-theme-name='JupyterLab {theme}']").wait_for()
+        self.page.locator(f"body[data-jp-theme-name='JupyterLab {theme}']").wait_for(state="attached")
         self.page.locator("#jupyterlab-splash").wait_for(state="detached")
 
     def tracebacks(self):

@@ -33,6 +33,7 @@ def test_an_explorable_works_by_keyboard_and_leaves_a_picture_behind(tmp_path):
             "ArrowUp"
         )
         expect(cell.locator(".reglab-live [aria-live=polite]")).to_contain_text("NGC 5055")
+        expect(cell.locator(".reglab-live img")).to_have_js_property("naturalWidth", 760)
         assert not notebook.tracebacks()
 
         notebook.command("docmanager:save")

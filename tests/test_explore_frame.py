@@ -67,9 +67,9 @@ def test_any_order_of_changes_gives_the_picture_of_a_full_draw():
     rng = np.random.default_rng(0)
     scene = sample.scene()
     values = dict(sample.start)
-    for key in rng.choice(list(values), 25):
+    for turn, key in enumerate(rng.choice(list(values), 25)):
         values[key] = rng.choice(sample.controls[key].values).item()
-        quick = scene.draw(values)[0].astype(int)
+        quick = scene.draw(values, dpi=100 if turn > 12 else 200)[0].astype(int)
         with course_style():
             scene.figure.canvas.draw()
         assert np.abs(quick - scene.figure.canvas.buffer_rgba()).max() <= 3

@@ -14,7 +14,7 @@ from reglab.explore.controls import Choice, Control, Slider, Steps, Toggle
 from reglab.explore.notebook import show, show_notice
 from reglab.explore.painter import Painter
 from reglab.explore.student import AGAIN, CannotDraw, student_result
-from reglab.explore.style import course_style
+from reglab.explore.style import SHARP_DPI, course_style
 
 __all__ = ["Choice", "Figure", "Slider", "Steps", "Toggle", "Update", "explorable", "still", "student_result"]
 
@@ -35,9 +35,10 @@ class Scene:
             self.update = build(self.figure, *arguments, **keywords)
             self.painter = Painter(self.figure)
 
-    def draw(self, values: Mapping[str, Any]) -> tuple[np.ndarray, str]:
+    def draw(self, values: Mapping[str, Any], dpi: int = SHARP_DPI) -> tuple[np.ndarray, str]:
         """The pixels and the description at these values."""
         with self._drawing():
+            self.figure.set_dpi(dpi)
             description = self.update(**values)
             return self.painter.paint(), _HYPHEN_AS_MINUS.sub("−", description)
 

@@ -107,7 +107,7 @@ def _parts(figure: Figure) -> Iterator[Artist]:
 
 def _setting(figure: Figure) -> list[Any]:
     """What the layers depend on besides their own artists. If any of it changes they are made again."""
-    setting: list[Any] = []
+    setting: list[Any] = [figure.dpi]
     for part in _family(figure):
         setting.append((part, part.zorder))
         if isinstance(part, Axes):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from threading import RLock
 from typing import Any
 
 import matplotlib
@@ -38,12 +39,13 @@ ERROR_LINE = Look(color=ERROR, linewidth=1.2)
 GUIDE_LINE = Look(color=GUIDE, linewidth=0.8, zorder=1)
 MARKER = Look(color=FIT, linestyle="", marker="D", markersize=7, markeredgecolor="white", zorder=4)
 
-# An inch of figure is 100 pixels of page, drawn at twice that to be sharp on any screen.
+# An inch of figure is 100 pixels of page, drawn at twice that unless the screen could not show it.
 PAGE_DPI = 100
+SHARP_DPI = 200
 
 _SETTINGS: dict[str, Any] = {
     "figure.figsize": (7.6, 3.5),
-    "figure.dpi": 2 * PAGE_DPI,
+    "figure.dpi": SHARP_DPI,
     "figure.constrained_layout.use": True,
     "figure.constrained_layout.h_pad": 0.06,
     "figure.constrained_layout.w_pad": 0.08,
@@ -72,12 +74,14 @@ _SETTINGS: dict[str, Any] = {
 }
 _VALIDATED = dict(matplotlib.rcParamsDefault) | dict(matplotlib.RcParams(_SETTINGS))
 del _VALIDATED["backend"]
+# A kernel may answer widgets on another thread while it runs a cell, and the settings are global.
+_one_at_a_time = RLock()
 
 
 @contextmanager
 def course_style() -> Iterator[None]:
     """Use the course's settings whatever the student's are, and put theirs back afterwards."""
-    with matplotlib.rc_context():
+    with _one_at_a_time, matplotlib.rc_context():
         # Validating 300 settings again would cost as much as drawing a frame.
         dict.update(matplotlib.rcParams, _VALIDATED)
         yield

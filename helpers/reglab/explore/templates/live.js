@@ -1,4 +1,5 @@
 // ipywidgets gives sliders and images no accessible names, so add them as the widgets appear and change.
+// Also tell the kernel if the screen is a plain one.
 (() => {
   const area = document.currentScript?.closest(".jp-OutputArea");
   if (!area || area.reglabNames) return;
@@ -10,6 +11,7 @@
       const caption = panel.querySelector(".reglab-description .widget-html-content");
       set(caption, { "aria-live": "polite", "aria-atomic": "true" });
       set(panel.querySelector("img"), { alt: caption?.textContent ?? "" });
+      if (devicePixelRatio <= 1) panel.querySelector(".reglab-plain-screen input:not(:checked)")?.click();
       for (const control of panel.querySelectorAll(".reglab-control")) {
         const label = control.querySelector(".widget-label")?.textContent;
         const readout = control.querySelector(".widget-readout");
@@ -17,6 +19,9 @@
         set(control, { "data-lm-suppress-shortcuts": "true" });
         set(control.querySelector("[role=slider]"), { "aria-label": label, "aria-valuetext": readout?.textContent });
         set(control.querySelector(".widget-radio-box"), { role: "radiogroup", "aria-label": label });
+        // Arrow keys move among radio buttons only if they share a name.
+        control.reglabGroup ??= "reglab-" + Math.random();
+        control.querySelectorAll("[type=radio]").forEach(radio => set(radio, { name: control.reglabGroup }));
         if (readout?.isContentEditable) set(readout, { role: "textbox", "aria-label": label + ", typed" });
       }
     }
