@@ -31,7 +31,14 @@ ENVIRONMENT = {
     "MALLOC_ARENA_MAX": "1",
 }
 NEEDED_TO_START = ("LD_LIBRARY_PATH", "SYSTEMROOT")
-BOOT = "import sys; sys.path.append(sys.argv.pop(1)); from reglab.grading.run.warm import main; main()"
+BOOT = """
+import gc, os, sys
+gc.disable()
+sys.path.append(sys.argv.pop(1))
+os.environ["MPLCONFIGDIR"] = sys.argv.pop(1)
+from reglab.grading.run.warm import main
+main()
+"""
 
 Pipes = tuple[IO[bytes], IO[bytes]]
 
@@ -76,7 +83,18 @@ class Launcher:
         if site.ENABLE_USER_SITE:
             environment["PYTHONUSERBASE"] = site.getuserbase()
         setup = msgspec.json.encode(self.setup).decode()
-        command = [sys.executable, "-P", "-c", BOOT, str(PACKAGE.parent), setup, *arguments]
+        # Matplotlib would otherwise list the machine's fonts at every start.
+        fonts = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "reglab", "matplotlib")
+        command = [
+            sys.executable,
+            "-P",
+            "-c",
+            BOOT,
+            str(PACKAGE.parent),
+            str(fonts.resolve()),
+            setup,
+            *arguments,
+        ]
         with self.log.open("ab") as log:
             return subprocess.Popen(
                 command, env=environment, cwd=self.home, stderr=log, start_new_session=True, **streams

@@ -25,7 +25,7 @@ class Limits:
     threads: int = 64
 
 
-class Stopped(Struct, frozen=True, tag=True):
+class Stopped(Struct, frozen=True):
     reason: Literal["timeout", "memory", "crash", "limit", "budget"]
     message: str
 
@@ -44,7 +44,6 @@ class Setup(Struct, frozen=True):
     confined: bool
     hidden: list[str]
     folder: str
-    font_cache: str
     grader: int
 
 

@@ -28,9 +28,7 @@ class Runner:
         self.limits = limits or Limits()
         self._folder = Path(tempfile.mkdtemp(prefix="reglab-")).resolve()
         holes = [str(Path(path).resolve()) for path in hidden]
-        # Matplotlib would otherwise list the machine's fonts at every start.
-        fonts = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "reglab", "matplotlib")
-        setup = Setup(self.limits, confined, holes, str(self._folder), str(fonts.resolve()), os.getpid())
+        setup = Setup(self.limits, confined, holes, str(self._folder), os.getpid())
         self.launcher = (launch.ForkingLauncher if confined or launch.CAN_FORK else launch.Launcher)(setup)
         self._children: set[Child] = set()
         self._closed = threading.Event()

@@ -39,12 +39,14 @@ class Sink(io.RawIOBase):
     def fileno(self) -> int:
         return 1
 
-    def close(self) -> None:
-        pass
-
     def write(self, data: Any) -> int:
         self.kept += data[: self.cap - len(self.kept)]
         return len(data)
+
+
+class Unclosable(io.BufferedWriter):
+    def close(self) -> None:
+        pass
 
 
 class Shell(InteractiveShell):
@@ -53,14 +55,13 @@ class Shell(InteractiveShell):
     def __init__(self, output_bytes: int, folder: str) -> None:
         super().__init__(ipython_dir=folder, config=Config(HistoryManager={"enabled": False}))
         self.sink = Sink(output_bytes)
-        self.stream = io.TextIOWrapper(io.BufferedWriter(self.sink), "utf-8", "backslashreplace", "\n")
+        self.buffer = Unclosable(self.sink)
+        self.stream = io.TextIOWrapper(self.buffer, "utf-8", "backslashreplace", "\n", write_through=True)
         self.skipped: list[str] = []
         self.cells_run = 0
         self.loop: asyncio.AbstractEventLoop | None = None
         self.builtin_trap.__enter__()
-        for name in "exit", "quit":
-            self.user_ns[name] = sys.exit
-            setattr(builtins, name, sys.exit)
+        vars(builtins).update(exit=sys.exit, quit=sys.exit)
         builtins.input = getpass.getpass = _nobody_to_ask
         # As under the inline backend, showing a figure is the end of it.
         plt.show = lambda *arguments, **options: plt.close("all")
@@ -69,7 +70,7 @@ class Shell(InteractiveShell):
 
     def run_student_cell(self, source: str) -> Ran:
         self.skipped, failure = [], None
-        self.stream.flush()
+        self.buffer.flush()
         self.sink.kept = b""
         try:
             self.run_cell(source, first_line=1)
@@ -79,7 +80,7 @@ class Shell(InteractiveShell):
             failure = self._describe(error, source)
         if plt.get_fignums():
             plt.close("all")
-        self.stream.flush()
+        self.buffer.flush()
         return Ran(self.sink.kept.decode(errors="ignore"), failure, self.skipped)
 
     def run_cell(self, raw_cell: str, *ignored: Any, first_line: int = 2, **options: Any) -> Any:
@@ -170,6 +171,10 @@ class Shell(InteractiveShell):
 
     def enable_gui(self, gui: Any = None) -> None:
         pass
+
+    def init_user_ns(self) -> None:
+        super().init_user_ns()
+        self.user_ns.update(exit=sys.exit, quit=sys.exit)
 
     def init_virtualenv(self) -> None:
         pass

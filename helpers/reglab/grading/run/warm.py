@@ -40,11 +40,10 @@ def main() -> NoReturn:
     os.close(null)
     if own_scratch:
         threading.Thread(target=_end_with_grader, args=[setup], daemon=True).start()
-    gc.disable()
-    os.environ["MPLCONFIGDIR"] = setup.font_cache
     from reglab.grading.run import child
     from reglab.grading.run.shell import Shell
 
+    del os.environ["MPLCONFIGDIR"]
     child.silence_helpers()
     shell = Shell.instance(output_bytes=setup.limits.output_bytes, folder=str(Path.cwd()))
     if own_scratch:
