@@ -16,7 +16,7 @@
         const label = control.querySelector(".widget-label")?.textContent;
         const readout = control.querySelector(".widget-readout");
         // Otherwise JupyterLab takes the arrow keys to move between cells.
-        set(control, { "data-lm-suppress-shortcuts": "true" });
+        control.onkeydown = event => { if (event.key.startsWith("Arrow")) event.stopPropagation() };
         set(control.querySelector("[role=slider]"), { "aria-label": label, "aria-valuetext": readout?.textContent });
         set(control.querySelector(".widget-radio-box"), { role: "radiogroup", "aria-label": label });
         // Arrow keys move among radio buttons only if they share a name.
