@@ -151,16 +151,13 @@ def test_no_text_stops_a_child(runner, source):
         ["from scipy import signal, io\nassert signal.convolve([1], [2]) == 2"],
         ["import pandas as pd\npd.DataFrame({'x': [1]}).to_csv('a.csv')\npd.read_csv('a.csv').describe()"],
         ["import statsmodels.api as sm\nsm.OLS([*range(30)], [1] * 30).fit().summary()"],
-        [
-            "import matplotlib.pyplot as plt\nplt.title(r'$\\beta$')\nplt.savefig('a.png')\nplt.savefig('a.pdf')"
-        ],
+        ["import matplotlib.pyplot as plt\nplt.title('$b^2$')\nplt.savefig('a')\nplt.savefig('a.pdf')"],
         ["import concurrent.futures as c\nassert sum(c.ThreadPoolExecutor(16).map(abs, range(99))) == 4851"],
         ["import ipywidgets\nipywidgets.interact(lambda x: x, x=(0, 3))"],
         ["%%writefile mine.py\nvalue = 3", "import mine, shutil\nshutil.copy('mine.py', 'copy.py')"],
         ["import tempfile\nwith tempfile.TemporaryDirectory() as d: open(d + '/a', 'w').close()"],
-        [
-            "import importlib.metadata as m, sqlite3\nm.version('numpy')\nsqlite3.connect('a').execute('vacuum')"
-        ],
+        ["import importlib.metadata as m\nm.version('numpy')"],
+        ["import sqlite3\nsqlite3.connect('a').execute('vacuum')"],
         ["from __future__ import annotations", "def f(x: Unknown): pass"],
         ["import pickle\nclass A: pass\npickle.loads(pickle.dumps(A()))"],
         ["def f(): pass", "import inspect\nassert 'pass' in inspect.getsource(f)"],
