@@ -48,6 +48,13 @@ SETTINGS = {
     "codemirror-extension/plugin": {"defaultConfig": {"autoClosingBrackets": False}},
 }
 PANEL = "window.jupyterapp?.shell.currentWidget"
+WATCH_WIDGETS = """() => {
+    window.unanswered = new Set();
+    jupyterapp.shell.currentWidget.sessionContext.session.kernel.anyMessage.connect((_, {msg, direction}) => {
+        if (direction === "send" && msg.content.data?.method === "update") unanswered.add(msg.header.msg_id);
+        if (msg.content.execution_state === "idle") unanswered.delete(msg.parent_header.msg_id);
+    });
+}"""
 
 
 @dataclass(frozen=True)
@@ -130,6 +137,7 @@ class Notebook:
         page.goto(server.address(name))
         notebook = cls(page)
         notebook.wait_for_kernel()
+        page.evaluate(WATCH_WIDGETS)
         page.locator("#jupyterlab-splash").wait_for(state="detached")
         return notebook
 
@@ -196,12 +204,9 @@ class Notebook:
 
     def wait_for_pictures(self):
         """Wait until the kernel has dealt with every move of a control, and the results are showing."""
-        # A widget holds back its newest value until the one before is dealt with, so ask twice.
+        # A widget holds back its newest value until the one before is answered, so look twice.
         for _ in range(2):
-            self.page.evaluate(
-                f"{PANEL}.sessionContext.session.kernel"
-                ".requestExecute({code: '', silent: true}).done.then(() => null)"
-            )
+            self.page.wait_for_function("!window.unanswered.size")
             self.page.wait_for_timeout(50)
         self._wait_for_widgets()
 

@@ -18,11 +18,11 @@ from PIL import Image
 
 from reglab import data, explore
 from reglab.explore import notebook
-from reglab.explore.frame import Choice, Slider, Steps, Toggle, explorable, student_result
+from reglab.explore.frame import Choice, Figure, Slider, Steps, Toggle, explorable, student_result
 from reglab.explore.lesson_02 import _least_absolute_slope
-from reglab.explore.painter import png
+from reglab.explore.painter import Painter, png
 from reglab.explore.student import CannotDraw
-from reglab.explore.style import course_style
+from reglab.explore.style import course_style, label
 
 built = weakref.WeakSet()
 
@@ -74,6 +74,38 @@ def test_any_order_of_changes_gives_the_picture_of_a_full_draw():
             scene.figure.canvas.draw()
         assert np.abs(quick - scene.figure.canvas.buffer_rgba()).max() <= 3
         scene.painter.settle()
+
+
+X = np.linspace(0, 1, 5)
+KINDS_OF_ARTIST = {
+    "scatter": (lambda ax: ax.scatter(X, X), lambda it, t: it.set_offsets(np.c_[X, t * X])),
+    "band": (lambda ax: ax.fill_between(X, 0, X), lambda it, t: it.set_data(X, 0, t * X)),
+    "stairs": (lambda ax: ax.stairs(X[1:], X, fill=True), lambda it, t: it.set_data(t * X[1:])),
+    "bar": (lambda ax: ax.bar(0.5, 1)[0], lambda it, t: it.set_height(t)),
+    "image": (lambda ax: ax.imshow([X], extent=(0, 1, 0, 1)), lambda it, t: it.set_data([t * X])),
+    "rule": (lambda ax: ax.axvline(0), lambda it, t: it.set_xdata([t, t])),
+    "label": (lambda ax: label(ax, 0, 0, "$x$"), lambda it, t: it.set_position((t, t))),
+    "arrow": (lambda ax: ax.annotate("", (0, 0), (1, 0), arrowprops={}),
+              lambda it, t: setattr(it, "xy", (t, t))),
+    "legend": (lambda ax: ax.legend(ax.plot([]), ["a"]).texts[0], lambda it, t: it.set_text(str(t))),
+    "inset": (lambda ax: ax.inset_axes((0.4, 0.4, 0.5, 0.5)).plot(X)[0], lambda it, t: it.set_ydata(t * X)),
+    "twin": (lambda ax: ax.twinx().plot(X, X)[0], lambda it, t: it.set_ydata(t * X)),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("kind", KINDS_OF_ARTIST)
+def test_each_kind_of_artist_moves_without_a_full_draw(kind):
+    make, move = KINDS_OF_ARTIST[kind]
+    figure = Figure((2, 2))
+    ax = figure.subplots(subplot_kw={"xlim": (0, 1), "ylim": (0, 1)})
+    artist = make(ax)
+    painter = Painter(figure)
+    for t in 0.2, 0.8:
+        move(artist, t)
+        quick = painter.paint().astype(int)
+    figure.canvas.draw()
+    assert np.abs(quick - figure.canvas.buffer_rgba()).max() <= 3
+    assert painter.full_draws == 1
 
 
 def test_setting_the_same_limits_again_costs_no_full_draw():

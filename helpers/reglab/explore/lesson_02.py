@@ -101,8 +101,8 @@ def three_criteria(figure: Figure) -> Update:
         for marker, value in zip(markers, values, strict=True):
             marker.set_data([theta], [value])
         return (
-            f"At θ = {theta:g} the squares add up to {values[0]:.4f} million, the log-likelihood is "
-            f"{values[1]:.3f}, and the moment is {values[2]:+.1f}."
+            f"At θ = {theta:g}: sum of squares {values[0]:.4f} million, log-likelihood {values[1]:.3f}, "
+            f"moment {values[2]:+.1f}."
         )
 
     return update

@@ -17,6 +17,7 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure, FigureBase
+from matplotlib.legend import Legend
 from matplotlib.text import Annotation
 
 
@@ -34,7 +35,7 @@ class Painter:
 
     def paint(self) -> np.ndarray:
         """The figure as it now stands, as RGBA pixels that the next call overwrites."""
-        changed = {part for part in _parts(self.figure) if part.stale or isinstance(part, Annotation)}
+        changed = {part for part in _parts(self.figure) if self._has_changed(part)}
         if not changed <= self._moving or self._setting != _setting(self.figure):
             self._moving = (self._moving | changed) & set(_parts(self.figure))
             self._make_layers()
@@ -45,8 +46,13 @@ class Painter:
 
     def settle(self) -> None:
         """Take every artist as drawn, so that only later changes count as movement."""
+        self._seen: dict[Artist, list[Any]] = {}
         for part in _parts(self.figure):
             part.stale = False
+            self._seen[part] = _unannounced(part)
+
+    def _has_changed(self, part: Artist) -> bool:
+        return part.stale or self._seen.get(part) != _unannounced(part)
 
     def _make_layers(self) -> None:
         if not self.full_draws:
@@ -103,6 +109,15 @@ def _family(artist: Artist) -> Iterator[Artist]:
 def _parts(figure: Figure) -> Iterator[Artist]:
     """Everything that can be redrawn alone."""
     return (part for part in _family(figure) if not isinstance(part, Axes | Axis | FigureBase))
+
+
+def _unannounced(part: Artist) -> list[Any]:
+    """What can change in an artist without making it stale."""
+    if isinstance(part, Annotation):
+        return list(part.xy)
+    if isinstance(part, Legend):
+        return [text.get_text() for text in part.get_texts()]
+    return []
 
 
 def _setting(figure: Figure) -> list[Any]:
