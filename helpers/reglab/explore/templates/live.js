@@ -27,6 +27,7 @@
     }
   };
   area.reglabNames = new MutationObserver(name);
-  area.reglabNames.observe(area, { childList: true, subtree: true });
+  // A widget may get its classes only after it has joined the page.
+  area.reglabNames.observe(area, { childList: true, subtree: true, attributeFilter: ["class"] });
   name();
 })();
