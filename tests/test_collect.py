@@ -78,7 +78,7 @@ def test_every_system_is_recognised_among_clutter(write, system, size, enclosing
         (["ann/01_signal.ipynb", "ann/scratch.ipynb"], ["ann", "ann"]),
         (["ann/hw1.ipynb", "ann/hw1 (1).ipynb"], ["ann", "ann"]),
         (["ann/week1/a.ipynb", "ann/week2/a.ipynb"], ["ann", "ann"]),
-        (["ann/a.ipynb", "ann/old/a.ipynb", "ann/data/x.csv"], ["ann", "ann"]),
+        (["ann/a.ipynb", "ann/old/a.ipynb", "ann/data/a.ipynb"], ["ann"] * 3),
         (["submissions/ann/01_signal/a.ipynb"], ["ann"]),
         (["submissions/ann.ipynb"], ["ann"]),
         (["submissions/ann.ipynb", "submissions/bo.ipynb"], ["ann", "bo"]),
