@@ -133,18 +133,14 @@ def measure(names=()):
                         MODULES[name],
                         name,
                         median_delay(notebook, ours, keys[: WARM_UP + OUR_PRESSES]),
-                        median_delay(
-                            notebook, f"with_interact({name!r})", keys[: WARM_UP + INTERACT_PRESSES]
-                        ),
+                        median_delay(notebook, f"with_interact({name!r})", keys[: WARM_UP + INTERACT_PRESSES]),
                     )
                 )
     return timings
 
 
 def table(timings):
-    result = Table(
-        "Explorable", "Loaded", "Ratio", "On screen", "Ratio", title="From key press, ms: ours / interact"
-    )
+    result = Table("Explorable", "Loaded", "Ratio", "On screen", "Ratio", title="From key press, ms: ours / interact")
     for t in timings:
         result.add_row(
             f"{t.lesson[-2:]} {t.name}",

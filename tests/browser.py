@@ -27,9 +27,7 @@ from reglab.errors import Refusal
 
 CHROMIUM = shutil.which("chromium")
 NO_CHROMIUM = "Chromium is not on the PATH. On Debian: apt-get install chromium"
-needs_browser = pytest.mark.skipif(
-    not CHROMIUM and not os.environ.get("REGLAB_REQUIRE_BROWSER"), reason=NO_CHROMIUM
-)
+needs_browser = pytest.mark.skipif(not CHROMIUM and not os.environ.get("REGLAB_REQUIRE_BROWSER"), reason=NO_CHROMIUM)
 
 PATIENCE = 180  # seconds, which is enough on a busy machine
 FLAGS = [
@@ -88,9 +86,7 @@ def jupyterlab(folder, env=None):
         ]
         variables = os.environ | {name: str(home / name) for name in private} | {"JUPYTER_TOKEN": token}
         with (home / "log").open("wb") as log:
-            process = subprocess.Popen(
-                command, cwd=folder, env=variables | (env or {}), stdout=log, stderr=log
-            )
+            process = subprocess.Popen(command, cwd=folder, env=variables | (env or {}), stdout=log, stderr=log)
         try:
             yield Server(_announced_url(process, home), token, process.pid)
         finally:

@@ -61,9 +61,7 @@ def views(notebook, panel):
             for key in "Home", "End":
                 handle.press(key)
                 yield view()
-            control.locator(".noUi-target").evaluate(
-                "(slider, to) => slider.noUiSlider.set(Number(to))", start
-            )
+            control.locator(".noUi-target").evaluate("(slider, to) => slider.noUiSlider.set(Number(to))", start)
         elif (options := control.get_by_role("radio")).count():
             start = [option.is_checked() for option in options.all()].index(True)
             for option in options.first, options.last:

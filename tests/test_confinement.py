@@ -42,9 +42,7 @@ def session(runner):
 
 @pytest.fixture(scope="module")
 def bystander():
-    with subprocess.Popen(
-        [sys.executable, "-c", "import sys; sys.stdin.read()"], stdin=subprocess.PIPE
-    ) as process:
+    with subprocess.Popen([sys.executable, "-c", "import sys; sys.stdin.read()"], stdin=subprocess.PIPE) as process:
         yield process
 
 
@@ -118,9 +116,7 @@ def test_calls_off_the_list_are_denied(session, name):
     import pyseccomp
 
     # Were it let through, each would fail on these arguments with another error, and do nothing.
-    assert_denied(
-        session, f"call({pyseccomp.resolve_syscall(pyseccomp.Arch.NATIVE, name)}, -1, 0, 0, 0, 0, 0)"
-    )
+    assert_denied(session, f"call({pyseccomp.resolve_syscall(pyseccomp.Arch.NATIVE, name)}, -1, 0, 0, 0, 0, 0)")
 
 
 @pytest.mark.parametrize("family", [socket.AF_INET, socket.AF_UNIX])
@@ -142,9 +138,7 @@ def test_a_child_inherits_no_variable_and_no_descriptor(session):
 
 
 def test_a_child_has_loaded_no_record_or_key(session):
-    loaded = session.run(
-        "import sys\nprint(*(m for m in sys.modules if 'reglab' in m or 'grade' in m))"
-    ).output
+    loaded = session.run("import sys\nprint(*(m for m in sys.modules if 'reglab' in m or 'grade' in m))").output
     assert "reglab.checking.attempt" in loaded
     assert not [word for word in ("authoring", "autograde_tests", "nbgrader") if word in loaded]
 

@@ -18,8 +18,7 @@ every_figure = pytest.mark.parametrize("name", MODULES, ids=[f"{m}-{name}" for n
 def corners(figure):
     """Every combination of the sliders' ends and the other controls' options."""
     settings = [
-        (c.values[0], c.values[-1]) if isinstance(c, Slider | Steps) else c.values
-        for c in figure.controls.values()
+        (c.values[0], c.values[-1]) if isinstance(c, Slider | Steps) else c.values for c in figure.controls.values()
     ]
     return [dict(zip(figure.controls, corner, strict=True)) for corner in itertools.product(*settings)]
 

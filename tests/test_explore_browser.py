@@ -29,9 +29,7 @@ def test_an_explorable_works_by_keyboard_and_leaves_a_picture_behind(tmp_path):
         slider.press("End")
         expect(slider).to_have_attribute("aria-valuetext", "1500")
         assert cell.get_by_role("img", name="1500 km/s too high").screenshot() != before
-        cell.get_by_role("radiogroup", name="Which nebula").get_by_role("radio", checked=True).press(
-            "ArrowUp"
-        )
+        cell.get_by_role("radiogroup", name="Which nebula").get_by_role("radio", checked=True).press("ArrowUp")
         expect(cell.locator(".reglab-live [aria-live=polite]")).to_contain_text("NGC 5055")
         expect(cell.locator(".reglab-live img")).to_have_js_property("naturalWidth", 760)
         assert not notebook.tracebacks()

@@ -192,9 +192,7 @@ def test_one_figure_imports_one_lesson():
         "import sys; from reglab import explore; dir(explore); assert 'matplotlib' not in sys.modules;"
         "explore.guess_the_line; print(*[m for m in sys.modules if 'lesson_' in m or 'pyplot' in m])"
     )
-    assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == [
-        "reglab.explore.lesson_00"
-    ]
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["reglab.explore.lesson_00"]
 
 
 def test_unknown_and_repeated_names_are_explained(tmp_path, monkeypatch):

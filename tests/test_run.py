@@ -262,9 +262,7 @@ def test_deleted_files_count_against_scratch(tight):
 
 
 def test_threads_and_results_are_capped(session):
-    source = (
-        "import threading, time\nfor _ in range(80): threading.Thread(target=time.sleep, args=[99]).start()"
-    )
+    source = "import threading, time\nfor _ in range(80): threading.Thread(target=time.sleep, args=[99]).start()"
     assert session.run(source + "\ntime.sleep(9)").stopped.reason == "limit"
     session.run("import numpy as np\ndef big(x): return [np.ones(150_000)] * 5")
     assert session.ask("big", TASK).reason == "limit"

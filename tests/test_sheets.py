@@ -43,9 +43,7 @@ def score(student, points=5, system="canvas", name=None):
 def canvas(*titles):
     header = ["Student", "ID", "Section", *(f"{title} ({i})" for i, title in enumerate(titles, 100))]
     blanks = [""] * len(titles)
-    return csv_text(
-        [header, ["Points Possible", "", "", *["10"] * len(titles)], ["Ann", "1", "A", *blanks]]
-    ).encode()
+    return csv_text([header, ["Points Possible", "", "", *["10"] * len(titles)], ["Ann", "1", "A", *blanks]]).encode()
 
 
 def last_row(filled):
@@ -72,9 +70,7 @@ def test_only_the_grades_differ(system):
 
 
 def decimal_commas(rows):
-    return [
-        [cell.replace(".", ",") if cell.replace(".", "").isdigit() else cell for cell in row] for row in rows
-    ]
+    return [[cell.replace(".", ",") if cell.replace(".", "").isdigit() else cell for cell in row] for row in rows]
 
 
 SAVED_AGAIN = {
@@ -166,9 +162,7 @@ def test_a_column_that_names_the_lesson(title):
     assert last_row(filled) == "Ann,1,A,,,5,"
 
 
-@pytest.mark.parametrize(
-    "titles", [("ps1", "ps2"), ("Midterm",), ("03_residuals",), ("Lesson 3",), ("Residuals",)]
-)
+@pytest.mark.parametrize("titles", [("ps1", "ps2"), ("Midterm",), ("03_residuals",), ("Lesson 3",), ("Residuals",)])
 def test_a_column_that_is_not_evident_is_asked_for(titles):
     with pytest.raises(Refusal, match='--column "LESSON=HEADER"') as refusal:
         fill_sheet(canvas(*titles), {LESSON: [score("1")]})
@@ -199,9 +193,7 @@ def test_several_lessons():
 )
 def test_a_read_only_column_cannot_be_chosen(system, header):
     with pytest.raises(Refusal, match=r"read-only|not a column for grades"):
-        fill_sheet(
-            sheet_bytes(system, rows_with(system, [""] * 5)), {LESSON: scores(system)}, {LESSON: header}
-        )
+        fill_sheet(sheet_bytes(system, rows_with(system, [""] * 5)), {LESSON: scores(system)}, {LESSON: header})
 
 
 def test_a_plain_sheet_with_no_maximum_is_out_of_the_lessons_points():

@@ -1,1 +1,19 @@
 """Regression Lab: what a notebook imports."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from reglab import data, explore
+    from reglab.checking.notebook import check, hint, once_written, progress
+
+__all__ = ["check", "data", "explore", "hint", "once_written", "progress"]
+
+
+def __getattr__(name: str) -> Any:
+    # Loaded on first use, so that the command line starts without NumPy or IPython.
+    if name in ("data", "explore"):
+        return importlib.import_module(f"reglab.{name}")
+    if name in __all__:
+        return getattr(importlib.import_module("reglab.checking.notebook"), name)
+    raise AttributeError(f"module 'reglab' has no attribute {name!r}")

@@ -6,7 +6,6 @@ import inspect
 import io
 import itertools
 import linecache
-import numbers
 import traceback
 import warnings
 from collections.abc import Callable, Iterable, Mapping
@@ -75,7 +74,7 @@ def plain(value: Any, depth: int = 0) -> Any:
         if isinstance(value, Iterable) and not isinstance(value, bytes):
             items = [plain(item, depth + 1) for item in _capped(value)]
             return sorted(items, key=str) if isinstance(value, set | frozenset) else items
-    if isinstance(value, numbers.Complex) and value.imag == 0:
+    if isinstance(value, complex) and value.imag == 0:
         value = value.real
     with contextlib.suppress(TypeError, ValueError, OverflowError):
         return float(value)

@@ -63,9 +63,7 @@ class Explorable:
     def __init__(self, build: Callable[..., Update], controls: Mapping[str, Control]) -> None:
         for name, control in controls.items():
             if control.start not in control.values:
-                raise ValueError(
-                    f"{build.__name__}: {name} cannot start at {control.start!r}, off its scale."
-                )
+                raise ValueError(f"{build.__name__}: {name} cannot start at {control.start!r}, off its scale.")
         self.build = build
         self.controls = controls
         self.start = {name: control.start for name, control in controls.items()}

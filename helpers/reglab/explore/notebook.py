@@ -59,9 +59,7 @@ def show(name: str, draw: Draw, controls: Mapping[str, Control]) -> None:
     display({"text/html": page, "text/plain": description}, raw=True)
 
 
-def live_panel(
-    draw: Draw, controls: Mapping[str, Control], picture: bytes, description: str, twin: str
-) -> Any:
+def live_panel(draw: Draw, controls: Mapping[str, Control], picture: bytes, description: str, twin: str) -> Any:
     """The controls, the picture and the caption, wired together."""
     from ipywidgets import HTML, Checkbox, Image, VBox
 

@@ -12,9 +12,7 @@ _NEUTRAL = re.compile(
     r"\d+|ps|psets?|problem|set|hw|homework|assignment|lab|lesson|notebook|exercises?|week|regression"
     r"|grades?|scores?|points|marks?|and|the"
 )
-_OTHER_WORK = re.compile(
-    r"quiz|exam|midterm|test|final|project|attendance|participation|survey|reading|bonus"
-)
+_OTHER_WORK = re.compile(r"quiz|exam|midterm|test|final|project|attendance|participation|survey|reading|bonus")
 
 
 def choose_columns(
@@ -44,10 +42,7 @@ def choose_columns(
 
 
 def _words(text: str) -> list[str]:
-    return [
-        str(int(word)) if word.isdecimal() else word
-        for word in re.findall(r"\d{1,18}|[^\W\d_]+", text.casefold())
-    ]
+    return [str(int(word)) if word.isdecimal() else word for word in re.findall(r"\d{1,18}|[^\W\d_]+", text.casefold())]
 
 
 def _lesson_number(title: str) -> str | None:
@@ -94,9 +89,7 @@ def _named_column(book: Gradebook, header: str) -> Column:
     cause = "is not a column for grades" if not fitting else "fits several columns"
     if len(fitting) == 1:
         cause = "is read-only, calculated or not in points"
-    raise Refusal(
-        f'--column: "{header}" {cause}. {_candidates([c for c in book.columns if not c.read_only])}'
-    )
+    raise Refusal(f'--column: "{header}" {cause}. {_candidates([c for c in book.columns if not c.read_only])}')
 
 
 def _candidates(columns: list[Column]) -> str:

@@ -39,9 +39,7 @@ def collect(path: Path) -> Iterator[Download]:
             if assignment or student not in assigned or any(entry.is_file for entry, _ in sent):
                 files += _student_files(sent, problems)
         if not files and not problems:
-            raise Refusal(
-                f"{path} holds no submissions. Give the zip from your LMS, a folder or one notebook."
-            )
+            raise Refusal(f"{path} holds no submissions. Give the zip from your LMS, a folder or one notebook.")
         yield Download(system, files, list(dict.fromkeys(problems)))
 
 
@@ -56,9 +54,7 @@ def _recognise(path: Path, entries: list[Entry], problems: list[Problem]) -> tup
                 problems += _strays_above(levels)
                 missing = owners.keys() - {entry.parts[0] for entry in entries}
                 for top in sorted(missing):
-                    problems += [
-                        (h.sender.label, f"{top} is listed but not in the download.") for h in owners[top]
-                    ]
+                    problems += [(h.sender.label, f"{top} is listed but not in the download.") for h in owners[top]]
                 return system, ((entry, owners.get(entry.parts[0], [])) for entry in entries)
         if "submitted" in folders or enclosing[-1] == "submitted":
             students = inside(entries, "submitted") if "submitted" in folders else entries
@@ -100,9 +96,7 @@ def _student_files(sent: list[tuple[Entry, Handin]], problems: list[Problem]) ->
         problems.append((handin.sender.label, f"{first.origin} holds nothing to grade."))
     times = [[handin.time for _, handin in group if handin.time] for group in (notebooks, others)]
     if all(times) and max(times[1]) > max(times[0]):
-        problems.append(
-            (handin.sender.label, "The last attempt holds no notebook, so an earlier one counts.")
-        )
+        problems.append((handin.sender.label, "The last attempt holds no notebook, so an earlier one counts."))
     # Blackboard's receipts and Moodle's online text say least about what went wrong.
     others.sort(key=lambda item: item[0].origin.endswith((".txt", "text.html")))
     return [

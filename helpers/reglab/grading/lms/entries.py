@@ -179,9 +179,7 @@ def _member_name(member: zipfile.ZipInfo) -> str:
     return _tidy(name).replace("\\", "/")
 
 
-def _fetch_member(
-    archive: zipfile.ZipFile, lock: threading.Lock, member: zipfile.ZipInfo, limit: int
-) -> bytes:
+def _fetch_member(archive: zipfile.ZipFile, lock: threading.Lock, member: zipfile.ZipInfo, limit: int) -> bytes:
     _check_file(member.external_attr >> 16, member.file_size)
     if member.flag_bits & 1:
         raise Refusal("The file is encrypted. Ask for a copy with no password.")
@@ -199,9 +197,7 @@ def _check_file(mode: int, size: int) -> None:
     if stat.S_IFMT(mode) not in (0, stat.S_IFREG):
         raise Refusal("This is a link or a special file, which is never followed. Put a copy in its place.")
     if size > MAX_FILE_BYTES:
-        raise Refusal(
-            f"The file is over the limit of {MAX_FILE_BYTES // MB} MB. Ask for a copy with outputs cleared."
-        )
+        raise Refusal(f"The file is over the limit of {MAX_FILE_BYTES // MB} MB. Ask for a copy with outputs cleared.")
 
 
 def _refuse(reason: str, limit: int) -> bytes:

@@ -43,9 +43,7 @@ def class_depth(enclosing: list[str], innermost: list[Entry], zipped: bool) -> i
 
 def folder_handins(entries: list[Entry], system: System) -> Iterator[tuple[Entry, list[Handin]]]:
     times = {
-        entry.parts[:-1]: recorded_time(small_text(entry))
-        for entry in entries
-        if entry.parts[-1] == "timestamp.txt"
+        entry.parts[:-1]: recorded_time(small_text(entry)) for entry in entries if entry.parts[-1] == "timestamp.txt"
     }
     # Among students' folders a loose PDF is nobody's; among loose notebooks it is one more student's.
     loose_class = all(e.is_loose for e in entries) or any(e.is_loose and holds_work(e) for e in entries)

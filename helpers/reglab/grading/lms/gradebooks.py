@@ -92,18 +92,14 @@ def _students(rows: list[Row], columns: Collection[int]) -> list[Row]:
 
 def _canvas(header: Row, rows: list[Row]) -> Gradebook | None:
     key, maxima = _first(header, "id"), _maxima(rows)
-    titles = {
-        i: match[1] for i, text in enumerate(header.values) if (match := _CANVAS_COLUMN.fullmatch(text))
-    }
+    titles = {i: match[1] for i, text in enumerate(header.values) if (match := _CANVAS_COLUMN.fullmatch(text))}
     if key is None or not _find(header, "student|lastname|sisuserid|sisloginid") or not titles:
         return None
     columns = []
     for index, title in titles.items():
         maximum = maxima[index] if maxima else ""
         # "(read only)" is translated, but keeps its brackets.
-        read_only = maximum.startswith("(") or bool(
-            re.search(r"(Current|Final|Override) (Score|Points|Grade)", title)
-        )
+        read_only = maximum.startswith("(") or bool(re.search(r"(Current|Final|Override) (Score|Points|Grade)", title))
         columns.append(Column(index, header[index], title, maximum, read_only=read_only))
     return Gradebook("canvas", header, [row for row in rows if row[key] and row is not maxima], columns, key)
 
@@ -111,9 +107,7 @@ def _canvas(header: Row, rows: list[Row]) -> Gradebook | None:
 def _moodle(header: Row, rows: list[Row]) -> Gradebook | None:
     # Headers are translated, but "Last modified (grade)" names the grade's column, and its maximum is next.
     names = [squashed(text) for text in header.values]
-    bracketed = [
-        squashed(match[1]) for text in header.values if (match := re.search(r"\w\s*\((.+)\)$", text))
-    ]
+    bracketed = [squashed(match[1]) for text in header.values if (match := re.search(r"\w\s*\((.+)\)$", text))]
     grade = next((names.index(name) for name in reversed(bracketed) if name and name in names), None)
     key = _first(header, "identifier", 0) or 0
     if names[key] == "identifier" and _find(header, "maximumgrade|lastmodifiedgrade"):
@@ -177,9 +171,7 @@ def _plain(header: Row, rows: list[Row]) -> Gradebook | None:
             beside = index + 1 if index + 1 in maximum_columns else None
             formulas = any(row[index].startswith("=") for row in students)
             read_only = formulas or maximum.startswith("(") or bool(_NOT_A_GRADE.fullmatch(squashed(text)))
-            columns.append(
-                Column(index, text, _STATED_MAXIMUM.sub("", text).strip(), maximum, beside, read_only)
-            )
+            columns.append(Column(index, text, _STATED_MAXIMUM.sub("", text).strip(), maximum, beside, read_only))
     return Gradebook("folder", header, students, columns)
 
 
@@ -201,9 +193,7 @@ def read_gradebook(text: Text) -> tuple[Gradebook, str]:
             _, position, separator = max(found)
             header, *rows = islice(text.rows(separator), -position, None)
             if broken := next((row for row in rows if row.open_quote), None):
-                raise Refusal(
-                    f"Line {broken.line} of the sheet has an unmatched quotation mark. Export it again."
-                )
+                raise Refusal(f"Line {broken.line} of the sheet has an unmatched quotation mark. Export it again.")
             gradebook = reader(header, rows)
             assert gradebook is not None
             return gradebook, separator

@@ -110,9 +110,7 @@ def _blackboard(entries: list[Entry]) -> Owners | None:
     stems = {match["stem"] for match in matches.values()}
     titles = {stem.removesuffix(sender.id) for stem, sender in senders.items()}
     if not titles and (len(stems) > 2 or all(stem.count("_") == 1 for stem in stems)):
-        shared = takewhile(
-            lambda words: len(set(words)) == 1, zip(*(s.split("_")[:-1] for s in stems), strict=False)
-        )
+        shared = takewhile(lambda words: len(set(words)) == 1, zip(*(s.split("_")[:-1] for s in stems), strict=False))
         titles = {"_".join(words[0] for words in shared) + "_"}
     for stem in stems - senders.keys():
         usernames = [stem.removeprefix(title) for title in titles if stem.startswith(title)]

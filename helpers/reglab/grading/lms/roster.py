@@ -28,14 +28,10 @@ class Roster:
             for key in keys:
                 if key[1]:
                     self._rows[key].append(row)
-            if rounded := [
-                row[i] for i in (*ids, book.key) if i is not None and _ROUNDED_ID.fullmatch(row[i])
-            ]:
+            if rounded := [row[i] for i in (*ids, book.key) if i is not None and _ROUNDED_ID.fullmatch(row[i])]:
                 self._cause = f" A spreadsheet has rounded ids, such as {rounded[0]} on line {row.line}."
         if legacy_encoding:
-            self._cause += (
-                ' The sheet is not in UTF-8, so accented names cannot be compared: save it as "CSV UTF-8".'
-            )
+            self._cause += ' The sheet is not in UTF-8, so accented names cannot be compared: save it as "CSV UTF-8".'
 
     def rows(self, sender: Sender) -> list[Row]:
         """The rows that fit by the strictest comparison that finds any."""

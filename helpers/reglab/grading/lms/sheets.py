@@ -86,13 +86,9 @@ def _pair(roster: Roster, scores: list[Score], problems: list[Problem]) -> Itera
         elif rows:
             in_doubt.update(rows)
             lines = ", ".join(str(row.line) for row in rows[:5])
-            problems.append(
-                (score.sender.label, f"Fits several rows (lines {lines}). Enter the grade by hand.")
-            )
+            problems.append((score.sender.label, f"Fits several rows (lines {lines}). Enter the grade by hand."))
         else:
-            problems.append(
-                (score.sender.label, f"Has no row in the sheet.{roster.why_missing(score.sender)}")
-            )
+            problems.append((score.sender.label, f"Has no row in the sheet.{roster.why_missing(score.sender)}"))
     for row in roster.book.students:
         claimants = claims.get(row, [])
         if len(claimants) > 1:

@@ -59,9 +59,7 @@ class Text:
         """The original bytes with numbers put in the given cells, quoted as those cells were."""
         pieces, position = [], 0
         for row in sorted(changes, key=lambda row: row.line):
-            cells = [
-                self.text[start : end - 1] for start, end in zip(row.bounds, row.bounds[1:], strict=False)
-            ]
+            cells = [self.text[start : end - 1] for start, end in zip(row.bounds, row.bounds[1:], strict=False)]
             for column, value in changes[row].items():
                 cells += [""] * (column + 1 - len(cells))
                 quoted = separator in value or cells[column].lstrip().startswith('"')

@@ -46,9 +46,7 @@ def remove(folder: Path) -> None:
                 path.unlink()
                 continue
             path.chmod(0o700)
-            pending.append(
-                path if current == folder else path.rename(Path(tempfile.mkdtemp(dir=folder), "d"))
-            )
+            pending.append(path if current == folder else path.rename(Path(tempfile.mkdtemp(dir=folder), "d")))
         if current != folder:
             current.rmdir()
             if current.parent != folder:

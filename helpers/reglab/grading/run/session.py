@@ -20,9 +20,7 @@ SHORTEST_ALLOWANCE = 1.0
 class Runner:
     """Starts warming at once, in the background. Its sessions may be used from several threads."""
 
-    def __init__(
-        self, limits: Limits | None = None, confined: bool = True, hidden: Iterable[Path | str] = ()
-    ) -> None:
+    def __init__(self, limits: Limits | None = None, confined: bool = True, hidden: Iterable[Path | str] = ()) -> None:
         if confined:
             require_confinement()
         self.limits = limits or Limits()

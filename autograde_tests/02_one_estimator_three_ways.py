@@ -1,0 +1,390 @@
+"""Marking scheme for lesson 02."""
+
+import numpy as np
+from scipy import optimize, stats
+
+from reglab import data
+from reglab.authoring import Choice, Formula, Function, Mistake, Number, Proof, Right, Step, Written, Wrong
+
+hubble = data.hubble()
+
+
+def points(rng, case):
+    """Off-centre x and a real intercept, so that neither centring nor another moment can pass."""
+    if case == 0:
+        return dict(x=np.array([1, 2, 4]), y=np.array([3, 4, 9]) + rng.integers(0, 3, 3))
+    scale = [1, 30, 0.05, 1, 4][case % 5]
+    x = scale * rng.uniform(-1, 4, 3 + 4 * case)
+    slope = (-1) ** case * rng.uniform(1.5, 4)
+    return dict(x=x, y=slope * (x + 0.7 * scale) + rng.normal(0, scale, len(x)))
+
+
+def fitted_slope(x, y):
+    return np.linalg.lstsq(x[:, None], y)[0][0]
+
+
+linear_models = Choice(
+    many=True,
+    options={
+        "a": Right(r"Once $x$ is known, $\sin x$ is just a number that multiplies $\theta$."),
+        "b": Wrong("parameter_in_the_exponent", r"Doubling $\theta$ squares this mean, where it ought to double it."),
+        "c": Right("The product $x_1 x_2$ is one more known column, with a coefficient of its own."),
+        "d": Wrong("parameter_inside_a_function", "The parameter is inside the sine, so it multiplies nothing known."),
+        "e": Right(r"The known functions are $1$ and $\log x$."),
+    },
+    why="Everything that we prove about lines will hold for these curves too.",
+    hints=["Treat $x$ as a fixed number, say 2. Is what remains a sum of known numbers times parameters?"],
+)
+
+moment_equation_proof = Proof(
+    steps={
+        "e": Step(),
+        "d": Step(),
+        "f": Step(after="d", too_soon="It simplifies an iterated expectation, which has not appeared yet."),
+        "a": Step(after="f", too_soon=r"It needs $E[\varepsilon \mid X]$ to stand alone inside the expectation."),
+        "c": Step(after="ea", too_soon="It needs both an expansion and a reason why the last term is zero."),
+        "b": Wrong(
+            "assumed_independence",
+            r"$E[\varepsilon \mid X] = 0$ is weaker than independence: the spread of the error may still depend on $X$.",
+        ),
+        "g": Wrong(
+            "sample_sum_for_expectation",
+            "The errors average to zero over repeated samples. In any one sample that sum is a random quantity.",
+        ),
+    },
+    why="An error with conditional mean zero is uncorrelated with $X$, and that alone pins down the slope.",
+    hints=[
+        r"Everything turns on one term, $E[X\varepsilon]$. Where does it come from, and why is it zero?",
+        r"To use what we know about $E[\varepsilon \mid X]$, you must first bring in the conditioning.",
+    ],
+)
+
+origin_slope = Function(
+    inputs=points,
+    reference=fitted_slope,
+    mistakes=[
+        Mistake(
+            "centred_the_data",
+            "You centred $x$ and $y$, which gives the slope of a line that has an intercept. "
+            "This line must pass through the origin.",
+            lambda x, y: np.polyfit(x, y, 1)[0],
+        ),
+        Mistake(
+            "ratio_of_means",
+            r"That is $\bar y / \bar x$, which matches $E[Y] = \theta E[X]$: a different moment. "
+            "The average of a product is not the product of the averages.",
+            lambda x, y: y.mean() / x.mean(),
+        ),
+        Mistake(
+            "mean_of_ratios",
+            "You averaged the slopes $y_i / x_i$. The equation asks for two averages, and only then a division.",
+            lambda x, y: np.mean(y / x),
+        ),
+        Mistake(
+            "squared_the_mean",
+            "You averaged $x$ and then squared. $E[X^2]$ is the average of the squares.",
+            lambda x, y: np.mean(x * y) / np.mean(x) ** 2,
+        ),
+        Mistake(
+            "squared_the_sum",
+            r"Your denominator is $(\sum x_i)^2$. Square first, then add.",
+            lambda x, y: np.sum(x * y) / np.sum(x) ** 2,
+        ),
+        Mistake(
+            "product_of_sums",
+            r"Your numerator is $\sum x_i \sum y_i$. Multiply each $x_i$ by its own $y_i$ first, then add.",
+            lambda x, y: x.sum() * y.sum() / (x @ x),
+        ),
+        Mistake(
+            "regressed_x_on_y",
+            "The roles are swapped: that is the slope for predicting $x$ from $y$.",
+            lambda x, y: fitted_slope(y, x),
+        ),
+    ],
+    alternatives=[
+        lambda x, y: x @ y / (x @ x),
+        lambda x, y: np.average(y / x, weights=x**2),
+        lambda x, y: sum(a * b for a, b in zip(x, y, strict=True)) / sum(a * a for a in x),
+        lambda x, y: optimize.minimize(lambda theta: np.sum((y - theta * x) ** 2), [0.0]).x,
+    ],
+    why="You have estimated a slope with no assumption at all about the shape of the errors.",
+    hints=[
+        "The sample version of $E[XY]$ is the average of the products $x_i y_i$.",
+        "`x * y` multiplies entry by entry, and `np.mean` averages. What is the sample version of $E[X^2]$?",
+    ],
+)
+
+SUMS = dict(Sxx=(3.0, 9.0), Sxy=(-5.0, 5.0), Syy=(12.0, 30.0))
+
+
+def differences(theta, Sxx, Sxy, Syy):
+    """Central differences, which are exact for a parabola."""
+    below, at, above = np.polyval([Sxx, -2 * Sxy, Syy], [theta - 1, theta, theta + 1])
+    return (above - below) / 2, above - 2 * at + below
+
+
+squares_derivatives = Formula(
+    symbols=dict(theta=(-3.0, 3.0), **SUMS),
+    parts=["first derivative", "second derivative"],
+    reference=differences,
+    mistakes=[
+        Mistake(
+            "lost_the_inner_sign",
+            r"Both signs are reversed. By the chain rule, differentiating $y_i - \theta x_i$ brings out a minus sign.",
+            lambda theta, Sxx, Sxy, Syy: (2 * (Sxy - theta * Sxx), -2 * Sxx),
+        ),
+        Mistake(
+            "dropped_the_two",
+            "You dropped a constant factor. That would not move the minimum, but it does change the derivatives.",
+            lambda theta, Sxx, Sxy, Syy: (theta * Sxx - Sxy, Sxx),
+        ),
+        Mistake(
+            "single_cross_term",
+            "Look again at the cross term: how many times does $ab$ appear in $(a - b)^2$?",
+            lambda theta, Sxx, Sxy, Syy: (2 * theta * Sxx - Sxy, 2 * Sxx),
+        ),
+    ],
+    alternatives=[
+        lambda theta, Sxx, Sxy, Syy: [-2 * (Sxy - theta * Sxx), Sxx + Sxx],
+        lambda theta, Sxx, Sxy, Syy: tuple((Syy - 2 * theta * Sxy + theta**2 * Sxx).diff(theta, k) for k in (1, 2)),
+    ],
+    why="The first derivative finds the flat point, and the second will tell you that it is a minimum.",
+    hints=[
+        r"Expand $(y_i - \theta x_i)^2$, then add up each of its three terms over $i$.",
+        r"The sums are constants, so $Q$ is a quadratic in $\theta$. Return two things: `return first, second`.",
+    ],
+    points=2,
+)
+
+
+def parameters_and_points(rng, case):
+    sample = points(rng, case)
+    if case == 5:
+        # Enough points for a product of densities to underflow.
+        x = rng.integers(1, 9, 1000)
+        sample = dict(x=x, y=2 * x + rng.integers(-4, 5, 1000))
+    spread = np.std(sample["y"]) + 1
+    return dict(theta=round(rng.uniform(1.2, 3), 1), sigma2=round(rng.uniform(1.5, 3) * spread**2, 1), **sample)
+
+
+def normal_log_likelihood(theta, sigma2, x, y):
+    return stats.norm.logpdf(y, theta * x, np.sqrt(sigma2)).sum()
+
+
+def squares(theta, x, y):
+    return np.sum((y - theta * x) ** 2)
+
+
+origin_log_likelihood = Function(
+    inputs=parameters_and_points,
+    up_to_constant_in=["theta", "sigma2"],
+    reference=normal_log_likelihood,
+    mistakes=[
+        Mistake(
+            "negative_log_likelihood",
+            r"That is $-\ell$. Optimisers like to minimise it, but $\ell$ itself should fall as the errors grow.",
+            lambda theta, sigma2, x, y: -normal_log_likelihood(theta, sigma2, x, y),
+        ),
+        Mistake(
+            "dropped_the_variance_term",
+            r"You dropped the factor in front of the exponential. It holds $\sigma^2$, which is a parameter here.",
+            lambda theta, sigma2, x, y: -squares(theta, x, y) / (2 * sigma2),
+        ),
+        Mistake(
+            "variance_used_as_scale",
+            "You used `sigma2` as a standard deviation. It is the variance, while SciPy's `scale` is its root.",
+            lambda theta, sigma2, x, y: normal_log_likelihood(theta, sigma2**2, x, y),
+        ),
+        Mistake(
+            "variance_term_counted_once",
+            "Each of the $n$ densities has a factor in front of its exponential. You counted only one.",
+            lambda theta, sigma2, x, y: -np.log(sigma2) / 2 - squares(theta, x, y) / (2 * sigma2),
+        ),
+        Mistake(
+            "lost_the_square_root",
+            r"The factor in front has $\sigma^2$ under a square root. What does a logarithm make of that?",
+            lambda theta, sigma2, x, y: -len(y) * np.log(sigma2) - squares(theta, x, y) / (2 * sigma2),
+        ),
+        Mistake(
+            "log_of_a_product",
+            "Right on paper, but a product of many densities underflows to zero. Take logarithms first, then add.",
+            lambda theta, sigma2, x, y: np.log(np.prod(stats.norm.pdf(y, theta * x, np.sqrt(sigma2)))),
+        ),
+    ],
+    alternatives=[
+        normal_log_likelihood,
+        lambda theta, sigma2, x, y: -0.5 * np.sum(np.log(2 * np.pi * sigma2) + (y - theta * x) ** 2 / sigma2),
+    ],
+    why="The sum of squares has appeared by itself, out of the exponent of the Normal density.",
+    hints=[
+        "The logarithm of a product is the sum of the logarithms. Start with the logarithm of one density.",
+        r"One density gives three terms: one with $2\pi$, one with $\sigma^2$ alone, and one with the error.",
+    ],
+)
+
+
+def least_squares_left(Sxx, Sxy, Syy):
+    return np.linalg.det([[Sxx, Sxy], [Sxy, Syy]]) / Sxx
+
+
+origin_variance_mle = Formula(
+    symbols=dict(n=(4, 12), **SUMS),
+    reference=lambda n, Sxx, Sxy, Syy: least_squares_left(Sxx, Sxy, Syy) / n,
+    mistakes=[
+        Mistake(
+            "unbiased_divisor",
+            "That divisor removes a bias, as lesson 07 shows, but it is not where the likelihood is highest.",
+            lambda n, Sxx, Sxy, Syy: least_squares_left(Sxx, Sxy, Syy) / (n - 1),
+        ),
+        Mistake(
+            "standard_deviation_for_variance",
+            r"That is $\hat\sigma$. The question asks for the variance.",
+            lambda n, Sxx, Sxy, Syy: np.sqrt(least_squares_left(Sxx, Sxy, Syy) / n),
+        ),
+        Mistake(
+            "ignored_the_line",
+            "That measures the spread of $y$ about zero. The errors are measured from the fitted line.",
+            lambda n, Sxx, Sxy, Syy: Syy / n,
+        ),
+    ],
+    alternatives=[
+        lambda n, Sxx, Sxy, Syy: (Syy - 2 * (Sxy / Sxx) * Sxy + (Sxy / Sxx) ** 2 * Sxx) / n,
+        lambda n, Sxx, Sxy, Syy: (Sxx * Syy - Sxy**2) / (n * Sxx),
+    ],
+    why="The likelihood estimates the variance by the average area of the squares in the picture.",
+    hints=[
+        r"Call the variance $v$, treat $Q(\hat\theta)$ as a constant, and set the derivative in $v$ to zero.",
+        r"Then put $\hat\theta = S_{xy}/S_{xx}$ into your expansion of $Q$. Two of its three terms combine.",
+    ],
+    points=2,
+)
+
+likelihood_meaning = Choice(
+    options={
+        "a": Wrong(
+            "most_probable_parameter",
+            r"The likelihood is a density for the data, not for $\theta$. A probable slope would need a prior.",
+        ),
+        "b": Wrong(
+            "least_squares_needs_normality",
+            "Minimising the sum of squares was pure calculus. Normality is only what makes that slope the MLE too.",
+        ),
+        "c": Right("The data stay fixed, the slope varies, and we keep the slope that makes those data most probable."),
+        "d": Wrong("agreement_as_evidence", "The three agree on every data set, Normal or not, so that tests nothing."),
+    },
+    why="Likelihood ranks parameters by how well they predict what was seen.",
+    hints=["In $f(y \\mid x)$, what is the random quantity? And which of our three derivations used Normality?"],
+)
+
+BILLION_YEARS = 3.086e19 / 3.156e16
+SLOPE = fitted_slope(hubble.distance, hubble.velocity)
+
+hubble_age = Number(
+    reference=lambda: BILLION_YEARS / SLOPE,
+    needs=["origin_slope"],
+    mistakes=[
+        Mistake(
+            "fitted_an_intercept",
+            "That comes from a line with an intercept. Use the line through the origin.",
+            lambda: BILLION_YEARS / np.polyfit(hubble.distance, hubble.velocity, 1)[0],
+        ),
+        Mistake(
+            "regressed_distance_on_velocity",
+            "You fitted distance to velocity. That is a different line from ours, not the same one turned over.",
+            lambda: BILLION_YEARS * fitted_slope(hubble.velocity, hubble.distance),
+        ),
+        Mistake("age_in_years", "That is in years. Give it in billions of years.", lambda: 1e9 * BILLION_YEARS / SLOPE),
+        Mistake("slope_for_age", "That is the slope, a velocity per distance. Turn it into a time.", lambda: SLOPE),
+    ],
+    why="A slope has units, and this one is the reciprocal of a time.",
+    hints=[
+        r"Compare distance = velocity × time with velocity = $\theta$ × distance.",
+        "Your slope is in km/s per Mpc. Turn the Mpc into km, so that only seconds are left.",
+    ],
+)
+
+wild_point_explained = Written(
+    rubric={
+        r"Least squares moves by $d\,x_j / \sum x_i^2$": 1,
+        r"The ratio of means moves by $d / \sum x_i$, whichever nebula is misread": 1,
+        "Concludes that least squares moves more for a far nebula and less for a near one": 1,
+    },
+    hints=["Replace $y_j$ by $y_j + d$ in each formula, and subtract the old value."],
+)
+
+
+def points_with_noise(rng, case):
+    sample = points(rng, case)
+    return dict(**sample, sd=np.array([1, 3, 2]) if case == 0 else rng.uniform(0.3, 4, len(sample["x"])))
+
+
+uneven_noise_slope = Function(
+    inputs=points_with_noise,
+    reference=lambda x, y, sd: fitted_slope(x / sd, y / sd),
+    mistakes=[
+        Mistake(
+            "ignored_the_noise",
+            "That is the slope for equal variances. Here each $s_i$ differs, so it cannot come out of the sum.",
+            lambda x, y, sd: fitted_slope(x, y),
+        ),
+        Mistake(
+            "weighted_by_standard_deviation",
+            "Your weights are $1/s_i$. Look at what divides the squared error in the Normal density.",
+            lambda x, y, sd: fitted_slope(x / sd**0.5, y / sd**0.5),
+        ),
+        Mistake(
+            "weights_upside_down",
+            "Your weights grow with the noise, so the worst measurements count most.",
+            lambda x, y, sd: fitted_slope(x * sd, y * sd),
+        ),
+        Mistake(
+            "weighted_only_the_numerator",
+            "The weights are missing from your denominator. Both sums come from the same derivative.",
+            lambda x, y, sd: np.sum(x * y / sd**2) / np.sum(x**2),
+        ),
+    ],
+    alternatives=[
+        lambda x, y, sd: np.average(y / x, weights=(x / sd) ** 2),
+        lambda x, y, sd: optimize.minimize_scalar(lambda theta: np.sum(((y - theta * x) / sd) ** 2)).x,
+    ],
+    why="The likelihood counts each point by its precision, and so parts company with plain least squares.",
+    hints=[
+        r"The $s_i$ are known, so only one part of each log density depends on $\theta$.",
+        r"Differentiate that part and add over $i$. The equation is still linear in $\theta$.",
+    ],
+)
+
+
+def power_that_gives(slope):
+    x, y = hubble.distance, hubble.velocity
+    return min(np.arange(-4, 4.5, 0.5), key=lambda k: abs(fitted_slope(x ** (1 - k / 2), y / x ** (k / 2)) - slope))
+
+
+POWERS = np.array(
+    [
+        power_that_gives(hubble.velocity.mean() / hubble.distance.mean()),
+        power_that_gives(np.mean(hubble.velocity / hubble.distance)),
+    ]
+)
+
+variance_powers = Number(
+    reference=lambda: POWERS,
+    mistakes=[
+        Mistake(
+            "power_of_the_standard_deviation",
+            "You have found how the standard deviation must grow. The power $k$ belongs to the variance.",
+            lambda: POWERS / 2,
+        ),
+        Mistake(
+            "power_of_the_weight",
+            "You have found how the weights must change. The power $k$ belongs to the variance.",
+            lambda: -POWERS,
+        ),
+    ],
+    why="Each way of averaging the galaxies' slopes is the best one for some pattern of noise.",
+    hints=[
+        r"Put $s_i^2 = \sigma^2 x_i^k$ into the slope that you have just derived. Does $\sigma^2$ survive?",
+        r"Choose $k$ so that the denominator becomes $\sum x_i$. Then choose it so that the denominator becomes $n$.",
+    ],
+    points=2,
+)

@@ -1,0 +1,99 @@
+"""`reglab build`: the student notebooks and the practice keys, from the solutions and the records."""
+
+import json
+import math
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from reglab.authoring.editions import notebook, notebook_bytes
+from reglab.authoring.keys import PRACTICE_SEED, make_key
+from reglab.authoring.lesson import Exercise, Lesson, Passage, lesson_names, read_lesson
+from reglab.checking.key import Key, key_text
+from reglab.errors import Refusal
+from reglab.files import write_if_changed
+
+KEYS = Path("helpers", "reglab", "checking", "keys")
+
+
+def build(root: Path, wanted: list[str] | None = None, check: bool = False) -> list[Path]:
+    """Bring the generated files up to date, or with `check` only look. Gives those that were stale."""
+    names = lesson_names(root, wanted)
+    outputs = dict(_outputs(root, names))
+    folders = [root / KEYS / name for name in names] if wanted else (root / KEYS).glob("*")
+    present = [path for folder in folders for path in folder.glob("*.json")]
+    present += [] if wanted else (root / "notebooks").glob("[0-9][0-9]_*.ipynb")
+    obsolete = [path for path in present if path not in outputs]
+    stale = [path for path, content in outputs.items() if not _current(path, content)]
+    if not check:
+        for path in stale:
+            write_if_changed(path, outputs[path])
+        for path in obsolete:
+            path.unlink()
+    return [path.relative_to(root) for path in stale + obsolete]
+
+
+def checked_key(exercise: Exercise, seed: int) -> Key:
+    try:
+        return make_key(exercise, seed)
+    except Exception as error:
+        raise Refusal(f"{exercise.where}: {exercise.name}: {error}") from error
+
+
+def contents_for(root: Path, lesson: Lesson, course: list[str]) -> str:
+    """The map of lessons and the index of topics, if this lesson has a place for them."""
+    if not any(isinstance(item, Passage) and "<!-- lesson map -->" in item.source for item in lesson.items):
+        return ""
+    rows = ["| | Lesson | What it settles | Minutes | Needs |", "|:--|:--|:--|--:|:--|"]
+    index: dict[str, list[str]] = {}
+    for other in (read_lesson(root, name) for name in course if name != lesson.name):
+        about, number = other.about, other.name[:2]
+        needs = ", ".join(f"{need:0>2}" for need in about["needs"])
+        link = f"[{other.title}]({other.name}.ipynb)"
+        rows.append(f"| {number} | {link} | {about['summary']} | {about['minutes']} | {needs} |")
+        for topic, heading in about["topics"].items():
+            anchor = heading.replace(" ", "-").replace("(", "%28").replace(")", "%29")
+            index.setdefault(topic, []).append(f"[{number}]({other.name}.ipynb#{anchor})")
+    entries = [f"{topic} {', '.join(index[topic])}" for topic in sorted(index, key=str.casefold)]
+    return "\n".join(rows) + "\n\n**Index of topics.** " + " · ".join(entries)
+
+
+def _outputs(root: Path, names: list[str]) -> Iterator[tuple[Path, bytes]]:
+    course = lesson_names(root)
+    owners = {path.stem: path.parent.name for path in (root / KEYS).glob("*/*.json")}
+    owners = {name: owner for name, owner in owners.items() if owner in course and owner not in names}
+    for lesson in (read_lesson(root, name) for name in names):
+        _check_header(lesson)
+        student = notebook(lesson, "student", course, contents_for(root, lesson, course))
+        yield root / "notebooks" / f"{lesson.name}.ipynb", notebook_bytes(student)
+        for exercise in lesson.exercises:
+            if owners.setdefault(exercise.name, lesson.name) != lesson.name:
+                raise Refusal(f"{exercise.where}: {owners[exercise.name]} already has a {exercise.name!r}")
+            key = checked_key(exercise, PRACTICE_SEED)
+            yield root / KEYS / lesson.name / f"{exercise.name}.json", key_text(key).encode()
+
+
+def _check_header(lesson: Lesson) -> None:
+    where = f"solutions/{lesson.name}.py:1"
+    if missing := {"summary", "minutes", "needs", "topics"} - set(lesson.about):
+        raise Refusal(f"{where}: the header's lesson entry lacks {', '.join(sorted(missing))}")
+    text = "\n".join(item.source for item in lesson.items if isinstance(item, Passage))
+    for topic, heading in lesson.about["topics"].items():
+        if heading not in re.findall(r"^#+ (.+)$", text, re.MULTILINE):
+            raise Refusal(f"{where}: the topic {topic!r} points to {heading!r}, which is not a heading")
+
+
+def _current(path: Path, content: bytes) -> bool:
+    return path.exists() and _alike(json.loads(path.read_bytes()), json.loads(content))
+
+
+def _alike(old: Any, new: Any) -> bool:
+    """Equal, but for the last digits of floats, which differ between machines."""
+    if isinstance(old, float) and isinstance(new, float):
+        return math.isclose(old, new, rel_tol=1e-6, abs_tol=1e-9) or (math.isnan(old) and math.isnan(new))
+    if isinstance(old, dict) and isinstance(new, dict):
+        return old.keys() == new.keys() and all(_alike(old[name], new[name]) for name in old)
+    if isinstance(old, list) and isinstance(new, list):
+        return len(old) == len(new) and all(map(_alike, old, new))
+    return bool(old == new)

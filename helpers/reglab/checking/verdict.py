@@ -1,0 +1,47 @@
+"""What the judge says of one answer."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from reglab.checking.key import CALLED, Attempt, Key
+
+Status = Literal["correct", "partial", "wrong", "blank", "error", "timeout", "to_mark"]
+
+
+class Verdict(Struct, frozen=True, omit_defaults=True):
+    """`message` and `notes` are our prose and never quote an input or a result; `evidence` is plain text that may."""
+
+    status: Status
+    message: str = ""
+    mistake: str = ""
+    diagnosis: str = ""
+    evidence: str = ""
+    latex: str = ""
+    share: float = 0.0
+    notes: list[str] = []
+
+
+def points(verdict: Verdict, key: Key) -> float:
+    return round(key.points * verdict.share, 4)
+
+
+def blame_earlier(verdict: Verdict, key: Key, attempt: Attempt, standing: Mapping[str, Status]) -> Verdict:
+    """Say which exercise to fix first, when a failing answer leans on another that fails."""
+    leaned_on = sorted({*attempt.uses, *key.needs} - {key.name})
+    failing = [f"`{name}`" for name in leaned_on if standing.get(name, "correct") not in ("correct", "to_mark")]
+    if not failing or verdict.status not in ("wrong", "partial", "error"):
+        return verdict
+    note = f"Fix {' and '.join(failing)} first: this answer leans on work that does not pass yet."
+    return replace(verdict, notes=[*verdict.notes, note])
+
+
+def concealed(verdict: Verdict, key: Key) -> Verdict:
+    """For graded feedback: drop whatever would give away an exercise's single answer."""
+    if key.task.kind in CALLED or verdict.diagnosis == "form" or verdict.status not in ("correct", "partial", "wrong"):
+        return verdict
+    harmless = key.task.kind == "number" and verdict.mistake
+    notes = [] if verdict.status == "correct" else verdict.notes
+    return replace(verdict, message=verdict.message if harmless else "", evidence="", notes=notes)
