@@ -1,0 +1,60 @@
+"""`reglab start`: a student's own copy of the lessons, open in JupyterLab."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from reglab.errors import Refusal
+from reglab.files import course_root, write_atomic
+
+FIRST_PAGE = "00_start_here.ipynb"
+
+
+def start_course(folder: Path, solutions: bool, browser: bool) -> None:
+    folder = folder.expanduser().absolute()
+    added = copy_lessons(course_root(), folder, solutions)
+    print(f"Your work is in {folder} (new notebooks: {len(added)}). Press Ctrl+C twice here to stop.", flush=True)
+    _serve(folder, browser)
+
+
+def copy_lessons(root: Path, folder: Path, solutions: bool) -> list[Path]:
+    """Add the notebooks that `folder` lacks, and give their paths. A file that is there is never touched."""
+    if folder.exists() and not folder.is_dir():
+        raise Refusal(f"{folder} is a file. Name a folder for your work, as in `reglab start my-work`.")
+    if solutions and not any((root / "solutions").glob("*.py")):
+        raise Refusal("This copy of the course has no worked solutions. Run `reglab start` without --solutions.")
+    lessons = {folder / path.name: path.read_bytes() for path in sorted((root / "notebooks").glob("*.ipynb"))}
+    if solutions:
+        lessons |= {folder / "worked" / name: content for name, content in _worked_editions(root)}
+    missing = [path for path in lessons if not os.path.lexists(path)]
+    for path in missing:
+        write_atomic(path, lessons[path])
+    return missing
+
+
+def _worked_editions(root: Path) -> Iterator[tuple[str, bytes]]:
+    # A class handout ships without reglab.authoring.
+    from reglab.authoring.build import contents_for
+    from reglab.authoring.editions import notebook, notebook_bytes
+    from reglab.authoring.lesson import lesson_names, read_lesson
+
+    course = lesson_names(root)
+    for name in course:
+        lesson = read_lesson(root, name)
+        yield f"{name}.ipynb", notebook_bytes(notebook(lesson, "worked", course, contents_for(root, lesson, course)))
+
+
+def _serve(folder: Path, browser: bool) -> None:
+    # Otherwise a "python3" kernel in the user's home, which lacks reglab, could be chosen over this one.
+    os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
+    os.chdir(folder)
+    from jupyterlab.labapp import LabApp
+
+    LabApp.launch_instance(
+        [
+            f"--ServerApp.root_dir={folder}",
+            f"--LabApp.default_url=/lab/tree/{FIRST_PAGE}",
+            "--allow-root",  # Containers often have no other user.
+            *([] if browser else ["--no-browser"]),
+        ]
+    )
