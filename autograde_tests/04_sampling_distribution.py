@@ -1,0 +1,500 @@
+"""Marking scheme for lesson 04."""
+
+import numpy as np
+from scipy import special, stats
+
+from reglab import data
+from reglab.authoring import (
+    Choice,
+    Formula,
+    Function,
+    Mistake,
+    Number,
+    Reason,
+    Reasons,
+    Right,
+    Simulation,
+    Written,
+    Wrong,
+    draws_follow,
+    share_of,
+)
+
+hubble = data.hubble()
+
+
+def design(rng, case):
+    """Off-centre x, of both signs and several scales."""
+    if case == 0:
+        return dict(x=np.array([1, 2, rng.integers(4, 40)]))
+    return dict(x=(-1) ** case * [1, 30, 0.05, 1, 4][case % 5] * rng.uniform(-1, 4, 3 + 3 * case))
+
+
+def weights(x):
+    return np.linalg.pinv(x[:, None])[0]
+
+
+def centred_weights(x):
+    return weights(x - x.mean())
+
+
+slope_weights = Function(
+    inputs=design,
+    reference=weights,
+    mistakes=[
+        Mistake(
+            "weights_made_to_add_to_one",
+            r"Your weights add up to 1, as in an average. These need not: look again at the slope's denominator.",
+            lambda x: x / x.sum(),
+        ),
+        Mistake(
+            "weights_of_the_ratios",
+            "Those weights belong to the galaxies' own slopes $Y_i / x_i$. These must multiply $Y_i$ itself.",
+            lambda x: x * weights(x),
+        ),
+        Mistake("squared_the_sum", r"You divided by $(\sum x_i)^2$. Square first.", lambda x: x / x.sum() ** 2),
+        Mistake(
+            "centred_the_design",
+            "You centred $x$, which gives the weights for a line with an intercept.",
+            centred_weights,
+        ),
+        Mistake(
+            "mean_for_sum",
+            r"Your denominator is an average, but $\sum w_i Y_i$ is a sum, so a factor is left over.",
+            lambda x: x / np.mean(x**2),
+        ),
+    ],
+    alternatives=[lambda x: x / (x @ x), lambda x: [a / np.linalg.norm(x) ** 2 for a in x]],
+    why="All the randomness is in the outcomes, and the slope is linear in them.",
+    hints=[r"Write out $\hat\theta$ from lesson 02 for $n = 2$. What multiplies $Y_1$?"],
+    points=1,
+)
+
+slope_moment_reasons = Reasons(
+    offered="abcdefg",
+    steps=[
+        Reason("e", "Does the mean of a sum need any assumption at all about how its terms are related?"),
+        Reason("c", "Something has come out of an expectation. What allows that?"),
+        Reason("f", r"The condition was the whole design, and only $x_i$ is left. Nothing says that $\mu$ is a line."),
+        Reason("a", "The variance of a sum has cross terms. Where did they go?"),
+        Reason("c", "Something has come out of a variance, and been squared on the way. What allows that?"),
+        Reason("f", "The condition was the whole design, and only $x_i$ is left. The variances may still differ."),
+    ],
+    why="Neither result needed Normality, a straight line or equal variances, and only one needed independence.",
+    hints=[
+        "For each step, find the one thing that differs between its two sides.",
+        "Three of the reasons are assumptions that we have not made.",
+    ],
+)
+
+
+def noiseless_slope(theta, gamma, n):
+    x = np.arange(1, n + 1) / n
+    return weights(x) @ (theta * x + gamma * x**2)
+
+
+bent_mean_bias = Formula(
+    symbols=dict(theta=(1.5, 4.0), gamma=(-5.0, -1.5), n=(3, 9)),
+    reference=lambda theta, gamma, n: noiseless_slope(theta, gamma, n) - theta,
+    mistakes=[
+        Mistake("mean_for_bias", "That is the mean of the slope. The bias is how far that is off.", noiseless_slope),
+        Mistake(
+            "assumed_unbiased",
+            "The proof that the slope is unbiased used a straight mean. This one is bent.",
+            lambda theta, gamma, n: 0 * gamma,
+        ),
+        Mistake(
+            "design_not_scaled",
+            "That is the bias for $x_i = i$. Here $x_i = i/n$, and the powers of $n$ do not all cancel.",
+            lambda theta, gamma, n: n * noiseless_slope(0, gamma, n),
+        ),
+        Mistake(
+            "ratio_of_means",
+            r"That is the bias of $\bar Y / \bar x$. Least squares weights each $\mu(x_i)$ by its $x_i$.",
+            lambda theta, gamma, n: gamma * (2 * n + 1) / (3 * n),
+        ),
+    ],
+    alternatives=[
+        lambda theta, gamma, n: gamma * (n**2 * (n + 1) ** 2 / 4) / (n * (n + 1) * (2 * n + 1) / 6) / n,
+        lambda theta, gamma, n: 0.75 * gamma * (1 + 1 / (2 * n + 1)),
+    ],
+    why="The line takes on the slope of the curve out where the weight is, not its slope at the origin.",
+    hints=[
+        r"Put this $\mu$ into the formula for the mean, and split the numerator into two sums.",
+        r"You need $\sum x_i^3$ and $\sum x_i^2$. Each is one of the given sums divided by a power of $n$.",
+    ],
+    points=2,
+)
+
+
+def design_with_noise(rng, case):
+    x = design(rng, case)["x"]
+    return dict(x=x, sd=np.array([3, 1, 2]) if case == 0 else case * rng.uniform(0.3, 4, len(x)))
+
+
+def standard_error(x, sd):
+    return np.linalg.norm(weights(x) * sd)
+
+
+def claimed_error(x, sd):
+    return np.sqrt(np.mean(sd**2) / (x @ x))
+
+
+slope_standard_error = Function(
+    inputs=design_with_noise,
+    reference=standard_error,
+    mistakes=[
+        Mistake(
+            "variance_for_standard_error",
+            "That is the variance of the slope. A standard error is in the slope's own units.",
+            lambda x, sd: standard_error(x, sd) ** 2,
+        ),
+        Mistake(
+            "standard_deviation_for_variance",
+            "You used `sd` where the variances belong. It holds standard deviations.",
+            lambda x, sd: standard_error(x, np.sqrt(sd)),
+        ),
+        Mistake(
+            "averaged_the_variances",
+            "You replaced the variances by their average. Each must stay with its own weight.",
+            claimed_error,
+        ),
+        Mistake(
+            "denominator_not_squared",
+            "A weight is squared when it leaves a variance, and that includes its denominator.",
+            lambda x, sd: np.sqrt(x**2 @ sd**2 / (x @ x)),
+        ),
+        Mistake(
+            "added_standard_deviations",
+            "You added standard deviations. For independent terms it is the variances that add.",
+            lambda x, sd: weights(x) @ sd,
+        ),
+        Mistake(
+            "weighted_least_squares",
+            "That is the standard error of lesson 02's weighted slope. We are using plain least squares.",
+            lambda x, sd: 1 / np.linalg.norm(x / sd),
+        ),
+    ],
+    alternatives=[
+        lambda x, sd: np.sqrt(x @ np.diag(sd**2) @ x / (x @ x) ** 2),
+        lambda x, sd: (np.average(sd**2, weights=x**2) / sum(x**2)) ** 0.5,
+    ],
+    why="You can say how much the slope varies over samples without seeing a single outcome.",
+    hints=[
+        "Start from step 6, and put in your weights.",
+        "Keep track of which quantities are squared, going in and out.",
+    ],
+)
+
+
+def universe(rng, case):
+    """One design far from zero, one with a dominant point, and one of both signs: each exposes other mistakes."""
+    x = [[4, 5, 6], [0.1, 0.2, 0.3, 5], [-3, -2, -1, 1, 2, 4]][case]
+    theta, sigma = [(2, 4), (-3, 0.3), (40, 9)][case]
+    return dict(x=np.array(x), theta=round(theta * rng.uniform(1, 1.5), 1), sigma=sigma, reps=3000)
+
+
+def outcomes(x, theta, sd, reps, rng):
+    return rng.normal(theta * x, sd, (reps, len(x)))
+
+
+def slopes(x, theta, sd, reps, rng):
+    return outcomes(x, theta, sd, reps, rng) @ weights(x)
+
+
+def slopes_on_redrawn_designs(x, theta, sigma, reps, rng):
+    designs = rng.choice(x, (reps, len(x)))
+    return np.sum(designs * rng.normal(theta * designs, sigma), axis=1) / np.sum(designs**2, axis=1)
+
+
+simulate_origin_slopes = Simulation(
+    inputs=universe,
+    reference=lambda x, theta, sigma, reps: draws_follow(reps, stats.norm(theta, sigma / np.linalg.norm(x))),
+    mistakes=[
+        Mistake(
+            "redrew_the_design",
+            "Your surveys seem to use different distances. We condition on the design: only the outcomes are new.",
+            slopes_on_redrawn_designs,
+        ),
+        Mistake(
+            "variance_used_as_scale",
+            "Your noise has the wrong size. NumPy's `normal` takes a standard deviation, not a variance.",
+            lambda x, theta, sigma, reps, rng: slopes(x, theta, sigma**2, reps, rng),
+        ),
+        Mistake(
+            "left_sigma_out",
+            "Your errors seem to have standard deviation 1, whatever `sigma` is.",
+            lambda x, theta, sigma, reps, rng: slopes(x, theta, 1, reps, rng),
+        ),
+        Mistake(
+            "one_error_for_all_points",
+            "All the points of a survey seem to share one error. Each needs its own: check the `size` of your draw.",
+            lambda x, theta, sigma, reps, rng: (theta * x + rng.normal(0, sigma, (reps, 1))) @ weights(x),
+        ),
+        Mistake(
+            "fitted_an_intercept",
+            "Your slopes vary as those of a line with an intercept would. This line must pass through the origin.",
+            lambda x, theta, sigma, reps, rng: outcomes(x, theta, sigma, reps, rng) @ centred_weights(x),
+        ),
+        Mistake(
+            "ratio_of_means",
+            r"Your slopes vary as $\bar Y / \bar x$ would. That is unbiased too, but it is not least squares.",
+            lambda x, theta, sigma, reps, rng: outcomes(x, theta, sigma, reps, rng).sum(axis=1) / x.sum(),
+        ),
+        Mistake(
+            "summed_over_surveys",
+            "You have one number for each point, not for each survey. Check which `axis` you add along.",
+            lambda x, theta, sigma, reps, rng: (x * outcomes(x, theta, sigma, reps, rng)).sum(axis=0) / (x @ x),
+        ),
+    ],
+    alternatives=[
+        lambda x, theta, sigma, reps, rng: [
+            x @ (theta * x + sigma * rng.standard_normal(len(x))) / (x @ x) for _ in range(reps)
+        ],
+        lambda x, theta, sigma, reps, rng: np.linalg.lstsq(x[:, None], outcomes(x, theta, sigma, reps, rng).T)[0],
+    ],
+    why="You now have a way to check any claim about an estimator: build the world, and count.",
+    hints=[
+        "Write one survey first: `len(x)` errors, then the outcomes, then the slope. Then repeat it.",
+        "Without a loop: draw a table of errors with one row for each survey, and add along the rows.",
+    ],
+)
+
+DISTANCE = hubble.distance
+SLOPE = weights(DISTANCE) @ hubble.velocity
+ERROR = 224 / np.linalg.norm(DISTANCE)
+
+hubble_standard_errors = Number(
+    reference=lambda: (SLOPE - 70) / ERROR,
+    needs=["slope_weights", "slope_standard_error"],
+    mistakes=[
+        Mistake(
+            "standard_error_of_a_mean",
+            r"$\sigma / \sqrt n$ is the standard error of an average. A slope's depends on the distances.",
+            lambda: (SLOPE - 70) / (224 / np.sqrt(24)),
+        ),
+        Mistake(
+            "noise_for_standard_error",
+            "You divided by the spread of one velocity. The yardstick is the spread of the slope.",
+            lambda: (SLOPE - 70) / 224,
+        ),
+        Mistake(
+            "variance_for_standard_error",
+            "You divided by the slope's variance, which has the wrong units.",
+            lambda: (SLOPE - 70) / ERROR**2,
+        ),
+        Mistake("measured_from_zero", "That is the distance from zero, not from the truth.", lambda: SLOPE / ERROR),
+        Mistake(
+            "centred_the_design",
+            "You centred the distances. For a line through the origin, $S_{xx}$ is the raw sum of squares.",
+            lambda: (SLOPE - 70) / (224 * np.linalg.norm(centred_weights(DISTANCE))),
+        ),
+    ],
+    why="A miss means little until it is measured against how much the estimate varies.",
+    hints=["You need two numbers: the gap between the estimate and the truth, and the estimate's standard error."],
+)
+
+uneven_noise_survivors = Choice(
+    many=True,
+    options={
+        "a": Wrong(
+            "unequal_variances_as_bias", "Look through the derivation of the mean. Where does a variance enter?"
+        ),
+        "b": Right("A weighted sum of independent Normal variables is Normal, whatever their variances."),
+        "c": Wrong("averaged_the_variances", "In step 6, do all the variances count equally?"),
+        "d": Wrong(
+            "unequal_variances_always_hurt",
+            "Try putting most of the noise on the points that have the least weight.",
+        ),
+        "e": Right("The mean of the slope depends on the means of the outcomes, and on nothing else."),
+    },
+    why="Unequal variances change the width of the sampling distribution, and leave its centre and shape alone.",
+    hints=["Take the centre, the width and the shape in turn. Which of their derivations used equal variances?"],
+)
+
+
+def uneven_universe(rng, case):
+    """Most of the noise is on the farthest point, so that the error bar is much too short."""
+    x = [[1, 2, 4], [0.1] * 8 + [0.2, 0.3, -0.4, 2], [-10, 10, 20, 20, 30, 90]][case]
+    sd = [[1, 2, 9], [0.02] * 11 + [0.5], [4, 3, 5, 2, 6, 40]][case]
+    return dict(x=np.array(x), theta=round((-1) ** case * rng.uniform(2, 5), 1), sd=np.array(sd), reps=4000)
+
+
+def chance_of_covering(x, sd, multiple=2):
+    return 2 * special.ndtr(multiple * claimed_error(x, sd) / standard_error(x, sd)) - 1
+
+
+def share_within(reach):
+    """A simulation whose error bar reaches `reach(x, sd)` to each side."""
+    return lambda x, theta, sd, reps, rng: np.mean(np.abs(slopes(x, theta, sd, reps, rng) - theta) <= reach(x, sd))
+
+
+naive_error_bar_share = Simulation(
+    inputs=uneven_universe,
+    # The slack lets 1.96 stand for 2.
+    reference=lambda x, theta, sd, reps: share_of(reps, chance_of_covering(x, sd), slack=0.01),
+    mistakes=[
+        Mistake(
+            "error_bar_matches_the_noise",
+            "Your error bar is honest. Hers must use the equal-variance formula, while the errors use `sd`.",
+            share_within(lambda x, sd: 2 * standard_error(x, sd)),
+        ),
+        Mistake(
+            "averaged_standard_deviations",
+            "You seem to have averaged the standard deviations. She averages the variances.",
+            share_within(lambda x, sd: 2 * sd.mean() / np.linalg.norm(x)),
+        ),
+        Mistake(
+            "variance_for_standard_error",
+            "Your error bar seems to reach two variances to each side, not two standard errors.",
+            share_within(lambda x, sd: 2 * claimed_error(x, sd) ** 2),
+        ),
+        Mistake(
+            "checked_against_the_estimate",
+            "Every error bar succeeds. A bar always contains its own centre: does it contain the true slope?",
+            share_within(lambda x, sd: np.inf),
+        ),
+        Mistake(
+            "checked_one_side",
+            "You seem to count misses on one side only. An error bar can be too high or too low.",
+            lambda x, theta, sd, reps, rng: np.mean(slopes(x, theta, sd, reps, rng) - theta < 2 * claimed_error(x, sd)),
+        ),
+    ],
+    alternatives=[
+        share_within(lambda x, sd: 1.96 * claimed_error(x, sd)),
+        lambda x, theta, sd, reps, rng: (
+            sum((x @ (sd * rng.standard_normal(len(x)))) ** 2 < 4 * (sd @ sd) / len(x) * (x @ x) for _ in range(reps))
+            / reps
+        ),
+    ],
+    why="The estimate is still unbiased. It is the statement of its precision that has gone wrong.",
+    hints=[
+        "Her standard error is the same in every survey, so work it out once. `rng.normal` accepts an array of SDs.",
+        "The bar contains the truth when the estimate is near enough. The mean of True and False values is a share.",
+    ],
+)
+
+
+def score_and_information(theta, sigma2, n, Sxx, Sxy):
+    """Central differences, which are exact for a parabola."""
+    below, at, above = np.polyval([-Sxx / 2, Sxy, 0], [theta - 1, theta, theta + 1]) / sigma2
+    return np.array([(above - below) / 2, 2 * at - above - below])
+
+
+def score_and_information_times(factors):
+    return lambda theta, sigma2, n, Sxx, Sxy: (
+        score_and_information(theta, sigma2, n, Sxx, Sxy) * factors(sigma2=sigma2, n=n)
+    )
+
+
+origin_score_information = Formula(
+    symbols=dict(theta=(1.5, 3.0), sigma2=(1.5, 3.0), n=(4, 12), Sxx=(13.0, 20.0), Sxy=(-5.0, 5.0)),
+    parts=["score", "information"],
+    reference=score_and_information,
+    mistakes=[
+        Mistake(
+            "lost_the_inner_sign",
+            r"The score's sign is reversed. There is a minus in the exponent, and another inside the square.",
+            score_and_information_times(lambda sigma2, n: [-1, 1]),
+        ),
+        Mistake(
+            "negative_information",
+            "The information is a variance, so it cannot be negative.",
+            score_and_information_times(lambda sigma2, n: [1, -1]),
+        ),
+        Mistake(
+            "information_per_observation",
+            "That is the average information in one observation. The question asks for the whole sample's.",
+            score_and_information_times(lambda sigma2, n: [1, 1 / n]),
+        ),
+        Mistake(
+            "sample_size_counted_twice",
+            "Your information has an extra $n$. The sums already run over the whole sample.",
+            score_and_information_times(lambda sigma2, n: [1, n]),
+        ),
+        Mistake(
+            "left_the_variance_out",
+            "The variance is known, but it is not 1. Noisier data should carry less information.",
+            score_and_information_times(lambda sigma2, n: [sigma2, sigma2]),
+        ),
+        Mistake(
+            "bound_for_information",
+            "Your second part is the bound on the variance, not the information that it is made from.",
+            lambda theta, sigma2, n, Sxx, Sxy: ((Sxy - theta * Sxx) / sigma2, sigma2 / Sxx),
+        ),
+    ],
+    alternatives=[
+        lambda theta, sigma2, n, Sxx, Sxy: [Sxx / sigma2 * (Sxy / Sxx - theta), sigma2 * Sxx / sigma2**2],
+        lambda theta, sigma2, n, Sxx, Sxy: (
+            score := ((2 * theta * Sxy - theta**2 * Sxx) / (2 * sigma2)).diff(theta),
+            -score.diff(theta),
+        ),
+    ],
+    why="The information belongs to the experiment, not to any estimator, and it limits all the unbiased ones.",
+    hints=[
+        r"Differentiate lesson 02's log-likelihood in $\theta$, and write the result with the two sums.",
+        "Given the design, only $S_{xy}$ is random. It is a weighted sum of independent outcomes: find its variance.",
+    ],
+    points=2,
+)
+
+
+def lowest_point(squared_target, variance):
+    """The vertex of the mean squared error, a parabola in c."""
+    parabola = [squared_target + variance, -2 * squared_target, squared_target]
+    best = -parabola[1] / (2 * parabola[0])
+    return best, np.polyval(parabola, best)
+
+
+best_slope_shrinkage = Formula(
+    symbols=dict(theta=(-2.5, -1.3), sigma2=(9.0, 20.0), Sxx=(2.0, 5.0)),
+    parts=["best c", "mean squared error"],
+    reference=lambda theta, sigma2, Sxx: lowest_point(theta**2, sigma2 / Sxx),
+    mistakes=[
+        Mistake(
+            "insisted_on_no_bias",
+            "That is least squares itself, the best **unbiased** choice. Here a bias is allowed, at a price.",
+            lambda theta, sigma2, Sxx: (1, sigma2 / Sxx),
+        ),
+        Mistake(
+            "noise_variance_for_slope_variance",
+            r"You took the variance of $\hat\theta$ to be $\sigma^2$, which is the variance of one outcome.",
+            lambda theta, sigma2, Sxx: lowest_point(theta**2, sigma2),
+        ),
+        Mistake(
+            "left_out_the_bias",
+            "Your second part is the variance at the best $c$. The mean squared error has another term.",
+            lambda theta, sigma2, Sxx: (c := lowest_point(theta**2, sigma2 / Sxx)[0], c**2 * sigma2 / Sxx),
+        ),
+        Mistake(
+            "constant_not_squared",
+            "Check what happens to a constant when it leaves a variance.",
+            lambda theta, sigma2, Sxx: (
+                c := 1 - sigma2 / Sxx / (2 * theta**2),
+                c * sigma2 / Sxx + (c - 1) ** 2 * theta**2,
+            ),
+        ),
+    ],
+    alternatives=[
+        lambda theta, sigma2, Sxx: (1 / (1 + sigma2 / (Sxx * theta**2)), 1 / (Sxx / sigma2 + 1 / theta**2)),
+        lambda theta, sigma2, Sxx: (
+            c := theta**2 * Sxx / (theta**2 * Sxx + sigma2),
+            c**2 * sigma2 / Sxx + (c * theta - theta) ** 2,
+        ),
+    ],
+    why="Near $c = 1$, shrinking saves variance at first order and costs squared bias only at second order.",
+    hints=[
+        r"Find the mean and the variance of $c\,\hat\theta$ from those of $\hat\theta$.",
+        "The mean squared error is a parabola in $c$. Find its lowest point, and put that $c$ back in.",
+    ],
+    points=3,
+)
+
+telescope_design = Written(
+    rubric={
+        r"Puts every galaxy at 2 Mpc, because that makes $\sum x_i^2$ largest": 1,
+        "Sees that one distance cannot reveal a wrong shape, such as a bend or an intercept": 1,
+        "Proposes some spread of distances, at a cost in standard error": 1,
+    },
+    hints=["What would the residual plot of your best design look like?"],
+)

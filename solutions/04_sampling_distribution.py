@@ -1,0 +1,494 @@
+# ---
+# jupyter:
+#   lesson:
+#     summary: How far the slope would move in another sample, and what no amount of data can mend
+#     minutes: 85
+#     needs: ["02", "03"]
+#     topics:
+#       sampling distribution: The surveys that never happened
+#       bias of the slope: Where the estimates are centred
+#       standard error, through the origin: How widely they spread
+#       simulation with a fixed design: The whole distribution
+#       unequal variances: When the noise is uneven
+#       Cramér–Rao bound: Could any estimator do better
+#       shrinkage and mean squared error: Beating the bound
+# ---
+
+# %% [markdown]
+r"""
+# Was Hubble just unlucky?
+
+Hubble's 24 galaxies gave us a slope of 424 km/s per megaparsec. Today's value is near 70. In lesson 02 we blamed his
+distances, but we offered no evidence, and there is a kinder explanation. The sample was small and the scatter was
+large. Had the galaxies' own random motions been different, he would have found a different slope.
+
+**Could bad luck alone turn 70 into 424?** To answer, we must say how an estimate varies over samples that were never
+taken, using only the one that was.
+
+By the end you will be able to derive the mean and variance of the slope, say which assumption each result needs, check
+both by simulation, and show in what sense no estimator does better. Allow about 85 minutes, and have paper to hand.
+"""
+
+# %%
+import numpy as np
+import sympy as sp
+
+from reglab import check, data, explore, hint, once_written, progress
+
+hubble = data.hubble()
+
+# %% [markdown]
+r"""
+## The surveys that never happened
+
+An *estimate* is a number, such as 424. An *estimator* is the rule that made it. Feed the rule random outcomes and it
+becomes a random variable, whose law is called its **sampling distribution**.
+
+We must decide what to imagine changing. We shall keep all the distances $\mathbf x = (x_1, \dots, x_n)$, called the **design**,
+just as they were, and draw new velocities. In other words, every probability in this lesson is *conditional on the
+whole design*. Hubble knew which distances he had. The precision that he might have got from some other set is beside the point.
+
+So build a universe in which the slope really is 70, with Normal noise as large as the scatter in his data: a standard
+deviation of 224 km/s, the root of lesson 02's $\hat\sigma^2$. Then survey it again and again.
+
+**Predict first.** In a thousand such surveys, about how many will find a *negative* slope, and report that the universe is
+shrinking? About how many will reach 424?
+"""
+
+# %%
+explore.rerun_hubbles_survey()
+
+# %% [markdown]
+r"""
+**Now answer.** Where is the pile centred, and roughly how wide is it? As you add surveys, does it get narrower, or only
+smoother? What would have to change to make it narrower?
+
+A picture answers for one universe. For all of them at once we need algebra, and it starts from one observation. With the design
+held fixed, the least squares slope through the origin is a **weighted sum of the outcomes**,
+
+$$\hat\theta = \sum_{i=1}^n w_i Y_i,$$
+
+whose weights depend on the design alone. As always, we assume that some $x_i$ is not zero.
+"""
+
+# %% [markdown]
+r"""
+### How loudly each galaxy speaks
+
+Find the weights $w_1, \dots, w_n$, and return them as an array in the order of the one-dimensional array `x`.
+"""
+
+# %% exercise="slope_weights"
+def slope_weights(x):
+    """The weights that turn the outcomes into the least squares slope through the origin."""
+    ### BEGIN SOLUTION
+    return x / np.sum(x**2)
+    ### END SOLUTION
+
+# %%
+with once_written:
+    weights = np.asarray(slope_weights(hubble.distance))
+    print(f"slope {weights @ hubble.velocity:.2f}    nearest galaxy {weights[0]:.4f}    farthest {weights[-1]:.4f}")
+
+# %% [markdown]
+r"""
+## Where the estimates are centred
+
+We know how to find the mean and variance of a weighted sum. Let us do it while assuming as little as we can: **not** that
+the line is right, nor that the spread is constant, nor that anything is Normal. Suppose only that, given the design,
+
+- each $Y_i$ has mean $\mu(x_i)$ and finite variance $\sigma^2(x_i)$, which depend on its own $x_i$ alone, and
+- the outcomes are independent of one another.
+
+Both hold when the pairs $(X_i, Y_i)$ are independent draws from one population in which $Y$ has a finite variance.
+"""
+
+# %% [markdown]
+r"""
+### Which step needs what
+
+Here are both derivations. First the mean:
+
+1. $E[\hat\theta \mid \mathbf x] = \sum_i E[w_i Y_i \mid \mathbf x]$
+2. $\quad = \sum_i w_i\, E[Y_i \mid \mathbf x]$
+3. $\quad = \sum_i w_i\, \mu(x_i)$.
+
+Then the variance:
+
+4. $\operatorname{Var}(\hat\theta \mid \mathbf x) = \sum_i \operatorname{Var}(w_i Y_i \mid \mathbf x)$
+5. $\quad = \sum_i w_i^2 \operatorname{Var}(Y_i \mid \mathbf x)$
+6. $\quad = \sum_i w_i^2\, \sigma^2(x_i)$.
+
+Give the reason for each of the six steps, in order, as a list of six letters. A reason may serve twice, or not at all.
+
+- **(a)** Given the design, the outcomes are independent, so their covariances are zero.
+- **(b)** The errors are Normal.
+- **(c)** Given the whole design, each weight is a constant.
+- **(d)** The linear model is right.
+- **(e)** This holds for the sum of any random variables, dependent or not.
+- **(f)** An outcome's conditional mean and variance depend on its own $x_i$ alone.
+- **(g)** All the outcomes have the same variance.
+"""
+
+# %% exercise="slope_moment_reasons"
+### BEGIN SOLUTION
+slope_moment_reasons = ["e", "c", "f", "a", "c", "f"]
+### END SOLUTION
+
+# %% [markdown]
+r"""
+Conditioning on $x_i$ alone would not have done, since each weight involves *all* the distances. Written out, the mean is
+
+$$E[\hat\theta \mid \mathbf x] = \frac{\sum_i x_i\,\mu(x_i)}{\sum_i x_i^2}.$$
+
+Read it aloud: it is the slope that least squares would find if there were no noise at all. The **bias** of an estimator is its mean
+minus its target. If the model is right, so that $\mu(x) = \theta x$, then
+
+$$E[\hat\theta \mid \mathbf x] = \frac{\sum_i x_i \cdot \theta x_i}{\sum_i x_i^2} = \theta,$$
+
+and $\hat\theta$ is **unbiased**, for every $\theta$ and every design. By Adam's law (the tower property) it is then unbiased over
+random designs too, provided that its overall mean exists. And if the model is wrong?
+"""
+
+# %% [markdown]
+r"""
+### A bend in the law
+
+Suppose that the true mean is $\mu(x) = \theta x + \gamma x^2$, and we want $\theta$, its slope at the origin. We fit a line through the
+origin to the evenly spaced design $x_i = i/n$, for $i = 1, \dots, n$. Find the bias, $E[\hat\theta \mid \mathbf x] - \theta$. You may use
+
+$$\sum_{i=1}^n i = \frac{n(n+1)}{2}, \qquad \sum_{i=1}^n i^2 = \frac{n(n+1)(2n+1)}{6}, \qquad \sum_{i=1}^n i^3 = \frac{n^2(n+1)^2}{4}.$$
+
+This is a formula exercise: write ordinary arithmetic, with `**` for a power. You need not use every argument.
+"""
+
+# %% exercise="bent_mean_bias"
+def bent_mean_bias(theta, gamma, n):
+    """The bias of the slope when the true mean has a square term."""
+    ### BEGIN SOLUTION
+    return 3 * gamma * (n + 1) / (2 * (2 * n + 1))
+    ### END SOLUTION
+
+# %% [markdown]
+r"""
+Let $n$ grow in your formula. Does the bias go away? Keep your answer in mind for the end of Hubble's story.
+
+## How widely they spread
+
+The standard deviation of an estimator's sampling distribution is its **standard error**. It is in the same units as the
+estimate, and says how far from its own mean the estimate typically falls.
+"""
+
+# %% [markdown]
+r"""
+### The standard error
+
+Given the design `x`, the outcomes are independent, and outcome $i$ has *standard deviation* `sd[i]`. These need not be equal.
+Return the standard error of the least squares slope through the origin, as one number.
+"""
+
+# %% exercise="slope_standard_error"
+def slope_standard_error(x, sd):
+    """The standard deviation of the least squares slope, given the design."""
+    ### BEGIN SOLUTION
+    return np.sqrt(np.sum(x**2 * sd**2)) / np.sum(x**2)
+    ### END SOLUTION
+
+# %% [markdown]
+r"""
+When every outcome has the same variance $\sigma^2$, it comes out of the sum in step 6, and what is left collapses:
+
+$$\operatorname{Var}(\hat\theta \mid \mathbf x) = \sigma^2 \sum_i w_i^2 = \frac{\sigma^2}{S_{xx}}, \qquad S_{xx} = \sum_i x_i^2.$$
+
+Call this the *equal-variance formula*. Notice that $n$ is not in it. More galaxies help only by adding to $S_{xx}$, and one
+galaxy at 2 Mpc adds as much as a hundred at 0.2. The line is nailed to the origin, and a long lever holds it steadiest.
+
+## The whole distribution
+
+A mean and a variance do not make a distribution. But add one more assumption, that the errors are Normal. A weighted sum
+of independent Normal variables is Normal, and we already have its two parameters. So with the right mean, and independent
+Normal errors of equal variance,
+
+$$\hat\theta \mid \mathbf x \;\sim\; N\!\left(\theta,\ \frac{\sigma^2}{S_{xx}}\right).$$
+
+This is exact. It needs no large sample, and holds even for $n = 1$. It is also a claim that a computer can test.
+"""
+
+# %% [markdown]
+r"""
+### Run the surveys yourself
+
+Simulate `reps` surveys of a universe with slope `theta` and independent Normal errors of *standard deviation* `sigma`, conditional on
+the design `x`. For each survey, make the outcomes and fit the least squares line through the origin. Return the `reps` slopes as a
+one-dimensional array.
+
+Take all your random numbers from the generator `rng`: `rng.normal(mean, sd, size)` draws an array of shape `size`. A loop is fine.
+Do not draw the slopes from the law above, since that is what we are testing.
+"""
+
+# %% exercise="simulate_origin_slopes"
+def simulate_origin_slopes(x, theta, sigma, reps, rng):
+    """The fitted slope in each of reps simulated surveys."""
+    ### BEGIN SOLUTION
+    outcomes = theta * x + rng.normal(0, sigma, (reps, len(x)))
+    return outcomes @ x / (x @ x)
+    ### END SOLUTION
+
+# %% [markdown]
+r"""
+Now set your simulation against your algebra. They will not agree exactly, for 2,000 surveys are themselves a sample: the
+simulated mean has a standard error of its own, which is the slope's divided by $\sqrt{2000}$.
+"""
+
+# %%
+with once_written:
+    slopes = simulate_origin_slopes(hubble.distance, 70, 224, 2000, np.random.default_rng(4))
+    in_theory = slope_standard_error(hubble.distance, np.full(24, 224.0))
+    print(f"simulation: mean {np.mean(slopes):.1f}, standard deviation {np.std(slopes):.1f}")
+    print(f"theory:     mean 70.0, standard deviation {in_theory:.1f}")
+
+# %% [markdown]
+r"""
+Take Normality away, and the mean and variance stand, but the shape is only *approximately* Normal. For errors that share
+one law, the central limit theorem comes to the rescue when $\hat\theta$ is a sum of many small parts, so that no $x_i^2$ is a large share of $S_{xx}$. A large $n$ is not
+enough by itself.
+"""
+
+# %%
+explore.slopes_under_skewed_noise()
+
+# %% [markdown]
+r"""
+### Hubble's luck
+
+Take the true slope to be 70, and every error to have the known standard deviation 224 km/s. By how many standard errors does the
+least squares slope of Hubble's data exceed the truth? The data are `hubble.distance` and `hubble.velocity`. Give at least three
+significant figures.
+"""
+
+# %% exercise="hubble_standard_errors"
+### BEGIN SOLUTION
+hubble_standard_errors = (slope_weights(hubble.distance) @ hubble.velocity - 70) / slope_standard_error(
+    hubble.distance, np.full(24, 224.0)
+)
+### END SOLUTION
+
+# %% [markdown]
+r"""
+With Normal errors, the chance of a miss that large is less than one in $10^{16}$. Nobody should trust a Normal tail so far out,
+but we need not. Chebyshev's inequality, which uses only the mean and the variance, puts it below 1.4% for errors of *any* shape.
+
+So luck is a very poor explanation, and we should doubt an assumption. The arithmetic cannot say which, but later astronomers could: the
+distances were several times too small. If the true distances are six times the recorded $x$, then $\mu(x)$ is $420x$ and not $70x$,
+and least squares faithfully estimated *that* slope. **A standard error measures
+noise, and knows nothing of bias.** A million galaxies measured with the same ruler would have given the wrong answer very precisely.
+
+## When the noise is uneven
+
+Let us take the assumptions away on purpose. Below, the true slope at the origin is 1. The bell curve is what someone would expect
+who trusted both the line and the equal-variance formula, taking $\sigma^2$ to be the average of the variances $\sigma^2(x_i)$.
+
+**Predict first.** There are four controls: a bend in the mean, the sample size, the design, and where the noise is largest. Which
+of them can move the *centre* of the histogram away from 1? Which change its *width*?
+"""
+
+# %%
+explore.slope_sampling_bench()
+
+# %% [markdown]
+r"""
+**Now answer.** With a bend, raise $n$: does the histogram come back to 1? Does the design change where it settles? Now remove the bend.
+Where must the noise be largest for the bell curve to be too narrow, and where for it to be too wide?
+"""
+
+# %% [markdown]
+r"""
+### What survives
+
+The mean is right, $\mu(x) = \theta x$, and given the design the errors are independent and Normal. But their variances are unequal.
+Which statements about the least squares slope must be true, given the design? Give all that are, as a set such as `{"a", "b"}`.
+
+- **(a)** It is biased towards the points with the most noise.
+- **(b)** Its sampling distribution is exactly Normal.
+- **(c)** Its variance is the average of the $\sigma^2(x_i)$, divided by $S_{xx}$.
+- **(d)** Its variance is at least the average of the $\sigma^2(x_i)$, divided by $S_{xx}$.
+- **(e)** Its mean is $\theta$, however small the sample.
+"""
+
+# %% exercise="uneven_noise_survivors"
+### BEGIN SOLUTION
+uneven_noise_survivors = {"b", "e"}
+### END SOLUTION
+
+# %% [markdown]
+r"""
+### An error bar that lies
+
+A Normal estimate falls within two standard errors of its mean about 95% of the time. An analyst relies on this, and reports
+$\hat\theta$ plus or minus two standard errors. But she gets her standard error from the equal-variance formula, with $\sigma^2$ set to the
+average of the true variances (she estimates nothing from residuals).
+
+Simulate `reps` surveys at the design `x`, with slope `theta` and independent Normal errors whose standard deviations are the array `sd`.
+Return the share of surveys, between 0 and 1, in which her error bar contains `theta`. Draw from `rng`.
+"""
+
+# %% exercise="naive_error_bar_share"
+def naive_error_bar_share(x, theta, sd, reps, rng):
+    """How often an equal-variance error bar contains the true slope."""
+    ### BEGIN SOLUTION
+    outcomes = theta * x + rng.normal(0, sd, (reps, len(x)))
+    slopes = outcomes @ x / (x @ x)
+    claimed = np.sqrt(np.mean(sd**2) / (x @ x))
+    return np.mean(np.abs(slopes - theta) <= 2 * claimed)
+    ### END SOLUTION
+
+# %%
+with once_written:
+    x, rng = hubble.distance, np.random.default_rng(5)
+    for noise, sd in [("even", np.full(24, 224.0)), ("growing with x", 200 * x), ("falling with x", 400 * np.exp(-x))]:
+        print(f"noise {noise:15} {naive_error_bar_share(x, 70, sd, 1000, rng):.1%}")
+
+# %% [markdown]
+r"""
+Why does it fail in both directions? Write step 6 out in full:
+
+$$\operatorname{Var}(\hat\theta \mid \mathbf x) = \frac{\sum_i x_i^2\,\sigma^2(x_i)}{\big(\sum_i x_i^2\big)^2}
+= \frac{1}{S_{xx}} \sum_i \frac{x_i^2}{S_{xx}}\,\sigma^2(x_i).$$
+
+The right thing to divide by $S_{xx}$ is an average of the variances *weighted by* $x_i^2$. The noise that matters is the noise at
+the far end of the lever.
+"""
+
+# %% [markdown]
+r"""
+### Where to point the telescope
+
+You have time to measure 24 galaxies, at any distances that you like up to 2 Mpc. If the line through the origin is right and the
+variances are equal, which design makes the standard error smallest, and why? Give one thing that this design could never reveal,
+and say what you would do instead. Four or five sentences will do.
+"""
+
+# %% [markdown] exercise="telescope_design"
+r"""
+### BEGIN SOLUTION
+The variance is $\sigma^2 / \sum_i x_i^2$, so I should make every $x_i^2$ as large as possible and put all 24 galaxies at 2 Mpc. But then
+I would learn the mean at one distance only. A bent mean, or a line with an intercept, would fit just as well and leave no
+pattern in the residuals, so I could not see the bias that it causes. I would keep most of the galaxies far away, and spend a few on
+near and middling distances, accepting a slightly larger standard error for a check on the model.
+### END SOLUTION
+"""
+
+# %% [markdown]
+r"""
+## Could any estimator do better
+
+Go back to the best case: the right mean, and independent Normal errors with one known variance $\sigma^2$. Might a cleverer rule
+squeeze more out of the same galaxies? There are too many rules to try, but one argument deals with all the unbiased ones at once.
+
+Let $f(\mathbf y; \theta)$ be the density of the outcomes given the design, and $\ell(\theta) = \log f(\mathbf Y; \theta)$. The **score** is
+$\ell'(\theta)$. It depends on the outcomes, so it is random, and its variance at the true $\theta$ is the **Fisher information**
+$I(\theta)$ of the sample. Since $\ell' = (\partial f/\partial\theta)/f$, any statistic $T$ satisfies
+
+$$E[T\,\ell'(\theta)] = \int T(\mathbf y)\,\frac{\partial f}{\partial \theta}\,d\mathbf y
+= \frac{d}{d\theta} \int T(\mathbf y)\,f\,d\mathbf y = \frac{d}{d\theta} E[T].$$
+
+(We swapped a derivative and an integral, which the Normal density allows whenever $T$ has a finite variance.) Use this twice. With
+$T = 1$ it says that the score has mean zero. With any $T$ that is unbiased, so that $E[T] = \theta$ for *every* $\theta$, it then says that
+$\operatorname{Cov}(T, \ell'(\theta)) = 1$. A squared covariance cannot exceed the product of the two variances, by the Cauchy–Schwarz
+inequality. So $1 \le \operatorname{Var}(T)\,I(\theta)$, which is the **Cramér–Rao bound**:
+
+$$\operatorname{Var}(T \mid \mathbf x) \;\ge\; \frac{1}{I(\theta)} \qquad \text{for every unbiased } T.$$
+"""
+
+# %% [markdown]
+r"""
+### Score and information
+
+For independent $Y_i \sim N(\theta x_i, \sigma^2)$, find the score $\ell'(\theta)$ and the information $I(\theta)$ of the whole sample, and
+return them as a pair in that order. `sigma2` is the variance, and the sums are raw: $S_{xx} = \sum_i x_i^2$ and
+$S_{xy} = \sum_i x_i Y_i$. You need not use every argument.
+"""
+
+# %% exercise="origin_score_information"
+def origin_score_information(theta, sigma2, n, Sxx, Sxy):
+    """The score for the slope, and its variance."""
+    ### BEGIN SOLUTION
+    return (Sxy - theta * Sxx) / sigma2, Sxx / sigma2
+    ### END SOLUTION
+
+# %% [markdown]
+r"""
+Set your bound beside the variance of $\hat\theta$. How much room is left for a cleverer rule? For a second opinion, recall that
+Cauchy–Schwarz is an equality exactly when one variable is a linear function of the other, and rewrite your score in terms of
+$\hat\theta$. An unbiased estimator that leaves no room is said to **attain** the bound. (Not knowing $\sigma^2$ cannot help a rival, and it
+costs $\hat\theta$ nothing, since its formula never uses it.)
+
+What you have found is for Normal errors of equal variance. Another law has another information, and least squares may then fall
+short: with known, unequal variances it is lesson 02's weighted slope that attains the bound.
+
+## Beating the bound
+
+Read the small print once more: *for every unbiased* $T$. The rule "ignore the data and say 70" has variance zero. To compare
+rules fairly, biased or not, use the **mean squared error**. Write $T - \theta$ as $(T - E[T]) + (E[T] - \theta)$ and square it. The
+cross term has mean zero, which leaves
+
+$$E\big[(T - \theta)^2\big] = \operatorname{Var} T + \text{bias}^2.$$
+
+Perhaps a little bias could buy a lot of variance.
+"""
+
+# %% [markdown]
+r"""
+### A little bias
+
+Keep the right mean and equal variances, and consider the estimator $c\,\hat\theta$ for a constant $c$. Given the design, find the $c$ that
+makes its mean squared error smallest, and that smallest mean squared error. Return the pair in that order, as formulas in $\theta$,
+the variance $\sigma^2$ and $S_{xx}$.
+"""
+
+# %% exercise="best_slope_shrinkage"
+def best_slope_shrinkage(theta, sigma2, Sxx):
+    """The best multiple of the least squares slope, and its mean squared error."""
+    ### BEGIN SOLUTION
+    variance = sigma2 / Sxx
+    factor = theta**2 / (theta**2 + variance)
+    return factor, factor * variance
+    ### END SOLUTION
+
+# %%
+with once_written:
+    Sxx = hubble.distance @ hubble.distance
+    factor, least = best_slope_shrinkage(70, 224**2, Sxx)
+    print(f"best c {float(factor):.2f}    its mean squared error {float(least):.0f}    the bound {224**2 / Sxx:.0f}")
+
+# %% [markdown]
+r"""
+Below the bound, and no theorem is harmed. There is a catch, of course: the best $c$ depends on the very $\theta$ that we are trying to
+estimate, and a fixed $c < 1$ loses to least squares when $|\theta|$ is large enough. But if you have reason to think that a slope is
+small beside its standard error, shrinking pays. Much of modern regression grows from that thought.
+
+## What to remember
+
+- Condition on the **whole design**, and keep it fixed when you simulate. Then $\hat\theta$ is a weighted sum of the outcomes.
+- Each assumption buys one thing. From the second row on, the outcomes are independent given the design.
+
+| If we assume | then, given the design |
+|:--|:--|
+| any mean $\mu(x)$ | $E[\hat\theta] = \sum_i x_i \mu(x_i) \big/ S_{xx}$, which is $\theta$ when $\mu(x) = \theta x$ |
+| any variances $\sigma^2(x)$ | $\operatorname{Var}\hat\theta = \sum_i x_i^2 \sigma^2(x_i) \big/ S_{xx}^2$ |
+| equal variances | $\operatorname{Var}\hat\theta = \sigma^2 / S_{xx}$ |
+| Normal errors | $\hat\theta$ is exactly Normal |
+| the right mean, equal variances and Normal errors | $\hat\theta$ attains the Cramér–Rao bound |
+
+- Unequal variances change the variance, not the bias. A wrong mean changes the bias, and more data need not cure it.
+- The Cramér–Rao bound is for **unbiased** estimators.
+- Hubble was not unlucky. A standard error says how much an estimate would vary, not how wrong it is.
+
+When the mean is not a line, the slope that we estimate depends on the design. Is there still something that it can honestly be said to
+describe? That is [lesson 05, on descriptive regression](05_descriptive_regression.ipynb).
+
+*Data: E. Hubble (1929), Proceedings of the National Academy of Sciences 15(3), Table 1.*
+"""
+
+# %%
+progress()
