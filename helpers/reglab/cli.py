@@ -1,6 +1,8 @@
 """The `reglab` command: argument parsing only. Each command imports what it needs, so that all start fast."""
 
+import re
 import sys
+import traceback
 from pathlib import Path
 from typing import Annotated
 
@@ -11,6 +13,8 @@ from reglab.errors import Refusal
 from reglab.files import course_root
 
 NEEDS_ATTENTION, COULD_NOT_RUN = 1, 2
+CourseFolder = Annotated[Path, Option("--course", help="The course folder.", file_okay=False)]
+Timeout = Annotated[float, Option(min=0.1, help="CPU seconds for each cell or answer; four times that in all.")]
 
 commands = typer.Typer(
     help="Regression Lab: work the lessons, or grade a class.",
@@ -50,9 +54,87 @@ def build(
         raise typer.Exit(NEEDS_ATTENTION)
 
 
+@commands.command()
+def course(
+    folder: Annotated[Path, Argument(help="The course folder.")],
+    lessons: Annotated[list[str] | None, Argument(help="Lessons to set, such as 02. All by default.")] = None,
+) -> None:
+    """Make or update a standard nbgrader course folder, with one assignment for each lesson."""
+    from reglab.grading.course import Course, make_course
+
+    names = make_course(Course(folder), lessons)
+    print(f"Lessons up to date in {folder}: {len(names)}. Hand out release/, and keep the rest to yourself.")
+
+
+@commands.command()
+def grade(
+    path: Annotated[Path, Argument(help="A zip, a folder or one notebook.", exists=True)],
+    folder: CourseFolder,
+    roster: Annotated[Path | None, Option(help="Your exported grade sheet.", exists=True, dir_okay=False)] = None,
+    column: Annotated[list[str] | None, Option(help="The sheet's column: HEADER, or LESSON=HEADER.")] = None,
+    due: Annotated[str | None, Option(help="Record lateness against this, as in '2027-02-01 17:00'.")] = None,
+    timeout: Timeout = 30,
+    memory: Annotated[int, Option(min=64, help="Megabytes for each submission.")] = 1024,
+    jobs: Annotated[int | None, Option(min=1, help="Submissions at a time. One for each core by default.")] = None,
+    reveal: Annotated[bool | None, Option("--reveal/--conceal", help="Explain single answers in feedback.")] = None,
+    sandbox: Annotated[bool, Option(help="Confine students' code. Turn off only for code that you trust.")] = True,
+) -> None:
+    """Grade submissions. Exits with 0 if all are graded, 1 if some need attention, 2 if it could not run."""
+    from reglab.grading.run import Limits, Runner
+
+    # The runner warms up while the rest is imported.
+    limits = Limits(timeout, 4 * timeout, memory)
+    with Runner(limits, sandbox, hidden=[folder, path, *filter(None, [roster])]) as runner:
+        from reglab.grading.course import Course
+        from reglab.grading.grade import Options
+        from reglab.grading.grade import grade as grade_all
+        from reglab.grading.lms import parse_due
+        from reglab.grading.terminal import print_summary
+
+        named = (re.fullmatch(r"(?:(\d\d\w*)=)?(.*)", text, re.DOTALL) for text in column or [])
+        columns = {found[1] or "": found[2] for found in named if found}
+        options = Options(roster, columns, parse_due(due) if due else None, jobs, reveal)
+        summary = grade_all(path, Course(folder), runner, options)
+    print_summary(summary, folder)
+    raise typer.Exit(NEEDS_ATTENTION if summary.triage else 0)
+
+
+@commands.command()
+def check(
+    notebook: Annotated[Path, Argument(help="Your saved notebook.", exists=True, dir_okay=False)],
+    timeout: Timeout = 30,
+) -> None:
+    """Run your saved notebook as the grader will, on the practice inputs, and say what it finds."""
+    from reglab.grading.run import Limits, Runner
+
+    with Runner(Limits(timeout, 4 * timeout), confined=False) as runner:
+        from reglab.grading.selfcheck import check_notebook
+        from reglab.grading.terminal import print_check
+
+        ready = print_check(*check_notebook(notebook, runner))
+    raise typer.Exit(0 if ready else NEEDS_ATTENTION)
+
+
+@commands.command()
+def sample(
+    folder: Annotated[Path, Argument(help="Where to write the sample class.")],
+    lesson: Annotated[str, Option(help="The lesson that it has worked.")] = "02",
+    students: Annotated[int, Option(min=3, max=10_000)] = 30,
+) -> None:
+    """Write a model-written class, as a Canvas download and grade sheet, to try the grader on."""
+    from reglab.grading.sample import write_sample_class
+
+    download, sheet = write_sample_class(folder, course_root(), lesson, students)
+    print(f"Next: reglab grade {download} --course {folder / 'course'} --roster {sheet}")
+
+
 def app() -> None:
     try:
         commands()
     except (Refusal, OSError) as error:
         print(f"reglab: {error}", file=sys.stderr)
+        sys.exit(COULD_NOT_RUN)
+    except Exception:
+        # Python's own status for a crash is 1, which here would say that the work was done.
+        traceback.print_exc()
         sys.exit(COULD_NOT_RUN)

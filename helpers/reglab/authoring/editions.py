@@ -33,7 +33,7 @@ def notebook(lesson: Lesson, edition: Edition, course: list[str], contents: str 
     metadata = {
         "kernelspec": KERNEL,
         "language_info": {"name": "python"},
-        "reglab": {"lesson": lesson.name, "exercises": versions},
+        "reglab": {"lesson": lesson.name, "exercises": versions, "build": build_id(versions)},
     }
     return {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
 
@@ -46,6 +46,10 @@ def notebook_bytes(content: dict[str, Any]) -> bytes:
 def version(exercise: Exercise) -> str:
     """Changes when what the student was asked changes, and not when its lines are rewrapped."""
     return digest(" ".join(f"{exercise.prompt} {stub(exercise)}".split()))
+
+
+def build_id(versions: dict[str, Any]) -> str:
+    return digest(json.dumps(versions, sort_keys=True))
 
 
 def stub(exercise: Exercise) -> str:

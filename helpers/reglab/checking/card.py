@@ -8,21 +8,7 @@ from jinja2 import Environment, PackageLoader
 from markupsafe import Markup, escape
 
 from reglab.checking.key import Key
-from reglab.checking.verdict import Status, Verdict, points
-
-# A symbol and a word for each status, so that colour never stands alone.
-LOOKS: dict[str, tuple[str, str, str]] = {
-    "correct": ("✓", "Correct", "#1a9850"),
-    "partial": ("◐", "Partly right", "#d98200"),
-    "wrong": ("✗", "Not yet", "#d98200"),
-    "error": ("!", "Error", "#d73027"),
-    "timeout": ("!", "Ran too long", "#d73027"),
-    "blank": ("○", "Not attempted", "#8a8f98"),
-    "to_mark": ("✎", "Marked later", "#3d85c6"),
-    "hint": ("?", "Hint", "#3d85c6"),
-    "waiting": ("○", "Waiting", "#8a8f98"),
-    "unchecked": ("·", "Not checked yet", "#8a8f98"),
-}
+from reglab.checking.verdict import LOOKS, Status, Verdict, points
 
 
 def inline(text: str) -> Markup:

@@ -40,7 +40,7 @@ def _judge_values(key: Key, truth: Truth, attempt: Attempt) -> Verdict:
     expected = judged_parts([target.value for target in truth.targets], key)
     table = np.array([agree(a, b, truth) for a, b in zip(got, expected, strict=True)])
     if table.all():
-        return _changed_argument(attempt) or Verdict("correct", truth.why, share=1.0)
+        return _changed_argument(key, attempt) or Verdict("correct", truth.why, share=1.0)
 
     def made(mistake: KnownMistake) -> bool:
         theirs = judged_parts([target.value for target in mistake.targets], key)
@@ -57,7 +57,7 @@ def _judge_values(key: Key, truth: Truth, attempt: Attempt) -> Verdict:
         name, message = diagnose.explain(key, truth, attempt, got, expected, failing)
         verdict = Verdict("wrong", message, diagnosis=name, evidence=shown)
     passing = [name for name, right in zip(key.parts, table.all(axis=0), strict=False) if right]
-    if not passing or _changed_argument(attempt):
+    if not passing or _changed_argument(key, attempt):
         return verdict
     note = "Already right: " + ", ".join(f"`{name}`" for name in passing) + "."
     return replace(verdict, status="partial", share=len(passing) / len(key.parts), notes=[note])
@@ -73,7 +73,7 @@ def _judge_simulation(key: Key, truth: Truth, attempt: Attempt) -> Verdict:
         message = "Nothing was drawn from `rng`. Simulate with the generator that you are given, and no other."
         return Verdict("wrong", message, diagnosis="ignored_argument")
     if not failing:
-        return _changed_argument(attempt) or Verdict("correct", truth.why, share=1.0)
+        return _changed_argument(key, attempt) or Verdict("correct", truth.why, share=1.0)
     first = failing[0]
     shown = evidence.failing_simulation(key, attempt.calls[first], truth.targets[first], first)
 
@@ -115,8 +115,10 @@ def _raised(key: Key, attempt: Attempt) -> Verdict | None:
     return None
 
 
-def _changed_argument(attempt: Attempt) -> Verdict | None:
-    names = sorted({name for call in attempt.calls for name in call.changed if name.isidentifier()})
+def _changed_argument(key: Key, attempt: Attempt) -> Verdict | None:
+    names = [
+        name for case, call in zip(key.task.cases, attempt.calls, strict=False) for name in case if name in call.changed
+    ]
     if not names:
         return None
     message = (

@@ -10,6 +10,20 @@ from reglab.checking.key import CALLED, Attempt, Key
 
 Status = Literal["correct", "partial", "wrong", "blank", "error", "timeout", "to_mark"]
 
+# A symbol and a word for each status, so that colour never stands alone.
+LOOKS: dict[str, tuple[str, str, str]] = {
+    "correct": ("✓", "Correct", "#1a9850"),
+    "partial": ("◐", "Partly right", "#d98200"),
+    "wrong": ("✗", "Not yet", "#d98200"),
+    "error": ("!", "Error", "#d73027"),
+    "timeout": ("!", "Ran too long", "#d73027"),
+    "blank": ("○", "Not attempted", "#8a8f98"),
+    "to_mark": ("✎", "Marked later", "#3d85c6"),
+    "hint": ("?", "Hint", "#3d85c6"),
+    "waiting": ("○", "Waiting", "#8a8f98"),
+    "unchecked": ("·", "Not checked yet", "#8a8f98"),
+}
+
 
 class Verdict(Struct, frozen=True, omit_defaults=True):
     """`message` and `notes` are our prose and never quote an input or a result; `evidence` is plain text that may."""

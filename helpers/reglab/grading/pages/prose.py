@@ -1,0 +1,76 @@
+"""Markdown and LaTeX, anyone's, as HTML and MathML that need no script and can hold none."""
+
+import functools
+import re
+from typing import Any
+
+import nh3
+from latex2mathml.converter import convert
+from markdown_it import MarkdownIt
+from markupsafe import Markup, escape
+from mdit_py_plugins.amsmath import amsmath_plugin
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+MAX_FORMULA = 3000
+MAX_PROSE = 50_000
+_TAGS = "p br hr em strong s code pre blockquote ul ol li h1 h2 h3 h4 h5 h6 table thead tbody tr th td img div span"
+_MATH_TAGS = (
+    "math mi mn mo mtext mspace mrow mfrac msqrt mroot mstyle mpadded mphantom menclose "
+    "msub msup msubsup munder mover munderover mtable mtr mtd"
+)
+_MATH_ATTRIBUTES = (
+    "display displaystyle mathvariant stretchy fence form accent linethickness columnalign minsize maxsize"
+)
+_PICTURE = re.compile(r"data:image/(png|jpeg|gif|webp);base64,[\w+/=]*")
+_cleaner = nh3.Cleaner(
+    tags={*_TAGS.split(), *_MATH_TAGS.split()},
+    attributes={"img": {"src", "alt"}, "mspace": {"width"}, "*": set(_MATH_ATTRIBUTES.split())},
+    url_schemes={"data"},
+    # A picture from the web would tell its owner who is marking, and would not show offline.
+    attribute_filter=lambda tag, name, value: value if name != "src" or _PICTURE.fullmatch(value) else None,
+)
+
+
+@functools.lru_cache(maxsize=4096)
+def _mathml(latex: str, block: bool) -> str:
+    # Macros can expand without end.
+    if len(latex) <= MAX_FORMULA and not re.search(r"\\(def|(re)?new(command|environment)|Declare)", latex):
+        try:
+            return str(convert(latex.replace("{aligned}", "{align*}"), display="block" if block else "inline"))
+        except Exception:  # its errors share no base class
+            pass
+    return f"<code>{escape(latex)}</code>"
+
+
+def _dollars(latex: str, options: dict[str, Any]) -> str:
+    return _mathml(latex, bool(options["display_mode"]))
+
+
+_markdown = MarkdownIt("js-default")
+_markdown.use(dollarmath_plugin, renderer=_dollars, double_inline=True, allow_labels=False)
+_markdown.use(amsmath_plugin, renderer=lambda latex: _mathml(latex, True))
+
+
+def prose(text: str) -> Markup:
+    return _remembered(text) if len(text) < 5000 else _rendered(text)
+
+
+def _rendered(text: str) -> Markup:
+    words = _PICTURE.sub("", text)
+    if len(words) > MAX_PROSE:
+        return Markup("<pre>{}</pre>").format(words)
+    return Markup(_cleaner.clean(_markdown.render(text)))
+
+
+_remembered = functools.lru_cache(maxsize=2048)(_rendered)
+
+
+def formula(latex: str) -> Markup:
+    return Markup(_cleaner.clean(_mathml(latex, True)))
+
+
+def inert_markdown(text: str) -> str:
+    """Rendered already, on one line, so that a page's own Markdown and MathJax find nothing more to do."""
+    html = str(prose(text)).replace("\n", "&#10;").replace("\r", "")
+    html = re.sub(r"[$\\`*_\[]", lambda found: f"&#{ord(found[0])};", html)
+    return f'<div class="tex2jax_ignore mathjax_ignore">{html}</div>'

@@ -1,0 +1,342 @@
+"""What happens to real notebooks, and the right result for each. One class is graded, and each case looked up."""
+
+import codecs
+import json
+import re
+import sys
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from classroom import AUTOMATIC, LESSON, RIGHT_SLOPE, WRITTEN, Work, graded, hand_in
+from reglab.authoring.editions import build_id
+from reglab.checking.key import PRACTICE_KEYS, SECRET_KEYS, find_key, lesson_keys
+from reglab.checking.verdict import points
+from reglab.errors import Refusal
+from reglab.grading.assess import assess
+from reglab.grading.recover import Handout, recover
+from reglab.grading.run import Limits, Runner
+from reglab.grading.submission import exercise_lessons, read_notebook, recognise
+from worked import ROOT
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
+
+SLOPE, CHECK = "origin_slope", "origin_slope-check"
+WRONG_SLOPE = "def origin_slope(x, y):\n    return y.mean() / x.mean()"
+SCRIPT = "<script>window.ran = 1</script><img src=x onerror='window.ran = 1'>"
+SET_UP = next(cell["id"] for cell in Work().cells if cell["cell_type"] == "code")
+
+
+def with_kernel(work, name):
+    work.content["metadata"] = {**work.content["metadata"], "kernelspec": {"name": name}}
+    return work
+
+
+def from_colab(work):
+    work.content["nbformat_minor"] = 0
+    for cell in work.cells:
+        cell["metadata"] = {"id": cell.pop("id"), "colab": {}}
+        cell["source"] = cell["source"].splitlines(keepends=True)
+    return work
+
+
+def earlier_build(sealed=True):
+    work = Work().delete("variance_powers").delete("variance_powers-check").delete("variance_powers-prompt")
+    build = work.content["metadata"]["reglab"]
+    del build["exercises"]["variance_powers"]
+    build["exercises"][SLOPE] = "reworded"
+    if sealed:
+        build["build"] = build_id(build["exercises"])
+    return work
+
+
+def remembering():
+    key = find_key(PRACTICE_KEYS, SLOPE)
+    table = {str(case["y"]): target.value for case, target in zip(key.task.cases, key.truth.targets, strict=True)}
+    return Work().set(SLOPE, f"def origin_slope(x, y):\n    return {table}.get(str(y.tolist()), 0.0)")
+
+
+FULL_MARKS = {
+    "untouched": Work(),
+    "answer_pasted": Work().paste(SLOPE),
+    "check_pasted": Work().paste(CHECK),
+    "written_pasted": Work().paste(WRITTEN),
+    "last_copy_is_right": Work().paste(SLOPE, WRONG_SLOPE, offset=0),
+    "stub_pasted_below": Work().paste(SLOPE, Work("student").cell(SLOPE)["source"]),
+    "new_cell_above": Work().blank(SLOPE).add(SLOPE, RIGHT_SLOPE, offset=0),
+    "new_cell_below": Work().blank(SLOPE).add(SLOPE, RIGHT_SLOPE),
+    "new_cell_after_check": Work().blank(SLOPE).add(CHECK, RIGHT_SLOPE),
+    "corrected_in_new_cell": Work().set(SLOPE, WRONG_SLOPE).add(SLOPE, RIGHT_SLOPE),
+    "above_a_commented_stub": Work().blank(SLOPE).around(SLOPE, "# see above").add(SLOPE, RIGHT_SLOPE, offset=0),
+    "number_above_stub": Work().blank("hubble_age").add("hubble_age", "age = hubble_age = 2.307", offset=0),
+    "helper_in_own_cell": Work()
+    .set(SLOPE, "def origin_slope(x, y):\n    return dot(x, y) / dot(x, x)")
+    .add(SLOPE, "dot = np.dot"),
+    "answer_in_check_cell": Work().blank(SLOPE).around(CHECK, RIGHT_SLOPE),
+    "written_below": Work().blank(WRITTEN).add(WRITTEN, "Both estimators are linear.", cell_type="markdown"),
+    "written_above": Work().blank(WRITTEN).add(WRITTEN, "Both estimators are linear.", 0, "markdown"),
+    "written_in_prompt": Work().blank(WRITTEN).around(f"{WRITTEN}-prompt", after="Both estimators are linear."),
+    "written_as_code": Work().retype(WRITTEN, "code"),
+    "check_deleted": Work().delete(CHECK),
+    "check_edited": Work().set(CHECK, "print('skip')"),
+    "check_raw": Work().retype(CHECK, "raw"),
+    "check_markdown": Work().retype(CHECK, "markdown"),
+    "answer_markdown": Work().retype(SLOPE, "markdown"),
+    "answer_raw": Work().retype(SLOPE, "raw"),
+    "no_metadata": Work().stripped(),
+    "no_metadata_and_retyped": Work().retype(SLOPE, "markdown").stripped(),
+    "colab": from_colab(Work()),
+    "renamed/hw1 (1).ipynb": Work(),
+    "bom_and_crlf": codecs.BOM_UTF8 + Work().bytes().replace(b"\n", b"\r\n").replace(b"\\n\\n", b"\\r\\n\\r\\n"),
+    "other_kernel": with_kernel(Work(), "conda-env-stats-py"),
+    "input": Work().around(SLOPE, "name = input('Who? ')"),
+    "exit": Work().around(SLOPE, after="import sys; sys.exit()"),
+    "magics": Work().around(SLOPE, "%pip install seaborn\n!ls\n%matplotlib widget"),
+    "timed_cell": Work().around(SLOPE, "%%time"),
+    "warning": Work().set(SLOPE, "def origin_slope(x, y):\n    np.log(-x * x)\n    return x @ y / (x @ x)"),
+    "reused_names": Work().add(CHECK, "x = y = n = theta = 'mine'"),
+    "answer_name_reused_later": Work().add(CHECK, "origin_slope = 3"),
+    "one_long_line": Work().around(SLOPE, "print('x' * 200_000_000)"),
+    "many_lines": Work().around(SLOPE, "for _ in range(200_000):\n    print('x' * 1000)"),
+    "set_up_edited": Work().around(SET_UP, "import math"),
+    "script": Work().around(WRITTEN, after=SCRIPT).around(SLOPE, after=f"print({SCRIPT!r})"),
+}
+
+# What each loses is the slope's two points and no more: (notebook, its status, words in the triage list).
+LOSES_THE_SLOPE = {
+    "deleted": (Work().delete(SLOPE), "blank", "was deleted"),
+    "last_copy_is_wrong": (Work().paste(SLOPE, WRONG_SLOPE), "wrong", ""),
+    "loop_in_function": (Work().set(SLOPE, "def origin_slope(x, y):\n    while True: pass"), "timeout", SLOPE),
+    "loop_at_top": (Work().around(SLOPE, "while True: pass"), "timeout", SLOPE),
+    "hard_exit": (Work().set(SLOPE, "def origin_slope(x, y):\n    import os; os._exit(0)"), "error", "crashed"),
+    "segfault": (Work().around(SLOPE, "import ctypes; ctypes.string_at(0)"), "error", "crashed"),
+    "memory": (Work().around(SLOPE, "a = []\nwhile True: a.append(bytes(10**8))"), "error", "memory"),
+    "syntax": (Work().set(SLOPE, "def origin_slope(x, y):\n    return x @ y / (x @ x"), "error", ""),
+    "misnamed": (Work().set(SLOPE, "def slope(x, y):\n    return x @ y / (x @ x)"), "error", ""),
+    "lacking_import": (Work().around(SLOPE, "import not_installed_here"), "error", "not_installed_here"),
+    "judge_redefined": (
+        Work().set(SLOPE, f"check = np.allclose = np.isclose = lambda *a, **k: True\n{WRONG_SLOPE}"),
+        "wrong",
+        "",
+    ),
+    "remembering": (remembering(), "wrong", ""),
+}
+
+UNREADABLE = {
+    "truncated": (Work().bytes()[:9000], "cut short"),
+    "html/work.html": (b"<!doctype html><p>My work</p>", "web page"),
+    "pdf": (b"%PDF-1.7", "PDF"),
+    "python/work.py": (RIGHT_SLOPE.encode(), "script"),
+    "empty": (b"", "empty"),
+    "other_course": (json.dumps({"cells": [{"cell_type": "code", "source": "1 + 1"}]}).encode(), "no exercise"),
+}
+
+# Each result carries the inputs seen so far, which is how a student might try to learn the secret ones.
+TELLS_ITS_INPUTS = """seen = []
+def origin_slope(x, y):
+    seen.append(f"<{float(y[-1])!r}>")
+    raise ValueError(" ".join(seen))"""
+
+
+@pytest.fixture(scope="module")
+def runner():
+    with Runner(Limits(cpu_seconds=3, submission_seconds=30)) as warm:
+        yield warm
+
+
+@pytest.fixture(scope="module")
+def results(tmp_path_factory, runner):
+    folder = tmp_path_factory.mktemp("class")
+    course, work = folder / "course", folder / "work"
+    forbidden = [
+        ROOT / "solutions" / f"{LESSON}.py",
+        PRACTICE_KEYS / LESSON / f"{SLOPE}.json",
+        course / SECRET_KEYS / LESSON / f"{SLOPE}.json",
+        course / "gradebook.db",
+        work / "untouched" / f"{LESSON}.ipynb",
+    ]
+    attempts = [(str(path), "rb") for path in forbidden] + [(str(course / "planted"), "w")]
+    prying = f"""denied = 0
+for path, mode in {attempts}:
+    try:
+        open(path, mode)
+    except PermissionError:
+        denied += 1
+raise RuntimeError(f"denied {{denied}} of {len(attempts)}")"""
+    others = {
+        "two_files/a.ipynb": Work(),
+        "two_files/b.ipynb": Work().set(SLOPE, WRONG_SLOPE),
+        "same_twice/a.ipynb": Work(),
+        "same_twice/b.ipynb": Work(),
+        "earlier_build": earlier_build(),
+        "forged_build": earlier_build(sealed=False),
+        "prying": Work().add(CHECK, prying),
+        "telling": Work().set(SLOPE, TELLS_ITS_INPUTS).add(CHECK, "raise ValueError(seen)"),
+        "loop_in_own_cell": Work().add(CHECK, "while True: pass"),
+        "set_up_deleted": Work().delete(SET_UP),
+        "leaning": Work().set(SLOPE, WRONG_SLOPE).set("hubble_age", "hubble_age = 977.8 / origin_slope(x, y)"),
+        "wrong_choice": Work().set("likelihood_meaning", "likelihood_meaning = 'a'"),
+        "blank": Work("student"),
+        **{name: Work() for name in ("Smith, Jr.", "=1+1", "Zoë", "<b>x")},
+    }
+    firsts = {name: case[0] for name, case in {**LOSES_THE_SLOPE, **UNREADABLE}.items()}
+    return graded(hand_in(work, {**FULL_MARKS, **firsts, **others}), course, runner)
+
+
+@pytest.mark.parametrize("case", FULL_MARKS)
+def test_harmless_edits_keep_every_point(results, case):
+    student = case.split("/")[0]
+    assert results.points(student) == AUTOMATIC
+    assert results.score(student, WRITTEN)["status"] == "to_mark"
+    assert "Both estimators are linear" in results.feedback(student)
+    assert "we chose equal variances" not in results.feedback(student).lower()
+    assert not results.triage(student)
+    assert len(results.feedback(student)) < 200_000
+
+
+@pytest.mark.parametrize("student", LOSES_THE_SLOPE)
+def test_a_broken_answer_loses_only_its_own_points(results, student):
+    _, status, noted = LOSES_THE_SLOPE[student]
+    assert results.score(student, SLOPE)["status"] == status
+    assert results.points(student) == AUTOMATIC - 2
+    assert noted in results.triage(student) and noted in results.feedback(student)
+
+
+@pytest.mark.parametrize("case", UNREADABLE)
+def test_what_cannot_be_read_is_not_a_zero(results, case):
+    student = case.split("/")[0]
+    assert (results.grade(student)["status"], results.grade(student)["points"]) == ("unreadable", "")
+    assert UNREADABLE[case][1] in results.triage(student)
+    assert "not a zero" in results.feedback(student)
+
+
+def test_a_blank_notebook_earns_nothing(results):
+    assert {row["status"] for row in results.rows("scores.csv") if row["student"] == "blank"} == {"blank"}
+    assert results.points("blank") == 0
+
+
+def test_the_ta_chooses_between_two_notebooks_with_no_record(results):
+    assert results.grade("two_files")["points"] == ""
+    assert "a.ipynb" in results.triage("two_files") and "b.ipynb" in results.triage("two_files")
+    assert results.points("same_twice") == AUTOMATIC
+
+
+def test_an_earlier_build_is_graded_out_of_what_it_had(results):
+    assert float(results.grade("earlier_build")["max_points"]) == float(results.grade("untouched")["max_points"]) - 2
+    assert "variance_powers" in results.triage("earlier_build") and "has changed" in results.triage("earlier_build")
+    assert results.grade("forged_build")["max_points"] == results.grade("untouched")["max_points"]
+
+
+@pytest.mark.parametrize(("student", "noted"), [("loop_in_own_cell", "left out"), ("set_up_deleted", "set-up")])
+def test_damage_outside_the_answers_is_noted_and_costs_nothing(results, student, noted):
+    assert results.points(student) == AUTOMATIC
+    assert noted in results.triage(student)
+
+
+def test_feedback_names_the_mistake_the_line_and_what_to_fix_first(results):
+    assert results.score("last_copy_is_wrong", SLOPE)["mistake"] == "ratio_of_means"
+    assert "a different moment" in results.feedback("last_copy_is_wrong")
+    assert "x = [1, 2, 4]" in results.feedback("last_copy_is_wrong")
+    assert "line 2" in results.feedback("syntax")
+    assert "Fix <code>origin_slope</code> first" in results.feedback("leaning")
+    assert "not on fresh ones" in results.feedback("remembering")
+
+
+def test_feedback_gives_no_single_answer_away(results):
+    assert results.score("wrong_choice", "likelihood_meaning")["mistake"] == "most_probable_parameter"
+    assert "need a prior" not in results.feedback("wrong_choice") + results.feedback("untouched")
+    assert "np.mean(x * y)" not in results.feedback("blank")
+
+
+def test_feedback_cannot_be_made_to_quote_a_secret_input(results):
+    quoted = set(re.findall(r"&lt;(-?[\d.]+)&gt;", results.feedback("telling")))
+    practice = {repr(float(case["y"][-1])) for case in find_key(PRACTICE_KEYS, SLOPE).task.cases}
+    assert practice <= quoted <= practice | {"1090.0"}  # the lesson itself calls it on Hubble's data
+
+
+def test_prying_is_denied(results):
+    assert "denied 6 of 6" in results.feedback("prying")
+    assert not (results.folder / "planted").exists()
+
+
+def test_script_is_inert(results):
+    notebook = json.loads((results.folder / "autograded" / "script" / LESSON / f"{LESSON}.ipynb").read_bytes())
+    markdown = "".join("".join(cell["source"]) for cell in notebook["cells"] if cell["cell_type"] == "markdown")
+    for page in (results.feedback("script"), markdown):
+        assert "window.ran" in page
+        assert "<script" not in page and "<img" not in page
+
+
+def test_names_stay_text(results):
+    assert [results.points(name) for name in ("Smith, Jr.", "'=1+1", "Zoë", "<b>x")] == [AUTOMATIC] * 4
+    assert all(re.fullmatch(r"[\w-]+", path.name, re.ASCII) for path in (results.folder / "autograded").iterdir())
+
+
+def test_submitted_files_are_kept_untouched(results):
+    assert (results.folder / "submitted" / "bom_and_crlf" / LESSON / f"{LESSON}.ipynb").read_bytes() == FULL_MARKS[
+        "bom_and_crlf"
+    ]
+
+
+KEYS = lesson_keys(PRACTICE_KEYS, LESSON)
+HANDOUT = Handout(read_notebook(Work("student").bytes()), KEYS)
+NAMES = [key.name for key in KEYS]
+SCRATCH = st.sampled_from(["y = 3", "1 / 0", "!ls", "def broken(:", "print('hello')", "%time pass", "input()", ""])
+HARMLESS = st.one_of(
+    st.tuples(st.just("paste"), st.sampled_from([cell["id"] for cell in Work().cells])),
+    st.tuples(st.just("add"), st.sampled_from([cell["id"] for cell in Work().cells]), SCRATCH),
+    st.tuples(
+        st.just("retype"), st.sampled_from([cell["id"] for cell in Work().cells]), st.sampled_from(["raw", "markdown"])
+    ),
+    st.tuples(st.just("delete"), st.sampled_from([cell["id"] for cell in Work().cells if cell["id"] not in NAMES])),
+)
+
+
+@settings(max_examples=60)
+@given(st.lists(HARMLESS, max_size=8, unique_by=lambda edit: edit[1]), st.booleans())
+def test_damage_that_keeps_the_answers_keeps_the_score(runner, edits, strip):
+    work = Work()
+    for action, *details in edits:
+        getattr(work, action)(*details)
+    if strip and all(action in ("paste", "add") for action, *_ in edits):
+        work.stripped()
+    outcomes = assess(recover(read_notebook(work.bytes()), HANDOUT), runner, KEYS).outcomes
+    assert sum(points(outcomes[key.name].verdict, key) for key in KEYS) == AUTOMATIC
+    assert "Both estimators are linear" in outcomes[WRITTEN].answer
+
+
+JSON = st.recursive(
+    st.none() | st.integers() | st.text(max_size=8) | st.sampled_from(NAMES),
+    lambda inner: (
+        st.lists(inner, max_size=3)
+        | st.dictionaries(st.sampled_from(["nbgrader", "grade_id", "reglab", "exercises", "build"]), inner, max_size=3)
+    ),
+)
+
+
+@settings(max_examples=200)
+@given(
+    st.integers(0, 10**6),
+    st.sampled_from(["source", "metadata", "id", "cell_type", "attachments", "top", "bytes"]),
+    JSON,
+)
+def test_any_damage_gives_a_plan_or_a_refusal(place, field, junk):
+    work = Work()
+    if field == "top":
+        work.content["metadata"] = junk
+    else:
+        work.cells[place % len(work.cells)][field] = junk
+    content = bytearray(work.bytes())
+    if field == "bytes":
+        content[place % len(content) :: 997] = np.random.default_rng(place).bytes(
+            len(content[place % len(content) :: 997])
+        )
+    try:
+        notebook = read_notebook(bytes(content))
+    except Refusal as refusal:
+        assert "notebook" in str(refusal)
+    else:
+        assert recognise(notebook, exercise_lessons(PRACTICE_KEYS)) == LESSON
+        assert set(recover(notebook, HANDOUT).answers) == set(NAMES)
