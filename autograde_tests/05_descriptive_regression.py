@@ -1,0 +1,503 @@
+"""Marking scheme for lesson 05."""
+
+import numpy as np
+from scipy import special
+
+from reglab import data
+from reglab.authoring import Choice, Formula, Function, Mistake, Number, Proof, Right, Simulation, Step, Written, Wrong
+from reglab.authoring.laws import share_of
+
+galton = data.galton()
+
+
+def expected_error(a, b, m_X, m_Y, v_X, v_Y, c):
+    """From the raw moments of (1, X, Y)."""
+    means, weights = np.array([1, m_X, m_Y]), np.array([-a, -b, 1])
+    return weights @ (np.outer(means, means) + np.array([[0, 0, 0], [0, v_X, c], [0, c, v_Y]])) @ weights
+
+
+line_expected_error = Formula(
+    symbols=dict(
+        a=(-2.0, 2.0), b=(-3.0, -1.3), m_X=(1.0, 3.0), m_Y=(1.0, 4.0), v_X=(2.0, 5.0), v_Y=(3.0, 8.0), c=(0.5, 2.0)
+    ),
+    reference=expected_error,
+    mistakes=[
+        Mistake(
+            "variance_of_the_miss_alone",
+            "That is the variance of the miss. A line that is always too high by the same amount should score badly.",
+            lambda a, b, m_X, m_Y, v_X, v_Y, c: expected_error(0, b, 0, 0, v_X, v_Y, c),
+        ),
+        Mistake(
+            "squared_the_average_miss",
+            "You averaged the miss and then squared it. Misses of opposite sign must not cancel.",
+            lambda a, b, m_X, m_Y, v_X, v_Y, c: expected_error(a, b, m_X, m_Y, 0, 0, 0),
+        ),
+        Mistake(
+            "left_out_the_covariance",
+            "Variances simply add only for uncorrelated variables, and $X$ and $Y$ are correlated.",
+            lambda a, b, m_X, m_Y, v_X, v_Y, c: expected_error(a, b, m_X, m_Y, v_X, v_Y, 0),
+        ),
+        Mistake(
+            "covariance_sign",
+            "Check the sign of the covariance term: $bX$ is subtracted from $Y$.",
+            lambda a, b, m_X, m_Y, v_X, v_Y, c: expected_error(a, b, m_X, m_Y, v_X, v_Y, -c),
+        ),
+        Mistake(
+            "slope_not_squared",
+            "What does multiplying $X$ by $b$ do to its variance? Try a negative $b$ in your formula.",
+            lambda a, b, m_X, m_Y, v_X, v_Y, c: expected_error(a, b, m_X, m_Y, v_X / b, v_Y, c),
+        ),
+    ],
+    alternatives=[
+        lambda a, b, m_X, m_Y, v_X, v_Y, c: (
+            v_Y + m_Y**2 + a**2 + b**2 * (v_X + m_X**2) - 2 * a * m_Y - 2 * b * (c + m_X * m_Y) + 2 * a * b * m_X
+        ),
+        lambda a, b, m_X, m_Y, v_X, v_Y, c: v_X * (b - c / v_X) ** 2 + v_Y - c**2 / v_X + (a + b * m_X - m_Y) ** 2,
+    ],
+    why="A line's score depends on the population only through two means, two variances and a covariance.",
+    hints=[
+        "Call the miss $W = Y - a - bX$. How is $E[W^2]$ related to the mean and the variance of $W$?",
+        "The constant $a$ affects only one of those two. For the other, recall the variance of a sum.",
+    ],
+)
+
+same_projection_proof = Proof(
+    steps={
+        "d": Step(),
+        "b": Step(),
+        "f": Step(after="b", too_soon="It needs the values of the two expectations that involve $U$."),
+        "a": Step(after="df", too_soon="It needs both a split of the covariance and a reason why one part is zero."),
+        "g": Step(after="a", too_soon="It takes the slopes to be equal, which has not been shown yet."),
+        "c": Wrong(
+            "assumed_independence",
+            r"Only the mean of $U$ is free of $X$. Its spread may still depend on $X$.",
+        ),
+        "e": Wrong(
+            "projection_taken_for_the_mean",
+            "The best of the straight lines need not be the conditional mean, which may be curved.",
+        ),
+    },
+    why="Noise around the conditional mean makes a line score worse, but never changes which line is best.",
+    hints=[
+        "The two slopes have the same denominator. What is the difference between their numerators?",
+        "Settle the slopes first, and the heights of the lines last.",
+    ],
+)
+
+
+def bent_population(rng, case):
+    """Unequal probabilities, an off-centre X and a mean that is far from straight."""
+    if case == 0:
+        means = np.array([1, 7, 4]) + rng.integers(0, 3, 3)
+        return dict(values=np.array([1, 2, 4]), probs=np.array([0.5, 0.3, 0.2]), means=means)
+    values, weights = np.sort(rng.uniform(-1, 4, 3 + case)), rng.uniform(0.1, 1, 3 + case) ** 2
+    means = (-1) ** case * (values**2 + 2) + rng.normal(0, 2, len(values))
+    return dict(values=[1, 20, 0.1][case % 3] * values, probs=weights / weights.sum(), means=means)
+
+
+def weighted_line(values, probs, means):
+    return np.polyfit(values, means, 1, w=np.sqrt(probs))
+
+
+def projection(values, probs, means):
+    return np.polyval(weighted_line(values, probs, means), values)
+
+
+def by_weighted_covariance(values, probs, means):
+    (variance, covariance), _ = np.cov(values, means, aweights=probs)
+    return np.average(means, weights=probs) + covariance / variance * (values - np.average(values, weights=probs))
+
+
+projected_means = Function(
+    inputs=bent_population,
+    reference=projection,
+    mistakes=[
+        Mistake(
+            "projection_taken_for_the_mean",
+            "Those are the conditional means. The projection is a straight line, and they do not lie on one.",
+            lambda values, probs, means: means,
+        ),
+        Mistake(
+            "ignored_the_probabilities",
+            "You treated the values of $X$ as equally likely. Every expectation should use `probs`.",
+            lambda values, probs, means: projection(values, np.ones(len(values)), means),
+        ),
+        Mistake(
+            "did_not_recentre",
+            "The slope is right, but your line has height $E[Y]$ at $x = 0$. Where should it have that height?",
+            lambda values, probs, means: probs @ means + weighted_line(values, probs, means)[0] * values,
+        ),
+        Mistake(
+            "raw_moments_for_the_slope",
+            "Your slope is $E[XY]/E[X^2]$. Covariance and variance are taken about the means.",
+            lambda values, probs, means: (
+                probs @ means + probs @ (values * means) / (probs @ values**2) * (values - probs @ values)
+            ),
+        ),
+        Mistake(
+            "probabilities_squared",
+            "The probabilities have been squared. `np.polyfit` applies its weights before it squares the errors.",
+            lambda values, probs, means: projection(values, probs**2, means),
+        ),
+    ],
+    alternatives=[projection, by_weighted_covariance],
+    why="The curve and the distribution of $X$ are all that the best line depends on.",
+    hints=[
+        r"By the proof above you may use $\mu(X)$ in place of $Y$.",
+        "The expectation of any function of $X$ is a sum weighted by `probs`. Find the two means first.",
+    ],
+)
+
+
+def parabola_line(m, s):
+    """Three Gauss-Hermite points share the moments of a Normal up to the fifth."""
+    values = m + s * np.sqrt(3) * np.array([-1, 0, 1])
+    return tuple(weighted_line(values, np.array([1, 4, 1]) / 6, values**2)[::-1])
+
+
+parabola_projection = Formula(
+    symbols=dict(m=(-3.0, 3.0), s=(1.3, 2.5)),
+    parts=["intercept", "slope"],
+    reference=parabola_line,
+    mistakes=[
+        Mistake(
+            "tangent_line",
+            r"That is the tangent at $m$. The projection passes through $E[\mu(X)]$, which is not $\mu(E[X])$.",
+            lambda m, s: (-(m**2), 2 * m),
+        ),
+        Mistake(
+            "did_not_recentre",
+            "Your intercept is the height of the line at $x = m$. An intercept is its height at $x = 0$.",
+            lambda m, s: (m**2 + s**2, 2 * m),
+        ),
+        Mistake(
+            "intercept_sign",
+            "Check a sign in the intercept: your line does not pass through the point of means.",
+            lambda m, s: (3 * m**2 + s**2, 2 * m),
+        ),
+        Mistake(
+            "third_moment_about_zero",
+            "$X$ and $X^2$ are uncorrelated when $X$ is symmetric about zero. This $X$ is symmetric about $m$.",
+            lambda m, s: (m**2 + s**2, 0),
+        ),
+        Mistake(
+            "standard_deviation_as_variance",
+            "You took $s$ for the variance of $X$. It is the standard deviation.",
+            lambda m, s: parabola_line(m, np.sqrt(s)),
+        ),
+    ],
+    alternatives=[
+        lambda m, s: [(s - m) * (s + m), m + m],
+        lambda m, s: (m**2 + s**2 - 2 * m * m, (m**3 + 3 * m * s**2 - m * (m**2 + s**2)) / s**2),
+    ],
+    why="One parabola can have any slope at all, depending on where the population lives.",
+    hints=[
+        "Write $X = m + sZ$ with $Z$ standard Normal, and expand $X^2$.",
+        "What does symmetry say about $E[Z^3]$, and so about the covariance of $Z$ and $Z^2$?",
+    ],
+    points=2,
+)
+
+projection_guarantees = Choice(
+    many=True,
+    options={
+        "a": Wrong(
+            "projection_taken_for_the_mean",
+            r"$E[V \mid X] = \mu(X) - L(X)$, the gap between the curve and the line. Need that vanish?",
+        ),
+        "b": Right("$V$ is uncorrelated with $X$, and so with every linear function of $X$."),
+        "c": Wrong(
+            "zero_slope_read_as_no_relation",
+            "A zero slope says that no straight line helps. Think of the parabola, with $X$ symmetric about zero.",
+        ),
+        "d": Right(r"$V = U + (\mu(X) - L(X))$, and the parts are uncorrelated, so their mean squares add."),
+        "e": Wrong(
+            "uncorrelated_read_as_independent",
+            "Uncorrelated is weaker than independent. Both the mean and the spread of $V$ may change with $X$.",
+        ),
+        "f": Right("The derivation never mentioned the conditional variance."),
+    },
+    why="A projection's error is uncorrelated with $X$ by construction. Anything stronger is an assumption.",
+    hints=[
+        "Test each statement on $Y = X^2$ with $X$ standard Normal.",
+        r"For the two mean squares, write $V$ as $U$ plus a function of $X$.",
+    ],
+)
+
+
+def pairs(rng, case):
+    """Few points, so that a stray ddof shows, and unequal spreads, so that the slope is not the correlation."""
+    if case == 0:
+        return dict(x=np.array([1, 2, 6]), y=np.array([5, 9, 16]) + rng.integers(0, 3, 3))
+    scale = [1, 10, 0.2][case % 3]
+    x = scale * rng.uniform(-1, 5, 3 + 2 * case)
+    return dict(x=x, y=(-1) ** case * rng.uniform(2, 4) * x + scale * rng.normal(6, 2, len(x)))
+
+
+def line(x, y):
+    return tuple(np.polyfit(x, y, 1)[::-1])
+
+
+def through_the_means(x, y, slope):
+    return y.mean() - slope * x.mean(), slope
+
+
+def correlation(x, y):
+    return np.corrcoef(x, y)[0, 1]
+
+
+intercept_and_slope = Function(
+    inputs=pairs,
+    parts=["intercept", "slope"],
+    reference=line,
+    mistakes=[
+        Mistake(
+            "did_not_centre",
+            "Your slope is that of a line through the origin. Covariance and variance are taken about the means.",
+            lambda x, y: through_the_means(x, y, x @ y / (x @ x)),
+        ),
+        Mistake(
+            "mismatched_divisors",
+            "Your slope is too steep by $n/(n - 1)$. `np.cov` and `np.var` have different default divisors.",
+            lambda x, y: through_the_means(x, y, np.cov(x, y)[0, 1] / np.var(x)),
+        ),
+        Mistake(
+            "divided_by_the_variance_of_y",
+            "That slope is for guessing $x$ from $y$. Check which spread you divide by: the units are $y$ per $x$.",
+            lambda x, y: through_the_means(x, y, line(y, x)[1]),
+        ),
+        Mistake("regressed_x_on_y", "That is the line for guessing $x$ from $y$.", lambda x, y: line(y, x)),
+        Mistake(
+            "correlation_as_slope",
+            "Your slope is the correlation, which has no units. A slope is in units of $y$ per unit of $x$.",
+            lambda x, y: through_the_means(x, y, correlation(x, y)),
+        ),
+        Mistake(
+            "intercept_sign",
+            r"Check a sign in the intercept: your line does not pass through $(\bar x, \bar y)$.",
+            lambda x, y: (y.mean() + line(x, y)[1] * x.mean(), line(x, y)[1]),
+        ),
+        Mistake(
+            "did_not_recentre",
+            r"Your intercept is the height of the line at $\bar x$. We want its height at $x = 0$.",
+            lambda x, y: (y.mean(), line(x, y)[1]),
+        ),
+        Mistake(
+            "slope_first",
+            "You returned the slope first, as `np.polyfit` does. We want the intercept first.",
+            lambda x, y: line(x, y)[::-1],
+        ),
+    ],
+    alternatives=[
+        lambda x, y: through_the_means(x, y, correlation(x, y) * y.std() / x.std()),
+        lambda x, y: through_the_means(x, y, np.cov(x, y)[0, 1] / np.var(x, ddof=1)),
+        lambda x, y: through_the_means(x, y, (x - x.mean()) @ y / (len(x) * np.var(x))),
+        lambda x, y: np.linalg.lstsq(np.column_stack([np.ones(len(x)), x]), y)[0],
+    ],
+    why="These two numbers estimate a feature of the population, whether or not its mean is a line.",
+    hints=[
+        "A covariance is the expectation of a product of deviations from the means. What is its sample version?",
+        "Find the slope first. The line must then pass through the point of sample means.",
+    ],
+)
+
+
+def limit_on_two_points(alpha, beta, m_X, v_X):
+    x = m_X + np.sqrt(v_X) * np.array([-1, 1])
+    return x @ (alpha + beta * x) / (x @ x)
+
+
+origin_slope_limit = Formula(
+    symbols=dict(alpha=(1.0, 5.0), beta=(-3.0, 3.0), m_X=(1.2, 3.0), v_X=(1.5, 4.0)),
+    reference=limit_on_two_points,
+    mistakes=[
+        Mistake(
+            "assumed_the_same_target",
+            "That is the limit of the centred slope. These sums are not centred, and the means need not be zero.",
+            lambda alpha, beta, m_X, v_X: beta,
+        ),
+        Mistake(
+            "ratio_of_means",
+            "That is $E[Y]/E[X]$. The expectation of a product is not the product of the expectations.",
+            lambda alpha, beta, m_X, v_X: beta + alpha / m_X,
+        ),
+        Mistake(
+            "variance_for_second_moment",
+            "You used the variance for $E[X^2]$. They are equal only when the mean is zero.",
+            lambda alpha, beta, m_X, v_X: beta + alpha * m_X / v_X,
+        ),
+        Mistake(
+            "covariance_for_product_moment",
+            "You used the covariance for $E[XY]$. They are equal only when one of the means is zero.",
+            lambda alpha, beta, m_X, v_X: beta * v_X / (v_X + m_X**2),
+        ),
+    ],
+    alternatives=[
+        lambda alpha, beta, m_X, v_X: (beta * v_X + m_X * (alpha + beta * m_X)) / (v_X + m_X * m_X),
+        lambda alpha, beta, m_X, v_X: (alpha * m_X + beta * (v_X + m_X**2)) / (v_X + m_X**2),
+    ],
+    why=r"The limit is $\beta$ exactly when $E[X] = 0$ or $\alpha = 0$. Otherwise the slope does the intercept's job.",
+    hints=[
+        "Divide top and bottom by $n$, and apply the law of large numbers to each.",
+        r"Put $Y = \alpha + \beta X + V$ into the numerator. What do you know about $E[XV]$?",
+    ],
+    points=2,
+)
+
+PARENT, CHILD = galton.parent, galton.child
+FORWARD, BACKWARD = line(PARENT, CHILD)[1], line(CHILD, PARENT)[1]
+
+
+def round_trip(there, back):
+    excess = there * (72 - PARENT.mean())
+    return CHILD.mean() + excess, PARENT.mean() + back * excess
+
+
+galton_round_trip = Number(
+    reference=lambda: round_trip(FORWARD, BACKWARD),
+    needs=["intercept_and_slope"],
+    rtol=2e-4,
+    mistakes=[
+        Mistake(
+            "inverted_the_line",
+            "You solved the first line for $x$. Guessing parents from children is a new problem, with its own line.",
+            lambda: round_trip(FORWARD, 1 / FORWARD),
+        ),
+        Mistake(
+            "same_slope_both_ways",
+            "You used one slope in both directions. That needs equal variances, and these two differ.",
+            lambda: round_trip(FORWARD, FORWARD),
+        ),
+        Mistake(
+            "correlation_as_slope",
+            "The correlation is the slope in standard units only. These heights are in inches.",
+            lambda: round_trip(correlation(PARENT, CHILD), correlation(PARENT, CHILD)),
+        ),
+        Mistake(
+            "started_again_from_72",
+            "Your second guess is for a child of 72 inches. Start it from the height that you first guessed.",
+            lambda: (round_trip(FORWARD, BACKWARD)[0], np.dot(line(CHILD, PARENT), [1, 72])),
+        ),
+    ],
+    why=r"Each guess moves towards the mean, so the round trip keeps only a share $\hat\rho^2$ of the excess.",
+    hints=["You need two fitted lines. In each, which variable is known and which is being guessed?"],
+)
+
+
+def classes(rng, case):
+    n, luck = [(4, 0.6), (12, 0.35), (6, 1.5)][case]
+    return dict(n=n, luck=round(luck * rng.uniform(0.95, 1.05), 2), reps=3000)
+
+
+def chance_of_falling(n, luck):
+    """Integrate over the best of n standardised first scores. Given that, the second score is Normal."""
+    z, step = np.linspace(-9, 9, 721, retstep=True)
+    density = n * special.ndtr(z) ** (n - 1) * np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi)
+    return step * density @ special.ndtr(z * luck / np.sqrt(2 + luck**2))
+
+
+def two_tests(n, luck, reps, rng):
+    return rng.normal(size=(reps, n)) + luck * rng.normal(size=(2, reps, n))
+
+
+def falls(first, second):
+    return np.take_along_axis(second < first, first.argmax(axis=1)[:, None], axis=1).mean()
+
+
+def falls_by_conditioning(n, luck, reps, rng):
+    rho, best = 1 / (1 + luck**2), rng.normal(size=(n, reps)).max(axis=0)
+    return np.mean(rng.normal(rho * best, np.sqrt(1 - rho**2)) < best)
+
+
+prize_winner_falls = Simulation(
+    inputs=classes,
+    reference=lambda n, luck, reps: share_of(reps, chance_of_falling(n, luck), slack=1e-6),
+    mistakes=[
+        Mistake(
+            "did_not_follow_the_winner",
+            "You get a half, as if the two tests played the same part. Pick one pupil by the first **score** alone, "
+            "and follow that same pupil into the second test.",
+            lambda n, luck, reps, rng: np.mean(np.less(*two_tests(1, luck, reps, rng))),
+        ),
+        Mistake(
+            "redrew_the_abilities",
+            "Your two tests are unrelated. A pupil keeps the same ability, and only the luck is drawn again.",
+            lambda n, luck, reps, rng: falls(*rng.normal(size=(2, reps, n))),
+        ),
+        Mistake(
+            "counted_the_rises",
+            "That is how often the winner improves. Check the comparison, and which test decides the prize.",
+            lambda n, luck, reps, rng: 1 - falls_by_conditioning(n, luck, reps, rng),
+        ),
+        Mistake(
+            "variance_used_as_scale",
+            "You squared `luck`. NumPy's `scale` is a standard deviation, and so is `luck`.",
+            lambda n, luck, reps, rng: falls_by_conditioning(n, luck**2, reps, rng),
+        ),
+    ],
+    alternatives=[lambda n, luck, reps, rng: falls(*two_tests(n, luck, reps, rng)), falls_by_conditioning],
+    why="Winners usually fall back, in a world where nobody's ability ever changes.",
+    hints=[
+        "Do one class first: abilities, two sets of scores, and `np.argmax` to find the winner. Then repeat it.",
+        "Which draws are shared by the two tests, and which are made afresh?",
+    ],
+)
+
+galton_letter = Written(
+    rubric={
+        r"Splits the variance of $Y$ into $\beta^2 \operatorname{Var} X$ and the scatter around the line": 1,
+        "Shows that the scatter can make up the loss exactly, so that the spread stays the same": 1,
+        "Notes that parents regress on children too, so the argument would prove its own opposite": 1,
+    },
+    hints=["The reader has found the variance of the guesses $L(X)$. What else does a real child's height contain?"],
+)
+
+
+def family_slopes(rho, r):
+    family = np.array([[1, r, rho], [r, 1, rho], [rho, rho, 1]])
+    mid_parent, child = np.array([0.5, 0.5, 0]), np.array([0, 0, 1])
+    return tuple(mid_parent @ family @ child / (known @ family @ known) for known in (mid_parent, child))
+
+
+mid_parent_slopes = Formula(
+    symbols=dict(rho=(0.2, 0.6), r=(0.1, 0.6)),
+    parts=["child on mid-parent", "mid-parent on child"],
+    reference=family_slopes,
+    mistakes=[
+        Mistake(
+            "parents_taken_as_uncorrelated",
+            "The variance of the parents' average has a term for their covariance with each other.",
+            lambda rho, r: family_slopes(rho, 0),
+        ),
+        Mistake(
+            "covariance_counted_once",
+            "How many times does the covariance appear in the variance of a sum?",
+            lambda rho, r: family_slopes(rho, r / 2),
+        ),
+        Mistake(
+            "inverted_the_line",
+            "The second slope is not the reciprocal of the first. It has its own variance to divide by.",
+            lambda rho, r: (2 * rho / (1 + r), (1 + r) / (2 * rho)),
+        ),
+        Mistake(
+            "half_not_squared",
+            "Halving a sum does not halve its variance. What does it do?",
+            lambda rho, r: (rho / (1 + r), rho),
+        ),
+        Mistake(
+            "correlation_as_slope",
+            "That is the correlation of child and mid-parent. Their variances differ, so the slopes differ from it.",
+            lambda rho, r: (rho * np.sqrt(2 / (1 + r)),) * 2,
+        ),
+    ],
+    alternatives=[
+        lambda rho, r: (rho / ((2 + 2 * r) / 4), (rho + rho) / 2),
+        lambda rho, r: [rho / (0.5 + 0.5 * r), rho],
+    ],
+    why=r"Galton's slopes fit $\rho$ near a third and $r$ near zero: the factor of two is the two parents.",
+    hints=[
+        r"Call the common variance $\sigma^2$. It will cancel. You need one covariance and two variances.",
+        "Covariance is linear in each of its arguments, so expand the mid-parent height wherever it appears.",
+    ],
+    points=2,
+)

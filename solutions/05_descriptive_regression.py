@@ -1,0 +1,458 @@
+# ---
+# jupyter:
+#   lesson:
+#     summary: The best straight line when no line is true, and why tall parents have less tall children
+#     minutes: 85
+#     needs: ["01", "02"]
+#     topics:
+#       descriptive regression: A line without a model
+#       linear projection: The best line
+#       projection against conditional mean: The line and the curve
+#       slope and intercept estimates: From the population to a sample
+#       origin slope, what it estimates: What the line through the origin was estimating
+#       regression to the mean: Regression to the mean
+#       Y on X against X on Y: Regression to the mean
+# ---
+
+# %% [markdown]
+r"""
+# The best line when no line is true
+
+In the 1880s Francis Galton collected the heights of 928 grown children and of their parents, and found something odd. Take the
+children whose two parents average more than 70 inches. Those parents stand 71.2 inches on average, and the children only 70.2.
+The children of short parents, likewise, are less short. He called it "regression towards mediocrity", and our whole
+subject is named after the phrase.
+
+**Is each generation more ordinary than the last?** Before you say yes, read his table the other way. The children who are taller
+than 71 inches average 72.0, and their parents only 69.8. By the same argument, each generation is more *extraordinary* than the last.
+
+To untangle this we need to know what a fitted line means when nobody has promised that the truth is a line. By the end you will be able
+to find the best line for a joint distribution, tell it apart from the conditional mean, estimate it, and recognise regression to the mean
+when it is passed off as a discovery. Allow about 85 minutes.
+"""
+
+# %%
+import numpy as np
+import sympy as sp
+
+from reglab import check, data, explore, hint, once_written, progress
+
+galton = data.galton()
+galton
+
+# %%
+explore.galton_two_readings()
+
+# %% [markdown]
+r"""
+Galton recorded heights in bins, so a larger circle stands for more children. He multiplied women's by 1.08 to put everyone on one scale. The average of the two parents is called
+the *mid-parent* height.
+
+## A line without a model
+
+In lessons 02 to 04 we wrote down a model for how $Y$ behaves given $x$, and could treat the $x_i$ as fixed. But nobody set these parents' heights. A family turns up,
+and brings both numbers with it. So now we take the **joint view**: $(X, Y)$ is one draw from a joint distribution, and we want a short
+description of how the two vary together. That is *descriptive* regression.
+
+We assume only that the variances exist and that $X$ does vary:
+
+$$0 < \operatorname{Var} X < \infty, \qquad \operatorname{Var} Y < \infty.$$
+
+There is no true slope here, no error term and no Normal distribution. Still, any line $a + bx$ can be used to guess $Y$, and we can score it by
+its **expected squared error**,
+
+$$R(a, b) = E\big[(Y - a - bX)^2\big].$$
+
+How much must we know about the joint distribution to work that out? Surprisingly little.
+"""
+
+# %% [markdown]
+r"""
+### Score a line
+
+Write $R(a, b)$ in terms of five numbers: the means `m_X` and `m_Y`, the variances `v_X` and `v_Y`, and the covariance `c` of $X$ and $Y$. This is a
+formula exercise, so use ordinary arithmetic, with `**` for a power. Any equivalent form passes.
+"""
+
+# %% exercise="line_expected_error"
+def line_expected_error(a, b, m_X, m_Y, v_X, v_Y, c):
+    """The expected squared error of the guess a + bX for Y."""
+    ### BEGIN SOLUTION
+    return v_Y - 2 * b * c + b**2 * v_X + (m_Y - a - b * m_X) ** 2
+    ### END SOLUTION
+
+# %% [markdown]
+r"""
+## The best line
+
+Two populations that share those five numbers give every line the same score, however different they look. Which line wins? Call it
+$\alpha + \beta x$, and call what it misses by $V = Y - \alpha - \beta X$. At the bottom of $R$ both partial derivatives must vanish:
+
+$$\frac{\partial R}{\partial a} = -2\,E[V] = 0, \qquad \frac{\partial R}{\partial b} = -2\,E[XV] = 0.$$
+
+The first equation says $E[Y] = \alpha + \beta E[X]$. Given the first, the second says
+$0 = \operatorname{Cov}(X, V) = \operatorname{Cov}(X, Y) - \beta \operatorname{Var} X$. So
+
+$$\beta = \frac{\operatorname{Cov}(X, Y)}{\operatorname{Var} X}, \qquad \alpha = E[Y] - \beta\,E[X].$$
+
+That is a flat point. To see that it is the minimum, take any rival $a + bx$, and let $D = (\alpha - a) + (\beta - b)X$ be the gap between the
+two lines. The rival misses by $V + D$, so
+
+$$R(a, b) = E[V^2] + 2\,E[VD] + E[D^2] = R(\alpha, \beta) + E[D^2],$$
+
+because $E[VD] = (\alpha - a)E[V] + (\beta - b)E[XV] = 0$. No rival does better. One that ties has $D = 0$ with probability one, and since $X$ is not
+constant that forces $b = \beta$, and then $a = \alpha$. (If $X$ were constant, every line through the point of means would tie. If its variance
+were infinite, our formula for $\beta$ would mean nothing.)
+
+The winner is called the **linear projection** of $Y$ on $X$:
+
+$$L(x) = E[Y] + \beta\,\big(x - E[X]\big).$$
+
+We write $\alpha$ and $\beta$, not $\theta$, as a reminder that these are no model's parameters. They are summaries of a population, as a mean is.
+
+## The line and the curve
+
+We now have two ways to guess $Y$ from $x$: the line $L(x)$, and the conditional mean $\mu(x) = E[Y \mid X = x]$ of lesson 01, which may bend.
+How are they related? Recall the regression error $U = Y - \mu(X)$, which has $E[U \mid X] = 0$.
+"""
+
+# %% [markdown]
+r"""
+### The line cannot see the noise
+
+Put steps in order to prove that the projection of $Y$ on $X$ is the same line as the projection of $\mu(X)$ on $X$. Two of the steps do not follow
+from our assumptions: leave them out. Answer with a list such as `["a", "b", "c"]`.
+
+- **(a)** So the split leaves $\operatorname{Cov}(X, Y) = \operatorname{Cov}(X, \mu(X))$. Divide by $\operatorname{Var} X$: the slopes are equal.
+- **(b)** By Adam's law (the tower property), $E[U] = 0$ and $E[XU] = E\big[X\,E[U \mid X]\big] = 0$.
+- **(c)** All that $X$ says about $Y$ is in $\mu(X)$, so $U$ is independent of $X$.
+- **(d)** Split the covariance: $\operatorname{Cov}(X, Y) = \operatorname{Cov}(X, \mu(X)) + \operatorname{Cov}(X, U)$.
+- **(e)** Since $\alpha + \beta X$ is the best line, $\mu(X) = \alpha + \beta X$.
+- **(f)** Hence $\operatorname{Cov}(X, U) = E[XU] - E[X]\,E[U] = 0$.
+- **(g)** These lines of equal slope meet at $x = E[X]$, because $E[Y] = E[\mu(X)]$. They are one line.
+"""
+
+# %% exercise="same_projection_proof"
+### BEGIN SOLUTION
+same_projection_proof = ["d", "b", "f", "a", "g"]
+### END SOLUTION
+
+# %% [markdown]
+r"""
+So the best line for the cloud is the best line for the curve through its middle: it makes $E\big[(\mu(X) - a - bX)^2\big]$ as small as possible. If the
+curve happens to be straight, it is its own best line, and $L = \mu$. Otherwise the line must compromise, and the expectation says where
+it will try hardest: wherever $X$ is likely to be.
+
+**Predict first.** In the picture the conditional mean is a fixed wave. We may move the distribution of $X$, widen it, or add noise to $Y$. Which of
+the three can change the best line? Could any of them reverse the sign of its slope?
+"""
+
+# %%
+explore.projection_on_a_wave()
+
+# %% [markdown]
+r"""
+**Now answer.** Find a population in which the slope is zero, though $X$ tells you a good deal about $Y$. Then make the spread small: what familiar
+line does the projection approach? Two studies of the same mechanism report slopes of opposite sign. Must one of them be wrong?
+"""
+
+# %% [markdown]
+r"""
+### Project a curve
+
+Let $X$ take the value `values[j]` with probability `probs[j]`, and let `means[j]` be $\mu$ at that value. The three arrays have the same length, and the
+probabilities add up to 1. Return the linear projection of $Y$ on $X$ evaluated at each of the `values`: an array of that same length. You are told
+nothing about the spread of $Y$.
+"""
+
+# %% exercise="projected_means"
+def projected_means(values, probs, means):
+    """The height of the best line at each possible value of X."""
+    ### BEGIN SOLUTION
+    centred = values - probs @ values
+    slope = probs @ (centred * means) / (probs @ centred**2)
+    return probs @ means + slope * centred
+    ### END SOLUTION
+
+# %% [markdown]
+r"""
+Here is one bent curve, seen in two populations. The first lives mostly on its left half and the second on its right.
+"""
+
+# %%
+with once_written:
+    places, heights = np.array([0.0, 1.0, 2.0]), np.array([1.0, 5.0, 2.0])
+    print("conditional mean ", heights)
+    print("first projection ", projected_means(places, np.array([0.6, 0.35, 0.05]), heights).round(2))
+    print("second projection", projected_means(places, np.array([0.05, 0.35, 0.6]), heights).round(2))
+
+# %% [markdown]
+r"""
+### The best line for a parabola
+
+Now do one by hand. Let $\mu(x) = x^2$, and let $X$ be Normal with mean $m$ and **standard deviation** $s$. Return the pair $(\alpha, \beta)$ of the
+projection of $Y$ on $X$, as formulas in $m$ and $s$. You may use the fact that a Normal distribution is symmetric about its mean.
+"""
+
+# %% exercise="parabola_projection"
+def parabola_projection(m, s):
+    """The intercept and slope of the best line when the conditional mean is x squared."""
+    ### BEGIN SOLUTION
+    return s**2 - m**2, 2 * m
+    ### END SOLUTION
+
+# %% [markdown]
+r"""
+Try $m = 0$ in your answer, and sketch the line and the parabola together. Where does the line guess too high, and where too low?
+"""
+
+# %% [markdown]
+r"""
+### What comes free
+
+Let $V = Y - L(X)$ be the projection's error. Which statements hold for **every** joint distribution with $0 < \operatorname{Var} X < \infty$ and
+$\operatorname{Var} Y < \infty$? Give all that do, as a set such as `{"a", "b"}`.
+
+- **(a)** $E[V \mid X] = 0$.
+- **(b)** $V$ is uncorrelated with $L(X)$.
+- **(c)** If $\beta = 0$, then $X$ is of no use in predicting $Y$.
+- **(d)** $E[V^2] \ge E[U^2]$, where $U = Y - \mu(X)$.
+- **(e)** $V$ is independent of $X$.
+- **(f)** The formula for $\beta$ still gives the best slope if $\operatorname{Var}(Y \mid X = x)$ changes with $x$.
+"""
+
+# %% exercise="projection_guarantees"
+### BEGIN SOLUTION
+projection_guarantees = {"b", "d", "f"}
+### END SOLUTION
+
+# %% [markdown]
+r"""
+## From the population to a sample
+
+We do not have the population, only pairs $(x_1, y_1), \dots, (x_n, y_n)$. But $\alpha$ and $\beta$ are made of moments, so the method of moments
+applies: replace each expectation by a sample average.
+"""
+
+# %% [markdown]
+r"""
+### Estimate the line
+
+Return the method-of-moments estimates as a pair, $(\hat\alpha, \hat\beta)$, **intercept first**. `x` and `y` are one-dimensional arrays of the same
+length, and the $x_i$ are not all equal.
+"""
+
+# %% exercise="intercept_and_slope"
+def intercept_and_slope(x, y):
+    """Estimates of the intercept and slope of the projection of Y on X."""
+    ### BEGIN SOLUTION
+    centred = x - x.mean()
+    slope = centred @ (y - y.mean()) / (centred @ centred)
+    return y.mean() - slope * x.mean(), slope
+    ### END SOLUTION
+
+# %%
+with once_written:
+    print("child = {:.2f} + {:.3f} × mid-parent".format(*intercept_and_slope(galton.parent, galton.child)))
+
+# %% [markdown]
+r"""
+This is also the **least squares** line, and we need no new calculus to see it. Make a small population that puts probability $1/n$ on each observed
+pair. Its expectations are the sample averages, and its $R(a, b)$ is $\frac1n \sum_i (y_i - a - b x_i)^2$. Our theorem holds for every population, so
+it holds for that one. Its two equations become $\sum_i \hat v_i = 0$ and $\sum_i x_i \hat v_i = 0$, for the residuals $\hat v_i = y_i - \hat\alpha - \hat\beta x_i$.
+
+If the pairs are independent draws, the law of large numbers takes each average to its expectation, and so $(\hat\alpha, \hat\beta)$ to
+$(\alpha, \beta)$. Least squares estimates the projection, *whether or not the mean is a line*. That is a promise about large samples: when the mean bends,
+$\hat\beta$ need not be unbiased.
+
+## What the line through the origin was estimating
+
+Suppose that $E[X] = E[Y] = 0$. Then $\alpha = 0$ and $\beta = E[XY]/E[X^2]$, and the moment estimator of that is an old friend,
+$\sum_i x_i y_i \big/ \sum_i x_i^2$. We have reached the slope of lesson 02 by a fourth way, and this time with no model.
+
+But heights do not have mean zero. On Galton's data that formula gives 0.997, as though children simply matched their parents.
+It is estimating something. What?
+"""
+
+# %% [markdown]
+r"""
+### The wrong target
+
+A population has projection $\alpha + \beta x$, and $X$ has mean `m_X` and variance `v_X`. To what number does $\sum_i x_i y_i \big/ \sum_i x_i^2$
+converge, as more and more independent pairs are drawn? Give a formula in those four quantities.
+"""
+
+# %% exercise="origin_slope_limit"
+def origin_slope_limit(alpha, beta, m_X, v_X):
+    """The large-sample limit of the slope of a line forced through the origin."""
+    ### BEGIN SOLUTION
+    return beta + alpha * m_X / (v_X + m_X**2)
+    ### END SOLUTION
+
+# %% [markdown]
+r"""
+Let us watch all this happen. Each trace below follows one growing sample from a population whose mean is curved. In the last panel we take away an
+assumption, and give $X$ the Cauchy distribution, which has no finite variance.
+"""
+
+# %%
+explore.slopes_settling()
+
+# %% [markdown]
+r"""
+The first panel is our theorem at work. The second settles just as firmly, on the wrong number, and more data will never reveal the fault. Read off
+from your formula the two cases in which there is no fault. In the third, a few enormous values of $X$ own the denominator. Each new record
+flattens the line again, and the slope sinks towards zero, though the mean rises everywhere. There is no $\beta$ for it to estimate.
+
+## Regression to the mean
+
+Now for Galton. Write $\sigma_X$ and $\sigma_Y$ for the standard deviations, both positive, and $\rho = \operatorname{Cov}(X, Y)/(\sigma_X \sigma_Y)$ for the
+correlation. Then $\beta = \rho\,\sigma_Y/\sigma_X$, and the projection can be rearranged as
+
+$$\frac{L(x) - E[Y]}{\sigma_Y} = \rho \cdot \frac{x - E[X]}{\sigma_X}.$$
+
+How large can $\rho$ be? Since $V$ is uncorrelated with $X$, we have $\sigma_Y^2 = \beta^2 \sigma_X^2 + \operatorname{Var} V$, that is,
+
+$$\sigma_Y^2 = \rho^2 \sigma_Y^2 + \operatorname{Var} V.$$
+
+So $|\rho| < 1$ unless $Y$ is exactly a linear function of $X$. **Measured in standard deviations, the line's guess for $Y$ is nearer to its mean than $x$ is to
+its own.** That is regression to the mean, and we have proved it without a word about heredity. It is a fact about the line; it holds for
+the conditional mean too when that is straight, as it roughly is for Galton.
+
+**Predict first.** In the picture $X$ and $Y$ both have mean 0 and standard deviation 1. One line guesses $Y$ from $X$, and another guesses $X$ from $Y$.
+Drawn on the same axes, are they the same line? Does either run along the long axis of the cloud?
+"""
+
+# %%
+explore.two_regression_lines()
+
+# %% [markdown]
+r"""
+**Now answer.** Pick by $X$, then by $Y$. Which line does the average of the picked points follow each time? What do the lines do as $\rho$ goes to 0, and to 1?
+
+Swap the letters in our theorem, and the projection of $X$ on $Y$ has slope $\operatorname{Cov}(X, Y)/\operatorname{Var} Y$. It makes *horizontal* misses small,
+where the first made vertical ones small. The two slopes multiply to $\rho^2$, so they are reciprocals only when the points lie on a line.
+"""
+
+# %% [markdown]
+r"""
+### There and back again
+
+A couple have a mid-parent height of 72 inches. Use `galton.parent` and `galton.child` to find the best linear guess at their child's height. Then
+suppose that you meet someone of exactly that height, knowing nothing of their family, and find the best linear guess at their mid-parent height.
+Give the two heights as a pair, in that order, in inches and to at least two decimal places.
+"""
+
+# %% exercise="galton_round_trip"
+### BEGIN SOLUTION
+child_guess = np.dot(intercept_and_slope(galton.parent, galton.child), [1, 72])
+galton_round_trip = (child_guess, np.dot(intercept_and_slope(galton.child, galton.parent), [1, child_guess]))
+### END SOLUTION
+
+# %% [markdown]
+r"""
+The effect needs no ancestors. It appears whenever we pick cases for being extreme on one noisy measurement and then measure again. Let us build
+a world in which we *know* that nobody changes.
+"""
+
+# %% [markdown]
+r"""
+### The curse of the prize
+
+A class has `n` pupils, each with a fixed ability drawn from $N(0, 1)$. They sit two tests. Each score is the pupil's ability plus fresh Normal luck, of mean 0 and
+**standard deviation** `luck`. All these draws are independent. Whoever has the highest score in the first test gets a prize.
+
+Simulate `reps` separate classes, drawing only from `rng`. Return the proportion of classes, between 0 and 1, in which the prize-winner's second score is lower than
+their own first score.
+"""
+
+# %% exercise="prize_winner_falls"
+def prize_winner_falls(n, luck, reps, rng):
+    """The share of simulated classes whose first-test winner scores less in the second test."""
+    ### BEGIN SOLUTION
+    ability = rng.normal(size=(reps, n))
+    first = ability + rng.normal(0, luck, (reps, n))
+    second = ability[np.arange(reps), first.argmax(axis=1)] + rng.normal(0, luck, reps)
+    return np.mean(second < first.max(axis=1))
+    ### END SOLUTION
+
+# %%
+with once_written:
+    print(f"In classes of 20, the winner falls back {prize_winner_falls(20, 1.0, 1000, np.random.default_rng(5)):.0%} of the time.")
+
+# %% [markdown]
+r"""
+A teacher could easily conclude that prizes make pupils lazy, and, from the bottom of the class, that scolding works. But the winner was picked partly for being
+lucky, and the luck does not come back. This is one reason why a study that treats the worst cases needs a control group picked in the same way.
+"""
+
+# %% [markdown]
+r"""
+### A letter to Galton
+
+A reader writes: "Your line shows that children are nearer the average than their parents. So heights must grow less varied with each generation, until we are all
+alike." Reply in three or four sentences. To keep things simple, let $X$ be one parent's height and $Y$ the child's, with $0 < \beta < 1$. Use a variance calculation to show that the
+spread can stay exactly the same, and say what the line for $X$ on $Y$ does to the reader's argument.
+"""
+
+# %% [markdown] exercise="galton_letter"
+r"""
+### BEGIN SOLUTION
+The line gives only the best guess at a child's height, and real children scatter around it: $\operatorname{Var} Y = \beta^2 \operatorname{Var} X + \operatorname{Var} V$.
+The guesses are indeed less varied than the parents, but if $\operatorname{Var} V = (1 - \beta^2)\operatorname{Var} X$ the scatter restores exactly what was lost, as some ordinary
+parents have extraordinary children. With equal variances the slope for $X$ on $Y$ is the same $\beta < 1$, so the reader's argument would also prove that parents are
+less varied than their children. Both cannot be true: regression reflects an imperfect correlation, and has no direction in time.
+### END SOLUTION
+"""
+
+# %% [markdown]
+r"""
+One puzzle is left. Galton's slope for child on mid-parent is 0.646, but for mid-parent on child it is 0.326. If nothing has a direction in time,
+why is one twice the other?
+"""
+
+# %% [markdown]
+r"""
+### Two parents, one child
+
+Suppose that father, mother and child all have heights of the same variance. The child's height has correlation $\rho$ (`rho`) with each parent's, and the parents' heights have
+correlation $r > -1$ with each other. The mid-parent height is the average of the two parents'. Return a pair of formulas: the projection slope for **child on mid-parent**, then
+the one for **mid-parent on child**.
+"""
+
+# %% exercise="mid_parent_slopes"
+def mid_parent_slopes(rho, r):
+    """The slope of child on mid-parent, and the slope of mid-parent on child."""
+    ### BEGIN SOLUTION
+    return 2 * rho / (1 + r), rho
+    ### END SOLUTION
+
+# %% [markdown]
+r"""
+Set your formulas equal to Galton's two slopes and see what they say about how people chose their spouses. The lopsidedness comes from averaging two parents, which
+makes the mid-parents less varied than individuals are: their standard deviation is 1.79 inches, against 2.52 for the children.
+
+So Galton's lines are no evidence that the generations grow more ordinary, or less. Pick out the extremes of either generation and their relatives in the other will be
+less extreme, in a population whose spread need never change at all.
+
+## What to remember
+
+- If $0 < \operatorname{Var} X < \infty$ and $\operatorname{Var} Y < \infty$, one line has the least expected squared error. Its slope is
+  $\beta = \operatorname{Cov}(X, Y)/\operatorname{Var} X$, and it passes through the point of means.
+- That line is the best linear approximation to $\mu(x)$. It equals $\mu(x)$ only when the mean is straight; otherwise it depends on the distribution of $X$.
+- Least squares with an intercept estimates it. The slope through the origin targets $\beta$ only if $E[X] = 0$ or $\alpha = 0$.
+- $Y$ on $X$ and $X$ on $Y$ are different lines, and in standard units both have slope $\rho$. Regression to the mean needs no cause.
+
+| | Best among | Its error satisfies |
+|:--|:--|:--|
+| Conditional mean $\mu(X)$ | all functions of $X$ | $E[U \mid X] = 0$ |
+| Linear projection $L(X)$ | straight lines | $E[V] = 0$ and $E[XV] = 0$ |
+
+Two variables needed five moments. Ten would need 65, and a better way to keep the books. That is
+[lesson 06, on random vectors](06_random_vectors.ipynb).
+
+*Data: F. Galton (1886), Journal of the Anthropological Institute 15, by way of R's HistData. The children come from 205 families, so the rows are not independent draws.*
+"""
+
+# %%
+progress()
