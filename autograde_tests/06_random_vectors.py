@@ -1,0 +1,468 @@
+"""Marking scheme for lesson 06."""
+
+import numpy as np
+from scipy import stats
+
+from reglab import data
+from reglab.authoring import (
+    Choice,
+    Formula,
+    Function,
+    Groups,
+    Mistake,
+    Number,
+    Proof,
+    Reason,
+    Reasons,
+    Right,
+    Simulation,
+    Step,
+    Written,
+    Wrong,
+)
+from reglab.authoring.laws import draws_follow
+
+penguins = data.penguins()
+gentoo = penguins.where(penguins.species == "Gentoo")
+
+
+def birds(rng, case):
+    """Few rows, so that the divisor shows, and never as many rows as columns."""
+    if case == 0:
+        return dict(rows=np.array([[1, 4], [2, 9], [6, 11]]) + rng.integers(0, 3, (3, 2)))
+    k = 2 + case % 3
+    return dict(rows=[1, 20, 0.1][case % 3] * rng.normal(1.5, 1, (k + 1 + case, k)) @ rng.uniform(-2, 2, (k, k)))
+
+
+def covariance(rows):
+    return np.cov(rows, rowvar=False, ddof=0)
+
+
+mean_and_covariance = Function(
+    inputs=birds,
+    parts=["mean vector", "covariance matrix"],
+    reference=lambda rows: (rows.mean(axis=0), covariance(rows)),
+    mistakes=[
+        Mistake(
+            "divided_by_n_minus_one",
+            "You divided by $n - 1$, as `np.cov` does by default. Here each row has probability $1/n$.",
+            lambda rows: (rows.mean(axis=0), np.cov(rows.T)),
+        ),
+        Mistake(
+            "rows_taken_as_variables",
+            "Your matrix has a row for each bird. Unless told otherwise, `np.cov` takes each **row** for a variable.",
+            lambda rows: (rows.mean(axis=0), np.cov(rows)),
+        ),
+        Mistake(
+            "rows_taken_as_variables_with_divisor_n",
+            "The divisor is right, but there is a row for each bird. `np.cov` takes each **row** for a variable.",
+            lambda rows: (rows.mean(axis=0), np.cov(rows, ddof=0)),
+        ),
+        Mistake(
+            "did_not_centre",
+            r"That is $E[YY^\top]$. A covariance is taken about the mean.",
+            lambda rows: (rows.mean(axis=0), rows.T @ rows / len(rows)),
+        ),
+        Mistake(
+            "inner_product_for_outer",
+            "You subtracted one number from every entry. `.T` does nothing to a vector, so that was an inner product.",
+            lambda rows: (rows.mean(axis=0), rows.T @ rows / len(rows) - rows.mean(axis=0) @ rows.mean(axis=0)),
+        ),
+        Mistake(
+            "averaged_along_the_wrong_axis",
+            "Your mean has an entry for each bird. It should have one for each measurement: check the `axis`.",
+            lambda rows: (rows.mean(axis=1), covariance(rows)),
+        ),
+    ],
+    alternatives=[
+        lambda rows: (rows.mean(0), rows.T @ rows / len(rows) - np.outer(rows.mean(0), rows.mean(0))),
+        lambda rows: [sum(rows) / len(rows), np.mean([np.outer(d, d) for d in rows - rows.mean(0)], axis=0)],
+        lambda rows: (rows.mean(0), np.cov(rows.T, bias=True)),
+    ],
+    why="Everything else in this lesson is worked out from these two arrays.",
+    hints=[
+        "Average down the columns for the mean, and subtract it from every row.",
+        "Each centred row gives a $k$ by $k$ outer product. The definition asks for their average.",
+    ],
+)
+
+possible_covariances = Choice(
+    many=True,
+    options={
+        "a": Wrong("correlation_above_one", "Work out the correlation that this table implies."),
+        "b": Right("Covariances may be negative. This correlation is $-2/3$."),
+        "c": Wrong("not_symmetric", "The two entries off the diagonal describe the same pair of variables."),
+        "d": Right("Take $Y_2 = 2Y_1$. A singular covariance says that some weighted sum is constant."),
+        "e": Wrong(
+            "checked_only_the_pairs",
+            "Each pair is possible alone, but can all three disagree so strongly? Find the variance of their sum.",
+        ),
+    },
+    why="A covariance matrix must give every weighted sum a variance of at least zero.",
+    hints=[
+        r"Look for a vector $a$ that makes $a^\top \Sigma a$ negative. Try sums and differences.",
+        "Is a variance of exactly zero allowed?",
+    ],
+)
+
+
+def moments(rng, k):
+    """A mean that is not zero, and a covariance that is far from diagonal."""
+    root = rng.uniform(-2, 2, (k, k))
+    return dict(mu=rng.uniform(0.5, 2, k) * rng.choice([-1, 1], k), Sigma=root @ root.T + np.eye(k))
+
+
+def small_map(rng):
+    A = np.array([[1, 3], [-1, 2]]) + rng.integers(0, 3) * np.eye(2, dtype=int)
+    return dict(A=A, mu=np.array([1, 2 + rng.integers(0, 3)]), Sigma=np.array([[2, 1], [1, 3 + rng.integers(0, 3)]]))
+
+
+def maps(rng, case):
+    """Square but not symmetric at first, so that a misplaced transpose gives numbers and can be named."""
+    if case == 0:
+        return dict(b=np.array([5, -2]), **small_map(rng))
+    m, k = [(3, 3), (2, 4), (4, 4), (3, 2), (2, 3)][case - 1]
+    return dict(b=rng.uniform(1, 5, m), A=[1, 10, 0.2][case % 3] * rng.uniform(-2, 2, (m, k)), **moments(rng, k))
+
+
+def with_covariance(rule):
+    return lambda b, A, mu, Sigma: (b + A @ mu, rule(A, Sigma))
+
+
+def by_entries(A, Sigma):
+    return np.einsum("ij,lm,jm->il", A, A, Sigma)
+
+
+def by_a_root(A, Sigma):
+    root = A @ np.linalg.cholesky(Sigma)
+    return root @ root.T
+
+
+affine_moments = Function(
+    inputs=maps,
+    parts=["mean vector", "covariance matrix"],
+    reference=with_covariance(by_entries),
+    mistakes=[
+        Mistake(
+            "no_transpose",
+            "Your covariance is not symmetric. The weights for $Z_l$ are a **row** of $A$: is that what you used?",
+            with_covariance(lambda A, Sigma: A @ Sigma @ A),
+        ),
+        Mistake(
+            "transposed_the_wrong_factor",
+            "You combined $Y$ with the columns of $A$. Check the shapes when $A$ is not square.",
+            with_covariance(lambda A, Sigma: A.T @ Sigma @ A),
+        ),
+        Mistake(
+            "map_applied_once",
+            "Doubling $Y$ multiplies its variance by four, so $A$ must enter the covariance twice.",
+            with_covariance(lambda A, Sigma: A @ Sigma),
+        ),
+        Mistake(
+            "factors_out_of_order",
+            "You squared the map and then multiplied, as for numbers. Matrices do not commute: follow the indices.",
+            with_covariance(lambda A, Sigma: A @ A.T @ Sigma),
+        ),
+        Mistake(
+            "entry_by_entry_product",
+            "`*` multiplies entry by entry. The matrix product is `@`.",
+            with_covariance(lambda A, Sigma: A * Sigma * A.T),
+        ),
+        Mistake(
+            "shift_in_the_covariance",
+            "You added $b$ to the covariance. Does sliding a cloud along change its spread?",
+            lambda b, A, mu, Sigma: (b + A @ mu, b + by_entries(A, Sigma)),
+        ),
+        Mistake(
+            "shift_left_out_of_the_mean",
+            "Your mean ignores $b$. Sliding a cloud along does move its centre.",
+            lambda b, A, mu, Sigma: (A @ mu, by_entries(A, Sigma)),
+        ),
+    ],
+    alternatives=[
+        with_covariance(by_a_root),
+        with_covariance(lambda A, Sigma: [[u @ Sigma @ v for v in A] for u in A]),
+    ],
+    why="Two moments in, two moments out, and nothing about the shape of the distribution was needed.",
+    hints=[
+        r"$Z_i$ and $Z_l$ are weighted sums of $Y$. Repeat the calculation of $\operatorname{Var}(a^\top Y)$ with two "
+        "different vectors of weights.",
+        "Those vectors are rows of $A$. What turns a row of $A$ into a column of a matrix on the right?",
+    ],
+)
+
+affine_covariance_proof = Proof(
+    steps={
+        "c": Step(),
+        "f": Step(after="c", too_soon="It subtracts the mean of $Z$, which has not been found yet."),
+        "a": Step(after="f", too_soon="It needs the deviation of $Z$ from its mean."),
+        "d": Step(after="a", too_soon="It needs a matrix to take the expectation of."),
+        "b": Wrong("transpose_keeps_the_order", "Transposing a product reverses the order of its factors."),
+        "e": Wrong(
+            "split_a_dependent_product",
+            "The two factors are the same random vector. If this were true, every covariance would be zero.",
+        ),
+    },
+    why="The transpose lands on the right because transposing a product reverses it.",
+    hints=["Follow the definition of a covariance matrix from the inside outwards."],
+    points=1,
+)
+
+
+def colonies(rng, case):
+    """Strong correlations and unequal spreads, so that every wrong square root gives a different cloud."""
+    sd, correlations = [
+        ([2, 3], [[1, 0.8], [0.8, 1]]),
+        ([0.4, 3, 1.5], [[1, -0.7, 0.5], [-0.7, 1, -0.2], [0.5, -0.2, 1]]),
+    ][case]
+    sd = np.round(sd * rng.uniform(0.9, 1.1, len(sd)), 1)
+    return dict(mu=rng.integers(3, 9, len(sd)), Sigma=np.round(np.outer(sd, sd) * correlations, 3), reps=3000)
+
+
+def normal_cloud(mu, Sigma, reps):
+    """Each entry, and the sum and the difference of each pair in standard units."""
+    axes = np.diag(np.diag(Sigma) ** -0.5)
+    pairs = [axes[i] + sign * axes[j] for i in range(len(mu)) for j in range(i) for sign in (1, -1)]
+    directions = np.array([*axes, *pairs])
+    spreads = np.sqrt(np.diag(directions @ Sigma @ directions.T))
+    return draws_follow(reps, stats.norm(directions @ mu, spreads), directions.T)
+
+
+def mapped_by(root):
+    return lambda mu, Sigma, reps, rng: mu + (root(Sigma) @ rng.standard_normal((len(mu), reps))).T
+
+
+def eigen_root(Sigma):
+    values, vectors = np.linalg.eigh(Sigma)
+    return vectors * np.sqrt(values)
+
+
+correlated_draws = Simulation(
+    inputs=colonies,
+    cases=2,
+    reference=normal_cloud,
+    mistakes=[
+        Mistake(
+            "mapped_by_the_covariance",
+            r"You used $\Sigma$ itself as the map. By the rule you proved, what covariance does that give?",
+            mapped_by(lambda Sigma: Sigma),
+        ),
+        Mistake(
+            "entry_by_entry_root",
+            "`np.sqrt` takes the root of each entry. That is not a square root for the matrix product.",
+            mapped_by(np.sqrt),
+        ),
+        Mistake(
+            "root_on_the_wrong_side",
+            r"Your draws have covariance $L^\top L$. The rule is for columns, and your draws are rows.",
+            mapped_by(lambda Sigma: np.linalg.cholesky(Sigma).T),
+        ),
+        Mistake(
+            "independent_entries",
+            "Each entry has the right variance, but they are uncorrelated. The map must mix them.",
+            mapped_by(lambda Sigma: np.diag(np.diag(Sigma) ** 0.5)),
+        ),
+        Mistake(
+            "left_out_the_mean",
+            "The cloud has the right shape, but it is centred at zero.",
+            lambda mu, Sigma, reps, rng: mapped_by(eigen_root)(0 * mu, Sigma, reps, rng),
+        ),
+    ],
+    alternatives=[mapped_by(eigen_root), lambda mu, Sigma, reps, rng: rng.multivariate_normal(mu, Sigma, reps)],
+    why="Any covariance can be made from independent noise and one matrix.",
+    hints=[
+        r"Put $I$ for the covariance of the input in your rule for $b + AW$. Which $b$ and $A$ give what is wanted?",
+        "That makes one draw, as a column. Loop, or transpose the whole equation to make rows.",
+    ],
+)
+
+equal_traces = Groups(
+    groups=["adg", "beh", "cf"],
+    explanations={
+        "a": "Read round a circle, the factors come in the order $A$, $B$, $C$.",
+        "b": "Swapping two neighbours out of three is not a rotation: it reverses the order round the circle.",
+        "c": "A product of traces is not in general the trace of a product: try identity matrices.",
+        "d": "Treat $AB$ as one matrix, and the rule for two factors applies.",
+        "e": "This product is the transpose of another. Remember that transposing reverses the factors.",
+        "f": "Each of the two traces can be rewritten by a rule of its own.",
+        "g": "Transpose the whole product, which reverses it and leaves its trace alone.",
+        "h": "The first factor may be moved to the back, or the last to the front.",
+    },
+    why="Factors can be rotated inside a trace, and that is all the freedom the next proof needs.",
+    hints=[
+        "The rule swaps two factors. With three, bracket two of them together first.",
+        r"Use $\operatorname{tr}(M^\top) = \operatorname{tr}(M)$ and $(MN)^\top = N^\top M^\top$.",
+    ],
+)
+
+
+def forms(rng, case):
+    if case == 0:
+        return small_map(rng)
+    k = 2 + case % 4
+    return dict(A=[1, 10, -0.2][case % 3] * rng.uniform(-1, 2, (k, k)), **moments(rng, k))
+
+
+def average_over_points(A, mu, Sigma):
+    """A distribution on 2k points that has this mean and covariance."""
+    steps = np.sqrt(len(mu)) * np.linalg.cholesky(Sigma).T
+    return np.mean([y @ A @ y for y in mu + np.vstack([steps, -steps])])
+
+
+quadratic_form_mean = Function(
+    inputs=forms,
+    reference=average_over_points,
+    mistakes=[
+        Mistake(
+            "plugged_in_the_mean",
+            "That is the form evaluated at the mean. The spread of $Y$ adds something, as it did in one dimension.",
+            lambda A, mu, Sigma: mu @ A @ mu,
+        ),
+        Mistake(
+            "left_out_the_mean",
+            "That is right only when the mean is zero. $E[Y_i Y_j]$ is more than a covariance.",
+            lambda A, mu, Sigma: np.trace(A @ Sigma),
+        ),
+        Mistake(
+            "product_of_traces",
+            "The trace of a product is not the product of the traces.",
+            lambda A, mu, Sigma: np.trace(A) * np.trace(Sigma) + mu @ A @ mu,
+        ),
+        Mistake(
+            "only_the_variances",
+            "You used only the diagonal of `Sigma`, so the covariances are lost. Is there a `*` where `@` belongs?",
+            lambda A, mu, Sigma: np.trace(A * Sigma) + mu @ A @ mu,
+        ),
+        Mistake(
+            "inner_product_for_outer",
+            r"Your $\mu\mu^\top$ came out as one number, because `.T` does nothing to a vector. See `np.outer`.",
+            lambda A, mu, Sigma: np.trace(A @ (Sigma + mu @ mu)),
+        ),
+        Mistake(
+            "covariance_of_a_linear_map",
+            r"You used $A \Sigma A^\top$, which belongs to $AY$. In this form $A$ appears only once.",
+            lambda A, mu, Sigma: np.trace(A @ Sigma @ A.T) + mu @ A @ mu,
+        ),
+    ],
+    alternatives=[
+        lambda A, mu, Sigma: (A * Sigma).sum() + mu @ A @ mu,
+        lambda A, mu, Sigma: np.trace(A @ (Sigma + np.outer(mu, mu))),
+        lambda A, mu, Sigma: np.trace((A + A.T) / 2 @ Sigma) + mu[None] @ A @ mu[:, None],
+        lambda A, mu, Sigma: sum(A[i, j] * (Sigma[i, j] + mu[i] * mu[j]) for i, j in np.ndindex(A.shape)),
+    ],
+    why="The mean of any sum of squares needs only two moments, whatever the distribution.",
+    hints=[
+        "Take the expectation inside the double sum. How is $E[Y_i Y_j]$ related to a covariance?",
+        "You get two double sums. Compare one with the form itself, and the other with the trace of a product.",
+    ],
+)
+
+quadratic_mean_reasons = Reasons(
+    offered="abcdefgh",
+    steps=[
+        Reason("e", r"A trace has appeared from nowhere. What size is $Y^\top A Y$?"),
+        Reason("c", r"The factor $Y^\top$ has moved from the front to the back. Would that work for any $A$?"),
+        Reason("g", "Two operations have changed places. What kind of operation is a trace?"),
+        Reason("a", "Look at what has left the expectation, and ask what allows it to."),
+        Reason("d", r"$E[YY^\top]$ has been replaced. Does that need any assumption about the distribution?"),
+        Reason("c", r"Look at where $\mu^\top$ stands before and after."),
+    ],
+    why="Symmetry, Normality and independence were never used. That $A$ is fixed was.",
+    hints=["For each step, find the one thing that changed. Then check which assumptions the theorem really makes."],
+)
+
+peeking_matrix_explained = Written(
+    rubric={
+        r"The formula gives 0 for either matrix, but the form is $|Y_1 Y_2|$, which has a positive mean": 1,
+        "Names step 4: a matrix that depends on $Y$ cannot be taken outside the expectation": 1,
+        "Says no, since two distributions with the same mean and covariance give different answers": 1,
+    },
+    hints=[r"Write $Y^\top A Y$ without a matrix. For the last part, compare two shapes of cloud in the picture."],
+)
+
+GUESS = 30 * gentoo.bill_length + 15 * gentoo.flipper_length
+MISS = gentoo.mass - GUESS
+
+ruler_rule_error = Number(
+    reference=lambda: np.sqrt(np.mean(MISS**2)),
+    needs=["mean_and_covariance", "quadratic_form_mean"],
+    rtol=5e-4,
+    mistakes=[
+        Mistake("no_square_root", "That is the mean squared error, in grams squared.", lambda: np.mean(MISS**2)),
+        Mistake(
+            "left_out_the_mean",
+            "That is the standard deviation of the miss. The rule is also wrong on average, and that counts too.",
+            lambda: MISS.std(),
+        ),
+        Mistake(
+            "plugged_in_the_mean",
+            "That is the miss for a bird of average measurements. Real birds vary around it.",
+            lambda: MISS.mean(),
+        ),
+        Mistake(
+            "divided_by_n_minus_one",
+            "Very near, but your covariance divides by $n - 1$. These 123 birds are the whole population.",
+            lambda: np.sqrt(MISS.var(ddof=1) + MISS.mean() ** 2),
+        ),
+        Mistake(
+            "size_of_the_guess",
+            "That is the size of the guess itself. The miss involves the true mass too.",
+            lambda: np.sqrt(np.mean(GUESS**2)),
+        ),
+    ],
+    why="Nine different numbers gave exactly what trying the rule on all 123 birds would give.",
+    hints=[
+        r"The miss is a weighted sum $a^\top Y$ of all three measurements. What is $a$?",
+        r"$(a^\top Y)^2 = (Y^\top a)(a^\top Y)$. Which matrix stands in the middle?",
+    ],
+)
+
+
+def expected_squares(n, sigma2, rho, d):
+    """With the matrices written out, and two of the means moved apart."""
+    n = int(n)
+    mu = np.sqrt(d / 2) * (np.eye(n)[0] - np.eye(n)[1])
+    return average_over_points(np.eye(n) - 1 / n, mu, sigma2 * np.where(np.eye(n), 1, rho))
+
+
+colony_variance_mean = Formula(
+    symbols=dict(n=(3, 9), sigma2=(1.5, 4.0), rho=(0.1, 0.8), d=(2.0, 9.0)),
+    reference=lambda n, sigma2, rho, d: expected_squares(n, sigma2, rho, d) / (n - 1),
+    mistakes=[
+        Mistake(
+            "ignored_the_correlation",
+            r"$C$ has entries off its diagonal, so the covariances do reach the trace.",
+            lambda n, sigma2, rho, d: sigma2 + d / (n - 1),
+        ),
+        Mistake(
+            "left_out_the_mean",
+            r"The means differ, so $C\mu$ is no longer zero, and the theorem's second term survives.",
+            lambda n, sigma2, rho, d: sigma2 * (1 - rho),
+        ),
+        Mistake(
+            "sum_of_squares_for_variance",
+            "That is the expected sum of squares. The sample variance divides it by something.",
+            lambda n, sigma2, rho, d: (n - 1) * sigma2 * (1 - rho) + d,
+        ),
+        Mistake(
+            "divided_only_one_term",
+            "The divisor $n - 1$ applies to both terms of the theorem.",
+            lambda n, sigma2, rho, d: sigma2 * (1 - rho) + d,
+        ),
+        Mistake(
+            "correlation_as_covariance",
+            r"You put $\rho$ off the diagonal of $\Sigma$. It is a correlation, and those entries are covariances.",
+            lambda n, sigma2, rho, d: sigma2 - rho + d / (n - 1),
+        ),
+    ],
+    alternatives=[
+        lambda n, sigma2, rho, d: (n * sigma2 - sigma2 * (1 + (n - 1) * rho) + d) / (n - 1),
+        lambda n, sigma2, rho, d: sigma2 - rho * sigma2 + d / (n - 1),
+    ],
+    why="Unequal means inflate a sample variance, and whatever the birds share is invisible to it, at any $n$.",
+    hints=[
+        r"Write $\Sigma$ as a multiple of $I$ plus a multiple of $J$. Check its diagonal.",
+        r"What does centring do to a column of ones, and so what is $CJ$? And what is $\mu^\top C \mu$, as a sum?",
+    ],
+    points=3,
+)
