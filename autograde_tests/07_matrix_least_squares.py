@@ -1,0 +1,505 @@
+"""Marking scheme for lesson 07."""
+
+import numpy as np
+from scipy import linalg, stats
+
+from reglab import data
+from reglab.authoring import (
+    Choice,
+    Function,
+    Groups,
+    Mistake,
+    Number,
+    Proof,
+    Reason,
+    Reasons,
+    Right,
+    Simulation,
+    Step,
+    Written,
+    Wrong,
+    draws_follow,
+)
+
+penguins = data.penguins()
+
+
+def grouped_birds(rng, case):
+    group = np.array([0, 1, 2, 0, 2]) if case == 0 else rng.permutation(np.arange(5 + 2 * case) % 3)
+    return dict(x=np.round(rng.uniform(-4 if case % 2 else 13, 21, len(group)), 1), group=group)
+
+
+def with_ones(*columns):
+    return np.column_stack([np.ones(len(columns[0])), *columns])
+
+
+def parallel_lines(x, group):
+    return with_ones(x, np.eye(3)[group, 1:])
+
+
+parallel_lines_design = Function(
+    inputs=grouped_birds,
+    cases=4,
+    reference=parallel_lines,
+    mistakes=[
+        Mistake(
+            "no_column_of_ones",
+            "Nothing in your matrix multiplies the intercept, so the baseline's line must pass through the origin.",
+            lambda x, group: parallel_lines(x, group)[:, 1:],
+        ),
+        Mistake(
+            "indicator_for_the_baseline",
+            "Three heights need three coefficients, and you have given them four. Which line is the intercept's?",
+            lambda x, group: with_ones(x, np.eye(3)[group]),
+        ),
+        Mistake(
+            "group_code_as_a_number",
+            "The codes are only labels. As one column, they force group 2 to be twice as far from 0 as group 1 is.",
+            lambda x, group: with_ones(x, group),
+        ),
+        Mistake(
+            "wrong_baseline",
+            "Your baseline is group 2. That would fit the same lines, but the coefficients would mean other things.",
+            lambda x, group: with_ones(x, np.eye(3)[group, :2]),
+        ),
+        Mistake(
+            "birds_in_columns",
+            "Your matrix is on its side. Each bird should have a row, and each coefficient a column.",
+            lambda x, group: parallel_lines(x, group).T,
+        ),
+        Mistake(
+            "integer_matrix",
+            "The measurements have lost their decimals, because an array of integers cannot hold them.",
+            lambda x, group: parallel_lines(x, group).astype(int),
+        ),
+    ],
+    alternatives=[
+        lambda x, group: [[1, value, int(g == 1), int(g == 2)] for value, g in zip(x, group, strict=True)],
+        lambda x, group: np.array([x**0, x, group == 1, group == 2]).T,
+    ],
+    why="Choosing the model is choosing the columns. All that follows is the same for any design.",
+    hints=[
+        "Write down the mean of one bird from each group. What number multiplies each coefficient?",
+        "`np.column_stack` sets arrays side by side, and a comparison such as `group == 1` acts as zeros and ones.",
+    ],
+    points=1,
+)
+
+
+def design(rng, n, p, intercept=True):
+    """Off-centre, correlated columns, so that neither centring nor one column at a time can pass."""
+    X = rng.normal(0.8, 1, (n, p)) + rng.normal(0, 0.7, (n, 1))
+    if intercept:
+        X[:, 0] = 1
+    return X
+
+
+def regression(rng, case):
+    if case == 0:
+        return dict(X=with_ones([0, 1, 2, 4, 5]).astype(int), y=np.array([1, 6, 4, 13, 11]) + rng.integers(0, 3, 5))
+    n, p, intercept, scale = [(6, 1, 0, 1), (8, 3, 1, 20), (11, 4, 0, 0.1), (14, 5, 1, 1), (9, 2, 1, 5)][case % 5]
+    X = design(rng, n, p, intercept)
+    X[:, -1] *= scale
+    theta = rng.uniform(1.5, 4, p) * rng.choice([-1, 1], p)
+    theta[-1] /= scale
+    return dict(X=X, y=X @ theta + 2 + rng.normal(0, 3, n))
+
+
+def fit(X, y):
+    return np.linalg.lstsq(X, y)[0]
+
+
+ols = Function(
+    inputs=regression,
+    reference=fit,
+    mistakes=[
+        Mistake(
+            "one_column_at_a_time",
+            "You fitted each column as if it were alone. Columns overlap, so the equations must be solved together.",
+            lambda X, y: X.T @ y / np.sum(X**2, axis=0),
+        ),
+        Mistake(
+            "reciprocals_for_the_inverse",
+            "`1 / A` and `A ** -1` take the reciprocal of each entry, which is not the inverse of a matrix.",
+            lambda X, y: 1 / (X.T @ X) @ X.T @ y,
+        ),
+        Mistake(
+            "entrywise_product",
+            "Your result is a matrix. `*` multiplies entry by entry, where you need the matrix product.",
+            lambda X, y: np.linalg.inv(X.T @ X) * (X.T @ y),
+        ),
+        Mistake(
+            "forgot_to_invert",
+            r"You multiplied by $X^\top X$. It stands beside the unknown, so it has to be undone.",
+            lambda X, y: X.T @ X @ X.T @ y,
+        ),
+        Mistake(
+            "added_a_column_of_ones",
+            "You added a column of ones. If the model has an intercept, `X` holds that column already.",
+            lambda X, y: fit(with_ones(X), y),
+        ),
+        Mistake(
+            "centred_the_columns",
+            "You centred the data, which wipes out a column of ones. Use the columns as they come.",
+            lambda X, y: fit(X - X.mean(axis=0), y - y.mean()),
+        ),
+        Mistake(
+            "rows_times_rows",
+            r"$XX^\top$ is $n \times n$, and singular. You need one equation for each column.",
+            lambda X, y: np.linalg.pinv(X @ X.T) @ y,
+        ),
+        Mistake(
+            "fitted_values_for_coefficients",
+            "That is the closest point itself. Return the coefficients that reach it.",
+            lambda X, y: X @ fit(X, y),
+        ),
+    ],
+    alternatives=[
+        lambda X, y: np.linalg.inv(X.T @ X) @ X.T @ y,
+        lambda X, y: np.linalg.solve(X.T @ X, X.T @ y),
+        lambda X, y: np.linalg.pinv(X) @ y,
+        lambda X, y: linalg.cho_solve(linalg.cho_factor(X.T @ X), X.T @ y),
+    ],
+    why="One function now fits lines, planes, curves and groups.",
+    hints=[
+        r"Entry $j$ of $X^\top v$ is the dot product of column $j$ with $v$. Which $v$ should make them all zero?",
+        r"Multiply out, and gather the terms in $\hat\theta$ on one side. `np.linalg.solve(B, c)` solves $Bz = c$.",
+    ],
+)
+
+ols_moments_reasons = Reasons(
+    offered="abcdefgh",
+    steps=[
+        Reason("d", r"We began with $AY$. What has taken the place of $Y$?"),
+        Reason("c", "Write $AX$ out in full."),
+        Reason("e", "Nothing has been assumed about the errors yet. Why may $A$ leave the expectation?"),
+        Reason("h", "A whole term has gone. What did we assume about it?"),
+        Reason("e", "This step would hold whatever the covariance of the errors was."),
+        Reason("a", "A whole covariance matrix has become one number. What does that say about its entries?"),
+        Reason("g", r"Nothing has cancelled yet. How was $A^\top$ written out?"),
+        Reason("c", "This step is algebra alone. Look at neighbouring factors."),
+    ],
+    why="Normality was never used, and equal variances only after step 5: unequal ones cause no bias.",
+    hints=["Compare each line with the one before. What one thing changed, and was it algebra or an assumption?"],
+)
+
+
+def study(rng, case):
+    X = with_ones(rng.permutation(7) * 4 + 10)
+    if case:
+        X = np.column_stack([X, X[:, 1] / 2 + np.array([5, -6, 0, 7, -4, 3, -5])])
+    theta = np.round(rng.uniform(2, 5, X.shape[1]) * (-1) ** np.arange(X.shape[1]), 1)
+    return dict(X=X, theta=theta, sigma=[4, 0.25][case], reps=2000)
+
+
+def law_of_the_estimates(X, theta, sigma, reps):
+    # The last direction, the fit at the average row, has a small variance only if the covariances are right.
+    directions = np.column_stack([np.eye(len(theta)), X.mean(axis=0)])
+    spread = sigma * np.linalg.norm(np.linalg.pinv(X).T @ directions, axis=0)
+    return draws_follow(reps, stats.norm(theta @ directions, spread), directions)
+
+
+def refit(X, theta, errors):
+    return (X @ theta + errors) @ np.linalg.pinv(X).T
+
+
+def refit_new_designs(X, theta, sigma, reps, rng):
+    designs = rng.normal(size=(reps, *X.shape))
+    designs[:, :, 0] = 1
+    errors = rng.normal(0, sigma, (reps, len(X), 1))
+    return theta + np.linalg.solve(designs.mT @ designs, designs.mT @ errors)[:, :, 0]
+
+
+refitted_coefficients = Simulation(
+    inputs=study,
+    cases=2,
+    reference=law_of_the_estimates,
+    mistakes=[
+        Mistake(
+            "variance_as_the_scale",
+            "Your errors have standard deviation `sigma**2`. The generator's `scale` is not a variance.",
+            lambda X, theta, sigma, reps, rng: refit(X, theta, rng.normal(0, sigma**2, (reps, len(X)))),
+        ),
+        Mistake(
+            "root_of_the_standard_deviation",
+            "You took the root of `sigma`, which is a standard deviation already.",
+            lambda X, theta, sigma, reps, rng: refit(X, theta, rng.normal(0, sigma**0.5, (reps, len(X)))),
+        ),
+        Mistake(
+            "one_error_for_the_whole_study",
+            "Every observation in a study got the same error, so only the intercept moves. Each needs its own.",
+            lambda X, theta, sigma, reps, rng: refit(X, theta, rng.normal(0, sigma, (reps, 1))),
+        ),
+        Mistake(
+            "redrew_the_design",
+            "You seem to draw new predictors. The theorem is conditional on the design, so keep the `X` you are given.",
+            refit_new_designs,
+        ),
+    ],
+    alternatives=[
+        lambda X, theta, sigma, reps, rng: [fit(X, rng.normal(X @ theta, sigma)) for _ in range(reps)],
+        lambda X, theta, sigma, reps, rng: fit(X, (X @ theta)[:, None] + rng.normal(0, sigma, (len(X), reps))).T,
+    ],
+    why="The estimates scatter about the truth, and not independently of one another.",
+    hints=[
+        "One study is a vector of $n$ means plus $n$ fresh errors, passed to your `ols`.",
+        "`rng.normal(0, sigma, len(X))` draws one study's errors. Collect the fits in a list.",
+    ],
+)
+
+hat_matrix_disguises = Groups(
+    groups=["adh", "be", "cf", "gi"],
+    explanations={
+        "a": "Transposing $H$ changes nothing, and nor does projecting a second time.",
+        "b": r"The signal $X\theta$ is wiped out by $I - H$, so adding it to $\varepsilon$ would change nothing.",
+        "c": "The fitted vector lies in the column space already.",
+        "d": "This is the signal, plus the part of the noise that lies in the column space.",
+        "e": "This is measured from the estimated mean, so we can observe it.",
+        "f": "The residual vector is perpendicular to the column space.",
+        "g": "This is measured from the true mean, so we cannot observe it.",
+        "h": "This is the point of the column space that is closest to $Y$.",
+        "i": "This adds the part of the noise that we see to the part that the fit absorbs.",
+    },
+    why="The fit absorbs one part of the noise, and the residuals show only the rest.",
+    hints=[r"Write each one in terms of $X\theta$, $\varepsilon$ and $H$ alone, then use $HX = X$ and $H^2 = H$."],
+    points=2,
+)
+
+expected_rss_proof = Proof(
+    steps={
+        "c": Step(),
+        "f": Step(after="c", too_soon="It simplifies a product that has not been written down yet."),
+        "a": Step(after="f", too_soon="RSS must first be a quadratic form with a single $M$ in the middle."),
+        "g": Step(),
+        "d": Step(after="ag", too_soon="It needs both a second term and a reason why that term is zero."),
+        "b": Wrong(
+            "residuals_vary_like_errors",
+            r"The residuals are $MY$, so their covariance is $M(\sigma^2 I)M^\top = \sigma^2 M$.",
+        ),
+        "e": Wrong(
+            "dropped_the_trace_term",
+            "A quadratic form is not linear in $Y$. The mean of a square exceeds the square of the mean.",
+        ),
+    },
+    why="The unknown coefficients have dropped out, and only the noise is left.",
+    hints=["First make RSS look like the left side of lesson 06's formula. Then deal with each term on its right."],
+)
+
+
+def rss(X, y):
+    return np.sum((y - X @ fit(X, y)) ** 2)
+
+
+def rss_over(divisor):
+    return lambda X, y: rss(X, y) / divisor(*X.shape)
+
+
+unbiased_variance = rss_over(lambda n, p: n - p)
+
+sigma2_hat = Function(
+    inputs=regression,
+    reference=unbiased_variance,
+    mistakes=[
+        Mistake(
+            "divided_by_n",
+            "That is the plain average, which is too small: the fit has absorbed some of the noise.",
+            rss_over(lambda n, p: n),
+        ),
+        Mistake(
+            "always_n_minus_one",
+            "The divisor $n - 1$ is right for a single column. What does the trace give when there are more?",
+            rss_over(lambda n, p: n - 1),
+        ),
+        Mistake(
+            "always_n_minus_two",
+            "The divisor $n - 2$ is right for a line with an intercept, but not for every design.",
+            rss_over(lambda n, p: n - 2),
+        ),
+        Mistake(
+            "intercept_counted_twice",
+            "Your divisor is one too small. Any intercept is already among the columns of `X`.",
+            rss_over(lambda n, p: n - p - 1),
+        ),
+        Mistake(
+            "intercept_not_counted",
+            "Your divisor is one too large. A column of ones counts like any other.",
+            rss_over(lambda n, p: n - p + 1),
+        ),
+        Mistake(
+            "trace_of_the_hat_matrix",
+            "You divided by the trace of $H$. The residuals are made by $I - H$.",
+            rss_over(lambda n, p: p),
+        ),
+        Mistake(
+            "standard_deviation_for_variance",
+            r"That is $\hat\sigma$. The question asks for the variance.",
+            lambda X, y: np.sqrt(unbiased_variance(X, y)),
+        ),
+        Mistake(
+            "centred_the_residuals",
+            "You centred the residuals, as `np.var` does. Without an intercept their mean is not zero, and it counts.",
+            lambda X, y: np.var(y - X @ fit(X, y), ddof=X.shape[1]),
+        ),
+        Mistake(
+            "column_minus_vector",
+            "A column of shape `(n, 1)` minus a vector of shape `(n,)` is an $n$ by $n$ table, and you summed it all.",
+            lambda X, y: np.sum((y[:, None] - X @ fit(X, y)) ** 2) / (len(y) - X.shape[1]),
+        ),
+    ],
+    alternatives=[
+        lambda X, y: y @ (np.eye(len(y)) - X @ np.linalg.pinv(X)) @ y / (len(y) - X.shape[1]),
+        lambda X, y: (y @ y - fit(X, y) @ X.T @ y) / (len(y) - X.shape[1]),
+    ],
+    why="The familiar $n - 1$ of a sample variance is the case where $X$ is a single column of ones.",
+    hints=[
+        r"Use $\operatorname{tr}(BC) = \operatorname{tr}(CB)$ to move the first factor of $H$ to the end.",
+        "You should be left with the trace of an identity matrix. How large is it? `X.shape` has what you need.",
+    ],
+)
+
+root_of_unbiased_explained = Written(
+    rubric={
+        r"Proves $E\hat\sigma \le \sigma$, from $\operatorname{Var}\hat\sigma \ge 0$ or by Jensen's inequality": 1,
+        r"Says that equality holds only if $\hat\sigma$ does not vary from sample to sample": 1,
+        "Says that the bias matters with few degrees of freedom, so in the picture and not for the penguins": 1,
+    },
+    hints=[r"Write down the variance of $\hat\sigma$ in terms of its first two moments. You know one of them."],
+)
+
+BILLS = with_ones(penguins.bill_depth, penguins.species == "Chinstrap", penguins.species == "Gentoo")
+SLOPE = fit(BILLS, penguins.mass)[1]
+NOISE = unbiased_variance(BILLS, penguins.mass)
+# What the other columns cannot explain of bill depth is all that the slope has to go on.
+SPREAD = rss(BILLS[:, [0, 2, 3]], penguins.bill_depth)
+ONE_LINE = BILLS[:, :2]
+
+bill_depth_verdict = Number(
+    reference=lambda: (SLOPE, np.sqrt(NOISE / SPREAD)),
+    parts=["slope", "standard error"],
+    needs=["parallel_lines_design", "ols", "sigma2_hat"],
+    rtol=1e-3,
+    mistakes=[
+        Mistake(
+            "variance_for_standard_error",
+            "Your second number is the slope's variance. A standard error has the units of the slope.",
+            lambda: (SLOPE, NOISE / SPREAD),
+        ),
+        Mistake(
+            "left_out_the_noise",
+            "Your standard error depends on the design alone. Noisier masses should make it larger.",
+            lambda: (SLOPE, np.sqrt(1 / SPREAD)),
+        ),
+        Mistake(
+            "left_out_the_inverse",
+            r"You used $X^\top X$ as it stands, so more birds would make your standard error larger.",
+            lambda: (SLOPE, np.sqrt(NOISE * np.sum(penguins.bill_depth**2))),
+        ),
+        Mistake(
+            "inverted_only_the_diagonal",
+            "You inverted one diagonal entry, which ignores the overlap between columns. Invert the matrix first.",
+            lambda: (SLOPE, np.sqrt(NOISE / np.sum(penguins.bill_depth**2))),
+        ),
+        Mistake(
+            "divided_by_n",
+            r"Your standard error is a little small: its estimate of $\sigma^2$ is not the unbiased one.",
+            lambda: (SLOPE, np.sqrt(rss(BILLS, penguins.mass) / len(BILLS) / SPREAD)),
+        ),
+        Mistake(
+            "ignored_the_species",
+            "That is the single line through all the birds. Give each species a line of its own height.",
+            lambda: (
+                fit(ONE_LINE, penguins.mass)[1],
+                np.sqrt(unbiased_variance(ONE_LINE, penguins.mass) / rss(BILLS[:, :1], penguins.bill_depth)),
+            ),
+        ),
+    ],
+    why="Design, fit, noise and covariance: this is what a regression program does for each row of its table.",
+    hints=[
+        "Estimate the whole covariance matrix of the coefficients. Where in it is the variance of the slope?",
+        "The slope belongs to the second column, whose index is 1.",
+    ],
+    points=2,
+)
+
+
+def broken_assumptions(rng, case):
+    X = regression(rng, case)["X"]
+    if case == 0:
+        return dict(X=X, mu=X[:, 1] ** 2 + rng.integers(0, 2, 5), sd=np.array([4, 1, 2, 1, 5]))
+    return dict(X=X, mu=rng.normal(3, 2, len(X)), sd=rng.uniform(0.3, 4, len(X)))
+
+
+def expected_squares(X, mu, sd):
+    """The parts of E RSS that come from the noise and from the mean, each over n - p."""
+    return np.array([unbiased_variance(X, np.diag(sd)), unbiased_variance(X, mu)])
+
+
+def with_hat_matrix(X, mu, sd):
+    H = X @ np.linalg.pinv(X)
+    return (np.diag(H) @ sd**2 + mu @ H @ mu) / (len(X) - X.shape[1])
+
+
+expected_sigma2_hat = Function(
+    inputs=broken_assumptions,
+    reference=lambda X, mu, sd: expected_squares(X, mu, sd).sum(),
+    mistakes=[
+        Mistake(
+            "dropped_the_mean_term",
+            "The second term vanished only because the mean lay in the column space. Here it need not.",
+            lambda X, mu, sd: expected_squares(X, mu, sd)[0],
+        ),
+        Mistake(
+            "dropped_the_trace_term",
+            "That is what you would get with no noise at all. A quadratic form's mean has another term.",
+            lambda X, mu, sd: expected_squares(X, mu, sd)[1],
+        ),
+        Mistake(
+            "averaged_the_variances",
+            "You gave each variance the same weight. The fit absorbs more of some observations' noise than of others'.",
+            lambda X, mu, sd: np.mean(sd**2) + unbiased_variance(X, mu),
+        ),
+        Mistake(
+            "product_of_traces",
+            "The trace of a product is not the product of the traces.",
+            lambda X, mu, sd: np.sum(sd**2) + unbiased_variance(X, mu),
+        ),
+        Mistake(
+            "standard_deviations_as_variances",
+            "A covariance matrix has variances on its diagonal, and `sd` holds standard deviations.",
+            lambda X, mu, sd: expected_squares(X, mu, np.sqrt(sd)).sum(),
+        ),
+        Mistake("hat_matrix_for_residuals", "You used $H$, which makes fitted values, not residuals.", with_hat_matrix),
+        Mistake(
+            "expected_rss",
+            "That is the expected value of RSS itself. One step remains.",
+            lambda X, mu, sd: expected_squares(X, mu, sd).sum() * (len(X) - X.shape[1]),
+        ),
+    ],
+    alternatives=[
+        lambda X, mu, sd: (
+            np.sum((np.eye(len(X)) - X @ np.linalg.pinv(X)) * (np.diag(sd**2) + np.outer(mu, mu)))
+            / (len(X) - X.shape[1])
+        ),
+        lambda X, mu, sd: np.mean(np.sum((linalg.null_space(X.T).T @ np.c_[np.diag(sd), mu]) ** 2, axis=1)),
+    ],
+    why="A wrong mean can only inflate the estimate. Unequal variances turn it into a weighted average of them.",
+    hints=[
+        "Go back through the proof of the expected sum of squares. Which steps used no assumption at all?",
+        "RSS is the same quadratic form as before. What are the mean vector and covariance matrix of $Y$ now?",
+    ],
+    points=3,
+)
+
+duplicated_column = Choice(
+    many=True,
+    options={
+        "a": Wrong("no_minimiser", "The column space is unchanged, and still has a closest point. What may be lost?"),
+        "b": Right("The closest point of the column space is unique, however many ways there are to reach it."),
+        "c": Wrong("more_data_cures_a_duplicate", "The two columns would be equal for every new bird too."),
+        "d": Right("Raising one and lowering the other changes nothing, but their sum is the slope that you found."),
+        "e": Wrong("all_indicators_and_an_intercept", "Add the three indicator columns together. What do you get?"),
+        "f": Right("A multiple of a column adds no new direction either."),
+    },
+    why="Without full rank the fit survives, but the coefficients lose their meaning.",
+    hints=["Does the new column change the column space? Does it change the number of ways to reach a point in it?"],
+)
