@@ -1,0 +1,495 @@
+"""Marking scheme for lesson 01."""
+
+import numpy as np
+from scipy import stats
+
+from reglab.authoring import (
+    Choice,
+    Formula,
+    Function,
+    Groups,
+    Mistake,
+    Proof,
+    Reason,
+    Reasons,
+    Right,
+    Simulation,
+    Step,
+    Written,
+    Wrong,
+    draws_follow,
+)
+
+two_kinds_of_question = Groups(
+    groups=["bce", "ad"],
+    explanations={
+        "a": "A correlation averages over all families, so it changes when other columns become crowded.",
+        "b": "The parents' height is given, and the question is about the middle of that one column.",
+        "c": "This is a probability within one column.",
+        "d": "The line is judged over all families, so crowded columns have more say in where it goes.",
+        "e": "This describes a spread, but the spread within one column.",
+    },
+    why="A predictive question needs only the law of $Y$ given $X$. A descriptive one needs the law of $X$ too.",
+    hints=["Suppose that Galton had found ten times as many very tall couples. Which answers could change?"],
+)
+
+
+def population(rng, case):
+    """Shuffled columns of unequal size. In even cases the arrays hold integers, and the means are not whole."""
+    if case == 0:
+        return dict(x=np.array([5, 1, 5, 1, 2, 5]), y=np.array([9, 2, 6, 5, 12, 8]) + rng.integers(0, 9))
+    x = rng.permutation(np.repeat(rng.choice(np.arange(-6, 12), case + 2, replace=False), np.arange(1, case + 3)))
+    y = (-1) ** case * x**2 + rng.normal(20, 9, len(x))
+    return dict(x=x / 2, y=y) if case % 2 else dict(x=x, y=y.astype(int))
+
+
+def column_means(x, y):
+    together = x[:, None] == x
+    return together @ y / together.sum(axis=1)
+
+
+def means_by_counting(x, y):
+    _, column, sizes = np.unique(x, return_inverse=True, return_counts=True)
+    return (np.bincount(column, weights=y) / sizes)[column]
+
+
+conditional_means = Function(
+    inputs=population,
+    reference=column_means,
+    mistakes=[
+        Mistake(
+            "one_mean_for_each_column",
+            r"You have tabulated $\mu(x)$, once for each column. $\mu(X)$ has a value for every member.",
+            lambda x, y: np.array([y[x == value].mean() for value in np.unique(x)]),
+        ),
+        Mistake(
+            "overall_mean",
+            "That is $E[Y]$, the same for everyone. A conditional mean uses only the members who share an $x$.",
+            lambda x, y: np.full(len(y), y.mean()),
+        ),
+        Mistake(
+            "sorted_by_column",
+            "The means are right, but they come sorted by column. Each must stay in its own member's place.",
+            lambda x, y: column_means(x, y)[np.argsort(x)],
+        ),
+        Mistake(
+            "integer_array_for_means",
+            "Your means have lost their decimals. An array made like an array of integers can hold only integers.",
+            lambda x, y: column_means(x, y).astype(y.dtype),
+        ),
+        Mistake(
+            "line_for_conditional_mean",
+            "You fitted a straight line. The conditional mean goes wherever the columns' averages go.",
+            lambda x, y: np.polyval(np.polyfit(x, y, 1), x),
+        ),
+    ],
+    alternatives=[lambda x, y: [np.mean(y[x == value]) for value in x], means_by_counting],
+    why=r"$\mu(X)$ varies from child to child, so it has a variance of its own. That will be our signal.",
+    hints=[
+        "Start with the first member. Which entries of `y` belong to the same column, and what do you do with them?",
+        "Do that for each value in `x`, in turn, and collect the results.",
+    ],
+)
+
+three_zeros = Reasons(
+    offered="abcdefg",
+    steps=[
+        Reason("d", "Write out $U$. The expectation of a difference has become a difference of expectations."),
+        Reason("f", r"Once $X$ is given, what is still random in $\mu(X)$?"),
+        Reason("b", "Nothing is being calculated here. Where did this equation first appear?"),
+        Reason("a", "A plain expectation has become an average of conditional ones, exactly and with no sample."),
+        Reason("gd", "This equation holds for any two random variables with finite variances."),
+        Reason("a", "Nothing has left the expectation yet. A condition has been brought in."),
+        Reason("f", "A factor has left a conditional expectation. What allows that, whatever the law of $U$?"),
+    ],
+    why="The first zero does all the work: the other two follow from it by conditioning on $X$.",
+    hints=[
+        "Look only at how the two sides differ. Was a sum split, a condition brought in, or a factor moved out?",
+        "Two of the reasons are never needed. We have drawn no sample, and assumed nothing about $U$.",
+    ],
+)
+
+what_comes_free = Choice(
+    many=True,
+    options={
+        "a": Wrong(
+            "uncorrelated_read_as_independent",
+            "We proved that the mean of $U$ is the same in every column. Must its spread be the same too?",
+        ),
+        "b": Right(r"Within a column, $U$ is $Y$ minus a constant, and a shift does not change a variance."),
+        "c": Wrong(
+            "error_fixed_by_the_predictor",
+            r"Knowing $X$ fixes $\mu(X)$, but not $Y$. Children in one column still differ.",
+        ),
+        "d": Wrong(
+            "error_uncorrelated_with_the_outcome",
+            r"$U$ is a part of $Y$. Put $Y = \mu(X) + U$ into the covariance, and see what survives.",
+        ),
+        "e": Right("Steps 5 to 7 work with any function of $X$ in place of $X_j$."),
+        "f": Wrong(
+            "errors_cancel_in_a_sample",
+            "Their sum has expectation zero, but all ten children might happen to be tall for their columns.",
+        ),
+    },
+    why="$E[U \\mid X] = 0$ says more than that $U$ is uncorrelated with $X$, and less than that it is independent.",
+    hints=[
+        "For each one, try to adapt the proof above, or else to sketch a cloud of points in which it fails.",
+        "What did the proof use about $X_j$, other than that it is known once $X$ is?",
+    ],
+)
+
+variance_split_proof = Proof(
+    steps={
+        "e": Step(),
+        "b": Step(),
+        "g": Step(),
+        "a": Step(after="g", too_soon="It evaluates an iterated expectation, which has not appeared yet."),
+        "d": Step(
+            after="eba",
+            too_soon="It needs an expansion, the covariance written as an expectation, and that expectation's value.",
+        ),
+        "c": Wrong(
+            "uncorrelated_with_every_function",
+            "A standard Normal $X$ has $X^2$ uncorrelated with $X$, but hardly with $X^2$. We need a stronger fact.",
+        ),
+        "f": Wrong(
+            "signal_taken_for_a_constant",
+            r"$\mu(x)$ is a number, but $\mu(X)$ is random: it changes with the column that the child is in.",
+        ),
+    },
+    why="Signal and noise are uncorrelated, so their variances add, as the squares on a right-angled triangle do.",
+    hints=[
+        "The variance of a sum has three terms. Which must vanish?",
+        "Turn that term into the expectation of a product, and then condition on $X$.",
+    ],
+)
+
+
+def share(signal, noise):
+    return signal / (signal + noise)
+
+
+UNEXPLAINED = "That is the noise's share of the variance. $R^2$ is the signal's."
+SIGNAL_TO_NOISE = "That compares the signal with the noise, and can exceed 1. $R^2$ compares it with the whole."
+ROOT = "That is the square root of $R^2$, a ratio of standard deviations. The shares are shares of variance."
+
+straight_line_share = Formula(
+    symbols=dict(theta=(-3.0, 3.0), sigma=(1.9, 3.5)),
+    reference=lambda theta, sigma: np.cos(np.arctan2(sigma, theta)) ** 2,
+    mistakes=[
+        Mistake(
+            "slope_not_squared",
+            r"Your share could be negative. What does multiplying $X$ by $\theta$ do to its variance?",
+            lambda theta, sigma: share(theta, sigma**2),
+        ),
+        Mistake(
+            "standard_deviation_as_variance",
+            r"Here $\sigma$ is the noise's standard deviation, and you have used it as a variance.",
+            lambda theta, sigma: share(theta**2, sigma),
+        ),
+        Mistake(
+            "added_standard_deviations",
+            "You added the standard deviations of signal and noise. It is their variances that add.",
+            lambda theta, sigma: theta**2 / (theta + sigma) ** 2,
+        ),
+        Mistake("unexplained_share", UNEXPLAINED, lambda theta, sigma: share(sigma**2, theta**2)),
+        Mistake("signal_to_noise", SIGNAL_TO_NOISE, lambda theta, sigma: theta**2 / sigma**2),
+        Mistake("correlation_for_its_square", ROOT, lambda theta, sigma: theta / np.hypot(theta, sigma)),
+    ],
+    alternatives=[
+        lambda theta, sigma: 1 - sigma**2 / (sigma**2 + theta**2),
+        lambda theta, sigma: (theta / sigma) ** 2 / (1 + (theta / sigma) ** 2),
+    ],
+    why=r"Only $|\theta| / \sigma$ matters. This model is exactly right, and its $R^2$ can be as near 0 as you like.",
+    hints=[
+        r"Take $E[\,\cdot \mid X]$ of both sides of $Y = \theta X + \varepsilon$.",
+        r"Find the variance of the signal, using $\operatorname{Var} X = 1$. Then use the split that you proved.",
+    ],
+)
+
+
+def table(rng, case):
+    """Unequal probabilities and unequal spreads, so that no unweighted average can pass."""
+    if case == 0:
+        return dict(chances=np.array([0.25, 0.75]), means=np.array([2, rng.integers(6, 12)]), sds=np.array([4, 2]))
+    scale, sizes = [1, 20, 0.1][case % 3], rng.uniform(0.3, 3, case + 2) ** 2
+    return dict(
+        chances=sizes / sizes.sum(),
+        means=scale * rng.normal((-1) ** case * 5, 2, case + 2),
+        sds=scale * rng.uniform(0.5, 3, case + 2),
+    )
+
+
+def between(chances, means):
+    return np.cov(means, aweights=chances, ddof=0)
+
+
+def share_by_moments(chances, means, sds):
+    total = np.sum(chances * (means**2 + sds**2)) - np.sum(chances * means) ** 2
+    return 1 - np.sum(chances * sds**2) / total
+
+
+share_from_table = Function(
+    inputs=table,
+    reference=share_by_moments,
+    mistakes=[
+        Mistake(
+            "columns_counted_equally",
+            "You gave every column the same weight. An expectation over $X$ counts each by its probability.",
+            lambda chances, means, sds: share(means.var(), np.mean(sds**2)),
+        ),
+        Mistake(
+            "signal_not_weighted",
+            r"Your noise is right, but $\operatorname{Var} \mu(X)$ needs the probabilities too.",
+            lambda chances, means, sds: share(means.var(), chances @ sds**2),
+        ),
+        Mistake(
+            "noise_not_weighted",
+            r"Your signal is right, but $E[\sigma^2(X)]$ needs the probabilities too.",
+            lambda chances, means, sds: share(between(chances, means), np.mean(sds**2)),
+        ),
+        Mistake(
+            "centre_not_weighted",
+            "You measured the means from their plain average. That is not $E[Y]$ when some columns are more crowded.",
+            lambda chances, means, sds: share(chances @ (means - means.mean()) ** 2, chances @ sds**2),
+        ),
+        Mistake(
+            "signal_not_centred",
+            r"You used $E[\mu(X)^2]$. A variance is measured from the mean.",
+            lambda chances, means, sds: share(chances @ means**2, chances @ sds**2),
+        ),
+        Mistake(
+            "averaged_standard_deviations",
+            "You averaged the standard deviations and then squared. Eve's law averages the variances.",
+            lambda chances, means, sds: share(between(chances, means), (chances @ sds) ** 2),
+        ),
+        Mistake(
+            "standard_deviation_as_variance",
+            "`sds` holds standard deviations, and you have used them as variances.",
+            lambda chances, means, sds: share(between(chances, means), chances @ sds),
+        ),
+        Mistake(
+            "dropped_a_term_of_eves_law",
+            r"Your $\operatorname{Var} Y$ is only the variance within columns. Eve's law has two terms.",
+            lambda chances, means, sds: between(chances, means) / (chances @ sds**2),
+        ),
+        Mistake(
+            "unexplained_share", UNEXPLAINED, lambda chances, means, sds: 1 - share_by_moments(chances, means, sds)
+        ),
+    ],
+    alternatives=[
+        lambda chances, means, sds: share(between(chances, means), np.average(sds**2, weights=chances)),
+        lambda chances, means, sds: 1 / (1 + chances @ sds**2 / (chances @ means**2 - (chances @ means) ** 2)),
+    ],
+    why="Eve's law recovers the variance of a whole population from a summary of its columns.",
+    hints=[
+        r"$\mu(X)$ is a random variable that takes the value `means[i]` with probability `chances[i]`.",
+        r"Find $E[Y]$ first, then the variance of $\mu(X)$ about it, and then the other term of Eve's law.",
+    ],
+)
+
+# Three-point Gauss-Hermite quadrature is exact for polynomials of a standard Normal up to the fifth degree.
+NODES, WEIGHTS = np.array([-(3**0.5), 0, 3**0.5]), np.array([1, 4, 1]) / 6
+
+
+def signal_variance(a, c):
+    return WEIGHTS @ (a * NODES + c * (NODES**2 - 1)) ** 2
+
+
+def curved(a, c, sigma, theta):
+    return share(signal_variance(a, c), sigma**2), signal_variance(a - theta, c) + sigma**2
+
+
+curved_world = Formula(
+    symbols=dict(a=(-3.0, 3.0), c=(0.4, 2.0), sigma=(1.2, 3.0), theta=(-2.0, 2.0)),
+    parts=["R²", "variance of the model's error"],
+    reference=curved,
+    mistakes=[
+        Mistake(
+            "regression_error_for_model_error",
+            r"Your second formula is $\operatorname{Var} U$. The model's error also holds what the line missed.",
+            lambda a, c, sigma, theta: (curved(a, c, sigma, theta)[0], sigma**2),
+        ),
+        Mistake(
+            "model_error_for_regression_error",
+            r"Your $R^2$ has $\varepsilon$ where $U$ belongs. The population does not know which model you chose.",
+            lambda a, c, sigma, theta: (
+                1 - curved(a, c, sigma, theta)[1] / curved(a, c, sigma, 0)[1],
+                curved(a, c, sigma, theta)[1],
+            ),
+        ),
+        Mistake(
+            "curve_counted_as_noise",
+            "Your signal is only the straight part. The curved part is known once $X$ is, so where does it belong?",
+            lambda a, c, sigma, theta: (share(a**2, 2 * c**2 + sigma**2), curved(a, c, sigma, theta)[1]),
+        ),
+        Mistake(
+            "fourth_moment_as_variance",
+            "$E[X^4]$ is the mean square of $X^2$, which is not yet its variance.",
+            lambda a, c, sigma, theta: curved(a, c * 1.5**0.5, sigma, theta),
+        ),
+        Mistake(
+            "square_given_unit_variance",
+            "You gave $X^2 - 1$ the same variance as $X$. Work it out from the moments.",
+            lambda a, c, sigma, theta: curved(a, c * 0.5**0.5, sigma, theta),
+        ),
+        Mistake(
+            "assumed_the_right_slope",
+            r"Your $\operatorname{Var} \varepsilon$ holds only if $\theta = a$. A wrong slope misses more signal.",
+            lambda a, c, sigma, theta: curved(a, c, sigma, a),
+        ),
+        Mistake(
+            "split_the_variance_by_the_model",
+            r"You took the line's variance from $\operatorname{Var} Y$. But are the line and its error uncorrelated?",
+            lambda a, c, sigma, theta: (curved(a, c, sigma, theta)[0], curved(a, c, sigma, 0)[1] - theta**2),
+        ),
+    ],
+    alternatives=[
+        lambda a, c, sigma, theta: (
+            1 - sigma**2 / (a**2 + 2 * c**2 + sigma**2),
+            a**2 + 2 * c**2 + sigma**2 - 2 * a * theta + theta**2,
+        ),
+        lambda a, c, sigma, theta: [
+            1 / (1 + sigma**2 / (a * a + 2 * c * c)),
+            sigma**2 + (theta - a) ** 2 + c**2 * (3 - 1),
+        ],
+    ],
+    why="The best slope removes one term of the model's error. No slope can touch the term that the bend adds.",
+    hints=[
+        r"Write down $\mu(X)$, $U$ and $\varepsilon$ in terms of $X$ and $Z$. Which of them involve $\theta$?",
+        r"You will need $\operatorname{Var}(X^2 - 1)$ and $\operatorname{Cov}(X, X^2 - 1)$. Expand each.",
+    ],
+    points=3,
+)
+
+
+def fit_with_intercept(rng, case):
+    """Small samples far from zero, so that neither an adjustment nor an uncentred total can pass."""
+    if case == 0:
+        middle, step = rng.integers(5, 15), rng.integers(2, 5)
+        fitted = middle + step * np.array([-1, -1, 1, 1])
+        return dict(y=fitted + np.array([-1, 1, -2, 2]), fitted=fitted)
+    n, predictors = 4 + 3 * case, 1 + case % 3
+    X = np.column_stack([np.ones(n), rng.normal(size=(n, predictors))])
+    y = [1, 40, 0.05][case % 3] * (X @ [(-1) ** case * 6, *rng.normal(size=predictors)] + rng.normal(size=n))
+    return dict(y=y, fitted=X @ np.linalg.lstsq(X, y)[0])
+
+
+def correlation(y, fitted):
+    return np.corrcoef(y, fitted)[0, 1]
+
+
+def left(y, fitted):
+    return np.var(y - fitted) / np.var(y)
+
+
+r_squared = Function(
+    inputs=fit_with_intercept,
+    reference=lambda y, fitted: correlation(y, fitted) ** 2,
+    mistakes=[
+        Mistake("unexplained_share", UNEXPLAINED, left),
+        Mistake("correlation_for_its_square", ROOT, correlation),
+        Mistake("signal_to_noise", SIGNAL_TO_NOISE, lambda y, fitted: 1 / left(y, fitted) - 1),
+        Mistake(
+            "uncentred_total",
+            "You measured the spread of $y$ from zero. A variance is measured from the mean.",
+            lambda y, fitted: 1 - np.sum((y - fitted) ** 2) / np.sum(y**2),
+        ),
+        Mistake(
+            "adjusted_r_squared",
+            "That is the adjusted $R^2$ of a line, which corrects the two divisors. Here both are plain averages.",
+            lambda y, fitted: 1 - left(y, fitted) * (len(y) - 1) / (len(y) - 2),
+        ),
+        Mistake(
+            "mismatched_divisors",
+            "One of your variances divides by $n$ and the other by $n - 1$. Check each `ddof`.",
+            lambda y, fitted: 1 - np.var(y - fitted) / np.var(y, ddof=1),
+        ),
+        Mistake(
+            "compared_with_the_fitted_values",
+            "You compared the residuals with the spread of the fitted values. The whole is the spread of $y$.",
+            lambda y, fitted: 1 - np.var(y - fitted) / np.var(fitted),
+        ),
+    ],
+    alternatives=[
+        lambda y, fitted: np.sum((fitted - y.mean()) ** 2) / np.sum((y - y.mean()) ** 2),
+        lambda y, fitted: 1 - np.var(y - fitted, ddof=1) / np.var(y, ddof=1),
+        lambda y, fitted: stats.pearsonr(y, fitted).statistic ** 2,
+    ],
+    why="It compares your fit's squared misses with those of the laziest prediction, the overall mean.",
+    hints=[
+        "The errors have mean zero, so their variance is the mean of their squares. Do the same with the residuals.",
+        "The variance of $Y$ is a mean of squares too. Squares of distances from what?",
+    ],
+)
+
+
+def layout(rng, case):
+    """A few long columns, then many short ones."""
+    few, several = 2, int(rng.integers(4, 7))
+    columns, per_column = (several + 1, few) if case else (few, several)
+    return dict(columns=columns, per_column=per_column, reps=2000)
+
+
+def law_of_luck(columns, per_column, reps):
+    """The sums of squares between and within columns are independent chi-squares, so the share is a Beta."""
+    return draws_follow(reps, stats.beta((columns - 1) / 2, columns * (per_column - 1) / 2))
+
+
+def luck(columns, per_column, reps, rng):
+    heights = rng.normal(68, 2.5, (reps, per_column, columns))
+    return heights.mean(axis=1).var(axis=1) / heights.var(axis=(1, 2))
+
+
+def luck_uncentred(columns, per_column, reps, rng):
+    heights = rng.normal(size=(reps, columns, per_column))
+    return 1 - heights.var(axis=2).mean(axis=1) / np.mean(heights**2, axis=(1, 2))
+
+
+def luck_from_sums_of_squares(columns, per_column, reps, rng):
+    return share(rng.chisquare(columns - 1, reps), rng.chisquare(columns * (per_column - 1), reps))
+
+
+r_squared_by_luck = Simulation(
+    inputs=layout,
+    cases=2,
+    reference=law_of_luck,
+    mistakes=[
+        Mistake(
+            "unexplained_share",
+            UNEXPLAINED,
+            lambda columns, per_column, reps, rng: 1 - luck(columns, per_column, reps, rng),
+        ),
+        Mistake(
+            "averaged_across_columns",
+            "Your samples behave as if `columns` and `per_column` were swapped. Check what each mean runs over.",
+            lambda columns, per_column, reps, rng: luck(per_column, columns, reps, rng),
+        ),
+        Mistake(
+            "uncentred_total",
+            "You measured the total spread from zero. A sample $R^2$ measures it from that sample's own mean.",
+            luck_uncentred,
+        ),
+        Mistake(
+            "line_for_column_means",
+            "These look like the results for a straight line. Here each column gets a mean of its own.",
+            lambda columns, per_column, reps, rng: rng.beta(0.5, columns * per_column / 2 - 1, reps),
+        ),
+    ],
+    alternatives=[luck, luck_from_sums_of_squares],
+    why="The parameter is 0, and every estimate is above it. The more means you fit, the more noise they soak up.",
+    hints=[
+        "Do one sample first. `np.repeat(np.arange(columns), per_column)` gives every child a column.",
+        "Draw a height for each child, find the fitted values, and score them. Draw afresh on every pass of the loop.",
+    ],
+    points=3,
+)
+
+anscombe_reply = Written(
+    rubric={
+        r"The residuals of set 2 are mostly signal that the line missed (they estimate $\varepsilon$), not $U$": 1,
+        "A curve would predict almost perfectly, so the population $R^2$ is near 1": 1,
+        "$R^2$ measures the size of the misses: a right mean can score low, and a wrong one high": 1,
+    },
+    hints=[r"Sketch $\mu(x)$ for set 2. How far are the points from it? Then do the same for Galton's columns."],
+)

@@ -1,0 +1,189 @@
+# ---
+# jupyter:
+#   lesson:
+#     summary: How the lessons work, the NumPy that they need, and where to find each topic
+#     minutes: 10
+#     needs: []
+#     topics: {}
+# ---
+
+# %% [markdown]
+r"""
+# Start here
+
+Regression is the art of predicting one quantity from others, and of knowing how far to trust the prediction. In these lessons you will derive
+its main results, code them, watch them hold in simulations, and then break them. You need probability as far as conditional
+expectation and the Normal family, the idea of a likelihood, some calculus and linear algebra, and a little Python.
+
+This page takes ten minutes, and shows how everything works. Been here before? Go to [the lessons](#The-lessons).
+
+Click the cell below and press **Shift+Enter** to run it. Every lesson starts with a cell like this, which you must run each time you open it.
+"""
+
+# %%
+import numpy as np
+
+from reglab import check, explore, hint, progress
+
+# %% [markdown]
+r"""
+## Move a picture
+
+A sunflower is measured every Sunday, and we want a line that sums up its growth. The score of a line is the total of its squared misses, so lower is better.
+
+**Predict first.** About how many centimetres does the plant gain in a week? Run the cell, guess from the flowers, and only then move the sliders.
+(Click one, and the arrow keys work.) We shall always ask you to guess first, because a surprise teaches more than a demonstration.
+"""
+
+# %%
+explore.guess_the_line()
+
+# %% [markdown]
+r"""
+**Now answer.** Can you get the score below 150? When you make a good line steeper, which way must its intercept go?
+
+## Check an answer
+
+Each exercise has a cell for your answer and, under it, a cell that checks it. Run the first, then the second. Try as often as you like.
+"""
+
+# %% [markdown]
+r"""
+### Score a line
+
+Return the picture's score, as one number. The array `y` holds the measurements, and `guess` holds the line's height at each of them.
+
+But get it wrong first. Replace the `raise` line by `return np.sum(y - guess)`, run both cells, and read what the check has to say. Then mend it.
+"""
+
+
+# %% exercise="total_squared_miss"
+def total_squared_miss(y, guess):
+    """The total of the squared misses."""
+    ### BEGIN SOLUTION
+    return np.sum((y - guess) ** 2)
+    ### END SOLUTION
+
+
+# %% [markdown]
+r"""
+The check tries your function on several inputs, and it knows the usual slips. Any route to the right result passes, so long as you work from the
+function's arguments and `return` the result. If you are stuck, ask for a hint. Run this cell again for the next one.
+"""
+
+# %%
+hint("total_squared_miss")
+
+# %% [markdown]
+r"""
+## The NumPy you need
+
+**Shapes.** A vector has shape `(n,)`, and a matrix has shape `(rows, columns)`. When something goes wrong, print `.shape` first. Beware of a column of
+shape `(n, 1)`: subtract it from a vector and NumPy, without complaint, makes an $n \times n$ table.
+
+**Products.** `*` multiplies entry by entry, `@` is the matrix product, and `.T` transposes a matrix. A power is `**`, never `^`.
+
+**Axes.** `sum`, `mean` and `var` run over a whole array unless you give an `axis`. The axis that you name is the one that disappears.
+"""
+
+# %%
+weeks = np.arange(1, 11)
+X = np.column_stack([np.ones(10), weeks])  # a column of ones, then the weeks
+theta = np.array([5.0, 7.0])  # an intercept, then a slope
+X.shape, theta.shape, X.mean(axis=0).shape, (weeks - X[:, [1]]).shape
+
+# %% [markdown]
+r"""
+### Ten heights at once
+
+With `X` and `theta` as above, which expression gives the line's height, $5 + 7 \times \text{week}$, in each of the ten weeks? Replace the dots by a letter in quotes, such as `"a"`.
+
+- **(a)** `X * theta`
+- **(b)** `theta @ X`
+- **(c)** `X @ theta`
+- **(d)** `np.sum(X * theta, axis=0)`
+"""
+
+# %% exercise="one_number_per_row"
+### BEGIN SOLUTION
+one_number_per_row = "c"
+### END SOLUTION
+
+# %% [markdown]
+r"""
+**Divisors.** `np.var` and `np.std` divide by $n - \texttt{ddof}$, and `ddof` is 0 unless you set it. `np.cov`, to keep you alert, divides by $n - 1$.
+
+**Random numbers** come from a generator, which we call `rng`. When an exercise hands you one, draw from that, and do not make or seed another.
+Its `normal` takes a mean, a *standard deviation* and a shape. Here are three samples of four, one in each row.
+"""
+
+# %%
+rng = np.random.default_rng(0)
+rng.normal(10, 2, size=(3, 4))
+
+# %% [markdown]
+r"""
+### A variance for each sample
+
+Each row of the matrix `samples` is a sample of size $n$. Return a vector that holds the variance of each row, with divisor $n - 1$.
+"""
+
+
+# %% exercise="variance_of_each_row"
+def variance_of_each_row(samples):
+    """The sample variance of each row."""
+    ### BEGIN SOLUTION
+    return samples.var(axis=1, ddof=1)
+    ### END SOLUTION
+
+
+# %% [markdown]
+r"""
+Later you will also give formulas, put proofs in order, and write a few sentences for a person to mark. Each exercise says what form it wants. At any time,
+`progress()` shows where you stand.
+"""
+
+# %%
+progress()
+
+# %% [markdown]
+r"""
+## Keep your work
+
+Save with **Ctrl+S** (Cmd+S on a Mac), and hand in the `.ipynb` file. Keep your answers in the cells provided. To see what the grader will find in the
+saved file, open a terminal (File ▸ New ▸ Terminal) and run `reglab check NOTEBOOK`, with the file's name in place of `NOTEBOOK`.
+
+> **On Binder, saving is not enough.** Binder deletes everything after ten idle minutes, and working on paper counts as idle. So there the lessons keep
+> your answers in your browser's storage, offer them back when you open a fresh copy, and show a **Download** button. Use the button whenever you pause:
+> your next launch may be on another host, which cannot see what the browser stored for this one.
+
+## Notation
+
+Come back to this table when you need it. Capitals are random and small letters are observed values, except that matrices are capitals too. A hat marks an estimate.
+
+| We write | For |
+|:--|:--|
+| $Y$, $n$ | the outcome, and the number of observations |
+| $X_1, \dots, X_K$ | the $K$ predictors; just $X$ when there is one, or for all of them together |
+| $\theta$ | the coefficients (many books write $\beta$, and $p$ for our $K$) |
+| $X$, from lesson 07 | the design matrix, with $n$ rows and $p$ columns. Any column of ones counts in $p$, and is already there when $X$ is passed to your function |
+| $\mu(x)$ | the conditional mean, $E[Y \mid X = x]$ |
+| $\sigma^2(x)$ | the conditional variance, $\operatorname{Var}(Y \mid X = x)$ |
+| $U$ | the regression error $Y - \mu(X)$, measured from the true mean |
+| $\varepsilon$ | a model's error term, measured from the model's mean |
+| $\hat U$ | a residual, measured from the fitted mean |
+| $\pi$ | a probability, since $p$ is taken (in the Normal density it is still 3.14…) |
+| $N(m, v)$ | the Normal distribution with mean $m$ and *variance* $v$ |
+
+Two rules go by two names each: Adam's law (the tower property) and Eve's law (total variance). A law that holds only in large samples is always said to hold "approximately".
+"""
+
+# %% [markdown]
+r"""
+## The lessons
+
+Take them in order, or pick one and see which others it needs. The course begins with a Victorian question about tall parents, in
+[lesson 01, on signal and noise](01_signal_and_noise.ipynb).
+
+<!-- lesson map -->
+"""
