@@ -7,7 +7,7 @@
 #     topics:
 #       fitted values and residuals: Fitted values and residuals
 #       residual against error: Three ways to miss
-#       orthogonality of residuals: The right angle
+#       orthogonality of residuals: The shortest arrow
 #       sum of the residuals: A sum that need not vanish
 #       notation, equivalent expressions: Many names for a few things
 #       residual plots: Reading a residual plot
@@ -81,7 +81,8 @@ with once_written:
     x, y = hubble.distance, hubble.velocity
     shuffled = np.random.default_rng(1929).permutation(y)
     for name, outcome in [("Hubble", y), ("shuffled", shuffled), ("nonsense", 1000 * np.cos(5 * x))]:
-        print(f"{name:9} mean of distance × residual: {np.mean(x * origin_residuals(x, outcome)):z13.10f}")
+        average = np.mean(x * origin_residuals(x, outcome))
+        print(f"{name:9} mean of distance × residual: {average:z13.10f}")
 
 # %% [markdown]
 r"""
@@ -123,7 +124,7 @@ observable_quantities = {"b", "d", "f"}
 
 # %% [markdown]
 r"""
-## The right angle
+## The shortest arrow
 
 A scatter plot has an axis for each variable and a point for each galaxy. Turn that inside out: give each *galaxy* an axis.
 Then all the velocities together are a single point $\mathbf y = (y_1, \dots, y_n)$, and the distances are a single direction
@@ -304,7 +305,7 @@ means_and_misses = [{"a", "g"}, {"b", "f"}, {"c", "h"}, {"d", "i"}, {"e", "k"}, 
 
 # %% [markdown]
 r"""
-Now suppose that the model *is* right. Which of your groups merge? And which stay apart, however right it is?
+Now suppose that the model *is* right, with $\theta$ its true coefficients. Which of your groups merge? And which stay apart even then?
 
 The spreads have aliases too. Everything that you need for them was proved in lesson 01.
 """

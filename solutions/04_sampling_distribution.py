@@ -88,7 +88,8 @@ def slope_weights(x):
 # %%
 with once_written:
     weights = np.asarray(slope_weights(hubble.distance))
-    print(f"slope {weights @ hubble.velocity:.2f}    nearest galaxy {weights[0]:.4f}    farthest {weights[-1]:.4f}")
+    print(f"weighted sum of the velocities: {weights @ hubble.velocity:.2f}")
+    print(f"weight of the nearest galaxy {weights[0]:.4f}, and of the farthest {weights[-1]:.4f}")
 
 # %% [markdown]
 r"""
@@ -141,7 +142,7 @@ Conditioning on $x_i$ alone would not have done, since each weight involves *all
 
 $$E[\hat\theta \mid \mathbf x] = \frac{\sum_i x_i\,\mu(x_i)}{\sum_i x_i^2}.$$
 
-Read it aloud: it is the slope that least squares would find if there were no noise at all. The **bias** of an estimator is its mean
+In words, it is the slope that least squares would find if there were no noise at all. The **bias** of an estimator is its mean
 minus its target. If the model is right, so that $\mu(x) = \theta x$, then
 
 $$E[\hat\theta \mid \mathbf x] = \frac{\sum_i x_i \cdot \theta x_i}{\sum_i x_i^2} = \theta,$$
@@ -249,7 +250,7 @@ with once_written:
 
 # %% [markdown]
 r"""
-Take Normality away, and the mean and variance stand, but the shape is only *approximately* Normal. For errors that share
+Take Normality away, and the mean and variance stand, but the shape is at best *approximately* Normal. For errors that share
 one law, the central limit theorem comes to the rescue when $\hat\theta$ is a sum of many small parts, so that no $x_i^2$ is a large share of $S_{xx}$. A large $n$ is not
 enough by itself.
 """
@@ -268,9 +269,8 @@ significant figures.
 
 # %% exercise="hubble_standard_errors"
 ### BEGIN SOLUTION
-hubble_standard_errors = (slope_weights(hubble.distance) @ hubble.velocity - 70) / slope_standard_error(
-    hubble.distance, np.full(24, 224.0)
-)
+hubble_gap = slope_weights(hubble.distance) @ hubble.velocity - 70
+hubble_standard_errors = hubble_gap / slope_standard_error(hubble.distance, np.full(24, 224.0))
 ### END SOLUTION
 
 # %% [markdown]
@@ -345,8 +345,9 @@ def naive_error_bar_share(x, theta, sd, reps, rng):
 # %%
 with once_written:
     x, rng = hubble.distance, np.random.default_rng(5)
-    for noise, sd in [("even", np.full(24, 224.0)), ("growing with x", 200 * x), ("falling with x", 400 * np.exp(-x))]:
-        print(f"noise {noise:15} {naive_error_bar_share(x, 70, sd, 1000, rng):.1%}")
+    patterns = {"even": np.full(24, 224.0), "growing": 200 * x, "falling": 400 * np.exp(-x)}
+    for noise, sd in patterns.items():
+        print(f"{noise:8} noise: {naive_error_bar_share(x, 70, sd, 1000, rng):.1%}")
 
 # %% [markdown]
 r"""
@@ -459,7 +460,8 @@ def best_slope_shrinkage(theta, sigma2, Sxx):
 with once_written:
     Sxx = hubble.distance @ hubble.distance
     factor, least = best_slope_shrinkage(70, 224**2, Sxx)
-    print(f"best c {float(factor):.2f}    its mean squared error {float(least):.0f}    the bound {224**2 / Sxx:.0f}")
+    print(f"best c {float(factor):.2f}, with mean squared error {float(least):.0f}")
+    print(f"bound for unbiased estimators {224**2 / Sxx:.0f}")
 
 # %% [markdown]
 r"""
