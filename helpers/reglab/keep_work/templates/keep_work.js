@@ -65,7 +65,8 @@ class KeptLesson {
   }
 
   missing() {
-    return Object.entries(this.read()).filter(([id]) => !this.own.has(id));
+    const present = new Set(this.notebook.cells.filter(isWork).map(cell => cell.id));
+    return Object.entries(this.read()).filter(([id]) => !this.own.has(id) && !present.has(id));
   }
 
   restore() {

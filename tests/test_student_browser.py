@@ -1,0 +1,96 @@
+"""Lesson 02 as a student meets it, in real JupyterLab."""
+
+import re
+import shutil
+
+import pytest
+from playwright.sync_api import expect
+
+from browser import PANEL, PATIENCE, needs_browser, open_notebook
+from reglab.files import course_root
+
+expect.set_options(timeout=PATIENCE * 1000)
+pytestmark = needs_browser
+
+LESSON = course_root() / "notebooks" / "02_one_estimator_three_ways.ipynb"
+CHECK = 'check("origin_slope"'
+
+
+@pytest.fixture
+def notebook(tmp_path):
+    shutil.copy(LESSON, tmp_path)
+    with open_notebook(tmp_path / LESSON.name) as opened:
+        yield opened
+
+
+def test_a_mistake_is_named_a_right_answer_passes_and_a_slider_moves_the_picture(notebook):
+    notebook.run_all()
+    card = notebook.cell(CHECK).locator(".reglab-card")
+    expect(card).to_contain_text("Not attempted")
+    assert not notebook.tracebacks()
+
+    for answer, said in [("y.mean() / x.mean()", "Not yet.*a different moment"), ("x @ y / (x @ x)", "Correct")]:
+        notebook.run(notebook.type_into("def origin_slope", f"def origin_slope(x, y):\n    return {answer}"))
+        notebook.run(CHECK)
+        expect(card).to_contain_text(re.compile(said, re.DOTALL))
+
+    formula = "def squares_derivatives(theta, Sxx, Sxy, Syy):\n    return 2 * (theta * Sxx - Sxy), 2 * Sxx"
+    notebook.run(notebook.type_into("def squares_derivatives", formula))
+    notebook.run('check("squares_derivatives"')
+    expect(notebook.cell('check("squares_derivatives"').locator(".reglab-correct mjx-container").first).to_be_visible()
+
+    panel = notebook.cell("explore.three_criteria").locator(".reglab-live")
+    before = panel.locator("img").screenshot()
+    panel.get_by_role("slider").press("End")
+    notebook.wait_for_pictures()
+    assert panel.locator("img").screenshot() != before
+
+    notebook.run("progress()")
+    expect(notebook.cell("progress()").get_by_text("Correct")).to_have_count(2)
+
+
+def press_until(page, key, condition):
+    for _ in range(80):
+        if page.evaluate(condition):
+            return
+        page.keyboard.press(key)
+    pytest.fail(f"{key} never led to {condition}")
+
+
+def test_an_exercise_a_hint_and_a_slider_by_keyboard_alone_in_the_dark(notebook):
+    notebook.set_theme("Dark")
+    page, keyboard = notebook.page, notebook.page.keyboard
+
+    def go_to(cell):
+        keyboard.press("Escape")
+        press_until(page, "ArrowDown", f"{PANEL}.content.activeCellIndex === {notebook.index(cell)}")
+
+    go_to("from reglab import")
+    keyboard.press("Control+Enter")
+
+    go_to("explore.three_criteria")
+    keyboard.press("Control+Enter")
+    picture = notebook.cell("explore.three_criteria").locator(".reglab-live img")
+    expect(picture).to_have_attribute("alt", re.compile("250"))
+    before = picture.get_attribute("src")
+    press_until(page, "Tab", "document.activeElement.role === 'slider'")
+    keyboard.press("ArrowRight")
+    expect(picture).to_have_attribute("alt", re.compile("252"))
+    assert picture.get_attribute("src") != before
+
+    go_to("def origin_slope")
+    keyboard.press("Enter")
+    keyboard.press("ControlOrMeta+a")
+    keyboard.type("def origin_slope(x, y): return x @ y / (x @ x)")
+    keyboard.press("Shift+Enter")
+    keyboard.press("Control+Enter")
+    card = notebook.cell(CHECK).locator(".reglab-card")
+    expect(card).to_contain_text("Correct")
+    expect(card).to_have_css("color", "rgb(255, 255, 255)")
+
+    keyboard.press("b")
+    keyboard.press("Enter")
+    keyboard.type('hint("origin_slope")')
+    keyboard.press("Control+Enter")
+    expect(page.locator(".reglab-hint")).to_contain_text("Hint 1 of")
+    assert not notebook.tracebacks()
