@@ -1,0 +1,592 @@
+"""Marking scheme for lesson 12."""
+
+import numpy as np
+from scipy import optimize, special, stats
+
+from reglab import data
+from reglab.authoring import (
+    Choice,
+    Formula,
+    Function,
+    Mistake,
+    Number,
+    Reason,
+    Reasons,
+    Right,
+    Simulation,
+    Written,
+    Wrong,
+    named,
+    share_of,
+)
+from reglab.checking.catalogue import CATALOGUE
+
+saturating, saturating_slope = CATALOGUE["saturating"], CATALOGUE["saturating_slope"]
+
+
+def derivative(f, at):
+    """A complex step, which loses no digits to subtraction."""
+    return np.imag(f(np.asarray(at, dtype=float) + 1e-20j)) / 1e-20
+
+
+def multiplier(level):
+    return special.ndtri((1 + level) / 2)
+
+
+ignorable_concentrations = Choice(
+    many=True,
+    options={
+        "a": Wrong("predictor_mean_holds_theta", r"The average concentration would itself be an estimate of $\theta$."),
+        "b": Right(r"Fixed concentrations have probability one, whatever $\theta$ is."),
+        "c": Right(r"The shape of $g$ does not matter. It is the same factor for every $\theta$, so it cancels."),
+        "d": Wrong(
+            "predictor_range_holds_theta",
+            r"That density is flat in $x$, but not in $\theta$. One large concentration rules out every small value.",
+        ),
+        "e": Right(r"For each $\lambda$, the factor $g$ cancels from a comparison of two values of $\theta$."),
+    },
+    why=r"The law of $X$ may be random, skewed or unknown. All that matters is that it does not involve $\theta$.",
+    hints=[r"Could you learn anything about $\theta$ from the concentrations alone, with the rates hidden?"],
+)
+
+ONE_RUN = dict(theta=(0.4, 1.8), sigma2=(0.05, 0.4), x=(0.3, 3.0), y=(0.1, 1.2))
+
+
+def run_height(theta, sigma2, x, y):
+    return np.log(np.exp(-0.5 * (y - saturating(x, theta)) ** 2 / sigma2) / np.sqrt(2 * np.pi * sigma2))
+
+
+enzyme_log_likelihood = Formula(
+    symbols=ONE_RUN,
+    up_to_constant_in=["theta"],
+    reference=run_height,
+    mistakes=[
+        Mistake(
+            "negative_log_likelihood",
+            r"That is $-\ell$. The log-likelihood should fall as the curve moves away from $y$.",
+            lambda theta, sigma2, x, y: -run_height(theta, sigma2, x, y),
+        ),
+        Mistake(
+            "dropped_the_variance",
+            r"$\sigma^2$ is known, but it is a factor, not an added term. It sets how sharp the summit is.",
+            lambda theta, sigma2, x, y: run_height(theta, 1, x, y),
+        ),
+        Mistake(
+            "dropped_the_half",
+            "Your log-likelihood is twice as steep as it should be. Look again at the exponent of the Normal density.",
+            lambda theta, sigma2, x, y: 2 * run_height(theta, sigma2, x, y),
+        ),
+        Mistake(
+            "squared_the_variance",
+            "You used `sigma2` as a standard deviation. It is already the variance.",
+            lambda theta, sigma2, x, y: run_height(theta, sigma2**2, x, y),
+        ),
+        Mistake(
+            "straight_line_mean",
+            r"That is the likelihood for the line $\theta x$. The enzyme's mean levels off.",
+            lambda theta, sigma2, x, y: -((y - theta * x) ** 2) / (2 * sigma2),
+        ),
+    ],
+    alternatives=[
+        run_height,
+        lambda theta, sigma2, x, y: (y * x / (theta + x) - (x / (theta + x)) ** 2 / 2) / sigma2,
+    ],
+    why="With Normal errors, maximum likelihood is still least squares, however the mean bends.",
+    hints=["Write the Normal density of $y$ with the enzyme's mean in its place, then take the logarithm."],
+)
+
+
+def pull(theta, sigma2, x, y, slopes, mu=saturating):
+    """Score and information, if these were the slopes of the mean."""
+    return np.sum(slopes * (y - mu(x, theta))) / sigma2, np.sum(slopes**2) / sigma2
+
+
+def run_pull(theta, sigma2, x, y):
+    """The score is linear in y, so its variance is the square of its change over one standard deviation."""
+    score, moved = (derivative(lambda t, y=y + d: run_height(t, sigma2, x, y), theta) for d in (0, sigma2**0.5))
+    return score, (moved - score) ** 2
+
+
+def observed_information(theta, sigma2, x, y, mu, dmu):
+    return -derivative(lambda t: pull(t, sigma2, x, y, dmu(x, t), mu)[0], theta)
+
+
+def pull_mistakes(model):
+    """The slips that both exercises invite. `model` turns an exercise's arguments into the general ones."""
+    slips = [
+        (
+            "chain_rule_omitted",
+            r"You differentiated with respect to the mean and stopped. The mean itself moves with $\theta$.",
+            lambda t, v, x, y, mu, dmu: pull(t, v, x, y, np.ones_like(x), mu),
+        ),
+        (
+            "differentiated_in_x",
+            r"You used the slope of the curve in $x$. The score asks how the mean changes with $\theta$.",
+            lambda t, v, x, y, mu, dmu: pull(t, v, x, y, derivative(lambda u: mu(u, t), x), mu),
+        ),
+        (
+            "score_sign",
+            "The score has the wrong sign. Count the minus signs that the chain rule brings out.",
+            lambda t, v, x, y, mu, dmu: pull(t, v, x, y, -dmu(x, t), mu),
+        ),
+        (
+            "variance_omitted",
+            r"$\sigma^2$ has gone from both results. A noisier run should pull less, and tell us less.",
+            lambda t, v, x, y, mu, dmu: pull(t, 1, x, y, dmu(x, t), mu),
+        ),
+    ]
+    informations = [
+        (
+            "slope_not_squared",
+            "In the information, a constant has come out of a variance unchanged. What should happen to it?",
+            lambda t, v, x, y, mu, dmu: np.sum(dmu(x, t)) / v,
+        ),
+        (
+            "negative_information",
+            "Your information is negative, which a variance cannot be.",
+            lambda t, v, x, y, mu, dmu: -np.sum(dmu(x, t) ** 2) / v,
+        ),
+        (
+            "information_without_variance",
+            r"Your information does not depend on the noise. Follow each $\sigma^2$ through the variance.",
+            lambda t, v, x, y, mu, dmu: np.sum(dmu(x, t) ** 2),
+        ),
+        (
+            "variance_of_y_omitted",
+            "You squared the constant in the score, but left out the variance of $Y$ itself.",
+            lambda t, v, x, y, mu, dmu: np.sum(dmu(x, t) ** 2) / v**2,
+        ),
+        (
+            "observed_information",
+            r"That is $-\ell''$, which still holds $y$. The Fisher information averages over the outcomes.",
+            observed_information,
+        ),
+    ]
+    slips += [(name, text, lambda *given, f=f: (sample_pull(*given)[0], f(*given))) for name, text, f in informations]
+    return [Mistake(name, text, lambda *given, f=f: f(*model(*given))) for name, text, f in slips]
+
+
+def sample_pull(theta, sigma2, x, y, mu, dmu):
+    return pull(theta, sigma2, x, y, derivative(lambda t: mu(x, t), theta), mu)
+
+
+enzyme_run_pull = Formula(
+    symbols=ONE_RUN,
+    parts=["score", "information"],
+    reference=run_pull,
+    mistakes=pull_mistakes(lambda *given: (*given, saturating, saturating_slope)),
+    alternatives=[
+        lambda theta, sigma2, x, y: (
+            x * (x - y * (theta + x)) / (sigma2 * (theta + x) ** 3),
+            x**2 / (sigma2 * (theta + x) ** 4),
+        ),
+        lambda theta, sigma2, x, y: [
+            (-((y - x / (theta + x)) ** 2) / (2 * sigma2)).diff(theta),
+            (x / (theta + x)).diff(theta) ** 2 / sigma2,
+        ],
+    ],
+    why=r"A run is informative where the curve is sensitive to $\theta$, whatever its outcome turns out to be.",
+    hints=[
+        r"Use the chain rule: first the square, then the mean as a function of $\theta$.",
+        r"Your score has the form $c\,(Y - \text{a constant})$. What is the variance of that?",
+    ],
+    points=2,
+)
+
+CURVES = ["saturating", "decay", "power", "proportional", "saturating", "power"]
+
+
+def experiment(rng, case, noise):
+    """A true value and a sample, with each kind of curve in turn."""
+    curve = CURVES[case]
+    theta = round(rng.uniform(1.3, 1.9) * [1, 0.4, 1, -2, 0.05, -0.5][case], 3)
+    x = np.array([1, 2, 4]) if case == 0 else rng.uniform(0.3, 3, 3 + 3 * case) * (0.05 if case == 4 else 1)
+    y = CATALOGUE[curve](x, theta) + rng.uniform(-noise, noise, len(x))
+    return theta, dict(x=x, y=y.round(2), mu=named(curve), dmu=named(f"{curve}_slope"))
+
+
+def pull_inputs(rng, case):
+    theta, sample = experiment(rng, case, noise=0.3)
+    return dict(theta=theta, sigma2=round(rng.uniform(0.05, 0.4), 2), **sample)
+
+
+curve_score_information = Function(
+    inputs=pull_inputs,
+    parts=["score", "information"],
+    reference=sample_pull,
+    mistakes=[
+        *pull_mistakes(lambda *given: given),
+        Mistake(
+            "information_per_run",
+            "That is the average information in a run. The whole sample holds more than one run does.",
+            lambda t, v, x, y, mu, dmu: (sample_pull(t, v, x, y, mu, dmu)[0], np.mean(dmu(x, t) ** 2) / v),
+        ),
+        Mistake(
+            "squared_the_sum",
+            "In the information you added and then squared. For independent runs it is the variances that add.",
+            lambda t, v, x, y, mu, dmu: (sample_pull(t, v, x, y, mu, dmu)[0], np.sum(dmu(x, t)) ** 2 / v),
+        ),
+    ],
+    alternatives=[
+        lambda t, v, x, y, mu, dmu: pull(t, v, x, y, (mu(x, t + 1e-6) - mu(x, t - 1e-6)) / 2e-6, mu),
+        lambda t, v, x, y, mu, dmu: sum(np.array(pull(t, v, a, b, dmu(a, t), mu)) for a, b in zip(x, y, strict=True)),
+    ],
+    why="Two sums hold all that we need: one will find the estimate, and the other its standard error.",
+    hints=[
+        r"In your one-run formulas, find the piece that is $\mu$ and the piece that is $\mu'$.",
+        "The runs are independent. What does that do to their log-likelihoods, and to the variances of their scores?",
+    ],
+)
+
+
+def search_inputs(rng, case):
+    theta, sample = experiment(rng, case, noise=0.1)
+    return dict(start=round(0.65 * theta, 3), **sample)
+
+
+def root_of_score(start, x, y, mu, dmu):
+    return optimize.brentq(lambda t: dmu(x, t) @ (y - mu(x, t)), 0.3 * start, 5 * start)
+
+
+def scoring(start, x, y, mu, dmu, steps):
+    for _ in range(steps):
+        start = start + np.divide(*pull(start, 1, x, y, dmu(x, start), mu))
+    return start
+
+
+curve_estimate = Function(
+    inputs=search_inputs,
+    reference=root_of_score,
+    rtol=1e-3,
+    mistakes=[
+        Mistake(
+            "stopped_after_one_step",
+            "That is where the first step lands, and the score is not yet zero there. Go on until the steps are tiny.",
+            lambda *given: scoring(*given, steps=1),
+        ),
+        Mistake(
+            "slopes_frozen_at_the_start",
+            r"You kept the slopes $\mu'$ from the starting value, and so solved another equation. They move too.",
+            lambda start, x, y, mu, dmu: root_of_score(start, x, y, mu, lambda x, t: dmu(x, start)),
+        ),
+        Mistake(
+            "residuals_sum_to_zero",
+            "You made the plain sum of the residuals zero. The score does not count all the runs equally.",
+            lambda start, x, y, mu, dmu: root_of_score(start, x, y, mu, lambda x, t: np.ones(len(x))),
+        ),
+    ],
+    alternatives=[
+        lambda *given: scoring(*given, steps=20),
+        lambda start, x, y, mu, dmu: optimize.curve_fit(mu, x, y, [start])[0],
+        lambda start, x, y, mu, dmu: optimize.minimize(lambda t: np.sum((y - mu(x, t)) ** 2), start, tol=1e-8).x,
+    ],
+    why="Each step is a regression through the origin, of the residuals on the slopes.",
+    hints=[
+        r"One step adds the score over the information to $\theta$. What becomes of $\sigma^2$ in that ratio?",
+        "Repeat in a loop, with both worked out afresh each time, until the **size** of the step is tiny.",
+    ],
+)
+
+puromycin = data.puromycin()
+ENZYME = puromycin.concentration, puromycin.rate / 212.7, saturating, saturating_slope
+SIGMA = 10.4 / 212.7
+HALF_SPEED = root_of_score(0.05, *ENZYME)
+INFORMATION = sample_pull(HALF_SPEED, SIGMA**2, *ENZYME)[1]
+
+
+def around_half_speed(error, level=0.95):
+    return HALF_SPEED + np.array([-1, 1]) * multiplier(level) * error
+
+
+half_speed_interval = Number(
+    reference=lambda: around_half_speed(INFORMATION**-0.5),
+    needs=["curve_score_information", "curve_estimate"],
+    rtol=1.5e-3,
+    mistakes=[
+        Mistake(
+            "variance_for_standard_error",
+            "Your margin is a multiple of the variance. It should be in the same units as the estimate.",
+            lambda: around_half_speed(1 / INFORMATION),
+        ),
+        Mistake(
+            "root_of_the_information",
+            "Your interval grows with the information. More information should make it narrower.",
+            lambda: around_half_speed(INFORMATION**0.5),
+        ),
+        Mistake(
+            "standard_deviation_for_variance",
+            "`noise_sd` is a standard deviation, and you passed it where a variance is wanted.",
+            lambda: around_half_speed((INFORMATION * SIGMA) ** -0.5),
+        ),
+        Mistake(
+            "extra_root_n",
+            r"You divided by $\sqrt{n}$ as well. The information of the whole sample has already counted the runs.",
+            lambda: around_half_speed((12 * INFORMATION) ** -0.5),
+        ),
+        Mistake(
+            "one_sided_quantile",
+            "That interval leaves 5% in each tail, so it is a 90% interval.",
+            lambda: around_half_speed(INFORMATION**-0.5, 0.9),
+        ),
+        Mistake(
+            "observed_information",
+            r"You used the curvature $-\ell''$. That is a fair method, but here we ask for the Fisher information.",
+            lambda: around_half_speed(observed_information(HALF_SPEED, SIGMA**2, *ENZYME) ** -0.5),
+        ),
+    ],
+    why="That answers the first question, with an error bar for an estimator that has no formula.",
+    hints=["Find the estimate, then the information there. Which standard deviation does the approximate law give?"],
+)
+
+
+def coverage_inputs(rng, case):
+    """Much information at a low level, where a wrong multiplier shows; then little, where the tangent fails."""
+    theta, n = round(rng.uniform(*[(2, 3), (0.05, 0.08), (4, 6)][case]), 3), [4, 6, 3][case]
+    x = round(theta * [1.5, 0.05, 0.25][case], 4)
+    sigma = round([0.05, 1.1, 0.5][case] * saturating(x, theta) * n**0.5, 3)
+    return dict(theta=theta, sigma=sigma, x=x, n=n, level=[0.7, 0.95, 0.5][case], reps=4000)
+
+
+def exact_coverage(theta, sigma, x, n, level):
+    """The ratio t of the average to its mean is N(1, c²), and the interval covers when |t(t − 1)| ≤ zc."""
+    c = sigma / np.sqrt(n) / saturating(x, theta)
+
+    def chance_below(bound):
+        reach = np.sqrt(max(0.25 + bound, 0))
+        return special.ndtr((reach - 0.5) / c) - special.ndtr((-reach - 0.5) / c)
+
+    return chance_below(multiplier(level) * c) - chance_below(-multiplier(level) * c)
+
+
+def simulated(error=lambda se, se_at_truth, n: se, z=multiplier, target=lambda theta, estimates: theta):
+    """A simulation, with any one of its ingredients replaced."""
+
+    def coverage(theta, sigma, x, n, level, reps, rng):
+        estimates = x / (saturating(x, theta) + sigma / n**0.5 * rng.standard_normal(reps)) - x
+        se, se_at_truth = (sigma / np.abs(saturating_slope(x, t)) / n**0.5 for t in (estimates, theta))
+        return np.mean(np.abs(estimates - target(theta, estimates)) <= z(level) * error(se, se_at_truth, n))
+
+    return coverage
+
+
+def coverage_by_loop(theta, sigma, x, n, level, reps, rng):
+    z, hits = multiplier(level), 0
+    for _ in range(reps):
+        y_bar = sum(rng.normal(x / (theta + x), sigma, n)) / n
+        hits += abs(x * (1 - y_bar) / y_bar - theta) < z * sigma * x / (y_bar**2 * n**0.5)
+    return hits / reps
+
+
+enzyme_wald_coverage = Simulation(
+    inputs=coverage_inputs,
+    reference=lambda theta, sigma, x, n, level, reps: share_of(reps, exact_coverage(theta, sigma, x, n, level)),
+    mistakes=[
+        Mistake(
+            "information_at_the_truth",
+            r"Your widths seem to use the true $\theta$. An experimenter has only the estimate to work with.",
+            simulated(error=lambda se, se_at_truth, n: se_at_truth),
+        ),
+        Mistake(
+            "covered_the_estimate",
+            "Every interval holds its own centre. Ask whether it holds the true value.",
+            simulated(target=lambda theta, estimates: estimates),
+        ),
+        Mistake(
+            "one_sided_quantile",
+            "Your intervals are too short, as if all of the chance of missing had been put in each tail.",
+            simulated(z=special.ndtri),
+        ),
+        Mistake(
+            "level_ignored",
+            "Your intervals behave like 95% ones whatever `level` is.",
+            simulated(z=lambda level: 1.96),
+        ),
+        Mistake(
+            "information_of_one_run",
+            "Your intervals are too long, as if the information came from a single run.",
+            simulated(error=lambda se, se_at_truth, n: se * n**0.5),
+        ),
+        Mistake(
+            "variance_for_standard_error",
+            "Your margins seem to be multiples of the variance, where they need a standard deviation.",
+            simulated(error=lambda se, se_at_truth, n: se**2),
+        ),
+    ],
+    alternatives=[simulated(), coverage_by_loop],
+    why="A confidence level is a claim about repeated experiments, and you can now put such a claim to the test.",
+    hints=[
+        r"With one concentration, every run has the same $\mu'$. What must the fitted mean equal for a zero score?",
+        "Draw a `(reps, n)` array and average each row. Each experiment has its own estimate **and** its own width.",
+    ],
+    points=3,
+)
+
+forecast_error_reasons = Reasons(
+    offered="abcdef",
+    steps=[
+        Reason("e", "The error is $A - B$. Expanding its square and averaging term by term needs no model at all."),
+        Reason("f", "When does the mean of a product factorise? Ask which outcomes $A$ and $B$ each depend on."),
+        Reason("b", r"One factor must be exactly zero. A curved function of $\hat\theta$ is usually a little biased."),
+        Reason("c", "$E[A^2]$ is now the variance of $Y_0$. Why should that be the number that we already know?"),
+    ],
+    why="The split is exact and needs no unbiasedness. It fails for an old run, which helped to choose its forecast.",
+    hints=["$A$ involves only tomorrow's run and $B$ only the runs so far. Which of them surely has mean zero?"],
+)
+
+
+def forecast_inputs(rng, case):
+    theta, sample = experiment(rng, case, noise=0)
+    del sample["y"]
+    x_new = round(rng.uniform(1.1, 1.5) * sample["x"].max(), 2)
+    level = [0.95, 0.9, 0.99, 0.8, 0.95, 0.5][case]
+    return dict(x_new=x_new, theta_hat=theta, sigma2=round(rng.uniform(0.02, 0.2), 2), **sample, level=level)
+
+
+def forecast(variances, z=multiplier, centre=lambda mean, theta: mean):
+    """Both intervals, from a rule that turns σ², the new slope and the information into their two variances."""
+
+    def intervals(x_new, theta_hat, sigma2, x, mu, dmu, level):
+        slope, slopes = (derivative(lambda t, at=at: mu(at, t), theta_hat) for at in (x_new, x))
+        spreads = np.sqrt(variances(sigma2, slope, slopes @ slopes / sigma2))
+        return centre(mu(x_new, theta_hat), theta_hat) + np.outer(z(level) * spreads, [-1, 1])
+
+    return intervals
+
+
+def with_noise(sigma2, estimation):
+    return estimation, sigma2 + estimation
+
+
+def both_variances(sigma2, slope, information):
+    return with_noise(sigma2, slope**2 / information)
+
+
+def forecast_by_leverage(x_new, theta_hat, sigma2, x, mu, dmu, level):
+    h = dmu(x_new, theta_hat) ** 2 / sum(dmu(a, theta_hat) ** 2 for a in x)
+    centre, z = mu(x_new, theta_hat), -special.ndtri((1 - level) / 2)
+    return [(centre - z * s, centre + z * s) for s in ((sigma2 * h) ** 0.5, (sigma2 * (1 + h)) ** 0.5)]
+
+
+curve_forecast = Function(
+    inputs=forecast_inputs,
+    parts=["interval for the mean", "interval for a new outcome"],
+    reference=forecast(both_variances),
+    mistakes=[
+        Mistake(
+            "noise_left_out",
+            r"Your second interval is for the mean again. Even with $\theta$ known, a new run would miss the curve.",
+            forecast(lambda v, slope, info: [slope**2 / info] * 2),
+        ),
+        Mistake(
+            "estimation_left_out",
+            "Your second interval treats the fitted curve as if it were the true one.",
+            forecast(lambda v, slope, info: (slope**2 / info, v)),
+        ),
+        Mistake(
+            "added_standard_deviations",
+            "You added two standard deviations. Independent errors partly cancel, so something else adds.",
+            forecast(lambda v, slope, info: (slope**2 / info, (v**0.5 + abs(slope) / info**0.5) ** 2)),
+        ),
+        Mistake(
+            "delta_method_skipped",
+            r"You used the variance of $\hat\theta$ itself. It has still to be carried through the curve.",
+            forecast(lambda v, slope, info: with_noise(v, 1 / info)),
+        ),
+        Mistake(
+            "slope_not_squared",
+            "The slope at the new point multiplies an error. What does that do to the error's variance?",
+            forecast(lambda v, slope, info: with_noise(v, slope / info)),
+        ),
+        Mistake(
+            "negative_standard_error",
+            "Where the slope is negative, your first interval runs backwards. A standard error has no sign.",
+            lambda x_new, t, v, x, mu, dmu, level: [
+                ends[::-1] if row == 0 and dmu(x_new, t) < 0 else ends
+                for row, ends in enumerate(forecast_by_leverage(x_new, t, v, x, mu, dmu, level))
+            ],
+        ),
+        Mistake(
+            "centred_on_theta",
+            r"Your intervals are centred on $\hat\theta$. They are meant for an outcome, not for the parameter.",
+            forecast(both_variances, centre=lambda mean, theta: theta),
+        ),
+        Mistake(
+            "one_sided_quantile",
+            "Your multiplier leaves `1 - level` in each tail. The two tails must share it.",
+            forecast(both_variances, z=special.ndtri),
+        ),
+        Mistake(
+            "level_ignored",
+            "Those are 95% intervals whatever `level` is.",
+            forecast(both_variances, z=lambda level: 1.96),
+        ),
+    ],
+    alternatives=[
+        forecast_by_leverage,
+        lambda x_new, t, v, x, mu, dmu, level: [
+            stats.norm.interval(level, mu(x_new, t), np.hypot(noise, dmu(x_new, t) * (v / sum(dmu(x, t) ** 2)) ** 0.5))
+            for noise in (0, v**0.5)
+        ],
+    ],
+    why="These are the two intervals of lesson 08, with the slope of the curve standing in for the predictor.",
+    hints=[
+        r"In the δ-method, take $g(\theta) = \mu(x_0 \mid \theta)$. What is $g'$, and what is the variance going in?",
+        "The information comes from the old concentrations, and the slope from the new one. Then bring in $A$.",
+    ],
+    points=3,
+)
+
+summits_explained = Written(
+    rubric={
+        "A zero score and the information are local; compares summits by plotting the likelihood or by many starts": 1,
+        r"For $\theta x$, the second derivative is a negative constant, so there is one summit": 1,
+        r"The score is then linear in $\theta$ and exactly Normal, so the tangent argument is exact": 1,
+    },
+    hints=[r"Put $\mu' = x$ into the formula for $-\ell''$. Which step of our argument was an approximation?"],
+)
+
+
+def error_at(x, theta, sigma, n):
+    return sigma / np.abs(saturating_slope(x, theta)) / np.sqrt(n)
+
+
+def least_error(theta, sigma, n):
+    return error_at(np.geomspace(0.1, 10, 2001), theta, sigma, n).min()
+
+
+best_design_error = Formula(
+    symbols=dict(theta=(1.5, 4.0), sigma=(0.05, 0.4), n=(3, 20)),
+    reference=least_error,
+    mistakes=[
+        Mistake(
+            "variance_for_standard_error",
+            "That is the smallest variance. The question asks for a standard error.",
+            lambda theta, sigma, n: least_error(theta, sigma, n) ** 2,
+        ),
+        Mistake(
+            "information_for_standard_error",
+            "That is the greatest information. One step is left.",
+            lambda theta, sigma, n: least_error(theta, sigma, n) ** -2,
+        ),
+        Mistake(
+            "best_single_run",
+            "That is the best that one run can do, and you have $n$ of them.",
+            lambda theta, sigma, n: least_error(theta, sigma, 1),
+        ),
+        Mistake(
+            "divided_by_n",
+            "Information grows in proportion to $n$, but a standard error does not fall that fast.",
+            lambda theta, sigma, n: least_error(theta, sigma, n**2),
+        ),
+    ],
+    alternatives=[
+        lambda theta, sigma, n: (n / (16 * theta**2 * sigma**2)) ** -0.5,
+        lambda theta, sigma, n: sigma * (2 * theta) ** 2 / (theta * n**0.5),
+    ],
+    why="Measure where the curve is most sensitive to the parameter: here, at the half-speed concentration itself.",
+    hints=[
+        "The information is a sum with one term for each run, so each term can be made as large as possible by itself.",
+        "One run's information tends to zero at both very low and very high $x$. Differentiate it in $x$, this once.",
+    ],
+    points=3,
+)

@@ -1,0 +1,438 @@
+# ---
+# jupyter:
+#   lesson:
+#     summary: A regression for survival times, from its density to an interval and that interval's true coverage
+#     minutes: 90
+#     needs: ["10", "12"]
+#     topics:
+#       exponential regression: A model for lifetimes
+#       rate and scale: A model for lifetimes
+#       score, exponential regression: The likelihood and its slope
+#       existence and uniqueness of the MLE: Exactly one summit
+#       information, by two routes: Two routes to the information
+#       Wald interval: The interval
+#       coverage, by simulation: Does it cover
+# ---
+
+# %% [markdown]
+r"""
+# Counting the weeks
+
+In 1965 Polly Feigl and Marvin Zelen published the survival times of patients who had died of acute leukaemia, together with
+each one's white blood cell count at diagnosis. Doctors knew that a high count was a bad sign. Feigl and Zelen wanted to say
+how bad, and their paper became one of the starting points of regression for survival times.
+
+**If one patient's count is ten times another's, how much shorter is the expected survival?** We shall use the 17 patients whose
+cells showed a feature called AG. Some lived for a week and one for three years, and nothing about such numbers is Normal.
+
+The plan is that of lesson 12, but this time you will do more of it alone. By the end you will have derived the likelihood,
+proved that it has exactly one summit, found the information in two ways, built the interval, and discovered exactly how
+wrong that interval can be. Allow about 90 minutes, and have paper to hand.
+"""
+
+# %%
+import numpy as np
+import sympy as sp
+from scipy import optimize, stats
+
+from reglab import check, data, explore, hint, once_written, progress
+
+leukaemia = data.leukaemia()
+patients = leukaemia.where(leukaemia.ag_positive)
+patients
+
+# %%
+explore.survival_and_count()
+
+# %% [markdown]
+r"""
+## A model for lifetimes
+
+A straight line with Normal errors would be wrong twice over. It would allow negative lifetimes, and it would give the same
+spread to patients who can expect a few months as to those who can expect years.
+
+The simplest law for a waiting time is the **Exponential**. With mean $m$, its density and its tail are
+
+$$f(y) = \frac{1}{m}\,e^{-y/m}, \qquad P(Y > y) = e^{-y/m}, \qquad y > 0.$$
+
+Its standard deviation is also $m$, so the spread grows with the mean. The mean is also called the *scale*, because $Y$ is $m$ times a
+standard Exponential, one with mean 1. Many books describe the same law by its *rate*, $1/m$.
+
+A mean lifetime must be positive whatever $\theta$ and $x$ may be, so we put an exponential round the linear predictor. Given all the
+$x_j$, the outcomes are independent, and
+
+$$Y_j \mid X_j = x_j \ \text{ is Exponential with mean } \ \mu(x_j) = e^{\theta x_j}.$$
+
+Adding 1 to $x$ *multiplies* the mean by $e^\theta$. As in lesson 12, we suppose that the law of the $x_j$ does not involve $\theta$, and condition on them
+throughout.
+
+This model has no intercept: at $x = 0$ the mean is 1. So we choose units to suit. Let $x$ be the base-10 logarithm of the count, less
+its average, so that $x = 0$ is a count of about 12,500 and adding 1 multiplies the count by ten. Let $y$ be survival in units of 51.1
+weeks, the mean at that count. That figure comes from a fit with an intercept, and we shall treat it as known.
+"""
+
+# %%
+log_count = np.log10(patients.white_cells) - np.log10(patients.white_cells).mean()
+lifetime = patients.weeks / 51.1
+
+# %% [markdown]
+r"""
+### Simulate the study
+
+A good test of whether you understand a model is to make data from it. Draw `reps` independent repeats of a study whose patients
+have the predictors in the array `x`. Return an array of shape `(reps, len(x))`, with one row for each repeat. Use
+`rng.exponential`, after finding out whether it wants a rate or a mean, or any other way of drawing from `rng`.
+"""
+
+# %% exercise="draw_lifetimes"
+def draw_lifetimes(theta, x, reps, rng):
+    """Lifetimes from the model: one row for each study, one column for each patient."""
+    ### BEGIN SOLUTION
+    return rng.exponential(np.exp(theta * x), size=(reps, len(x)))
+    ### END SOLUTION
+
+# %% [markdown]
+r"""
+Here are three imaginary studies of the first eight patients, with $\theta = -1$, in weeks. Read down a column to see how differently
+things can go for one and the same count.
+"""
+
+# %%
+with once_written:
+    print(np.round(51.1 * draw_lifetimes(-1, log_count[:8], 3, np.random.default_rng(13))).astype(int))
+
+# %% [markdown]
+r"""
+## The likelihood and its slope
+
+The patients are independent, so the log-likelihood has one term for each. Begin with one term.
+"""
+
+# %% [markdown]
+r"""
+### One patient, on paper
+
+A patient with predictor $x$ lives for a time $y$. Find the logarithm of the density, $\log f(y \mid x, \theta)$, with nothing dropped, and its
+first and second derivatives in $\theta$. Return the three formulas in that order, using `sp.exp` and `sp.log` as needed.
+"""
+
+# %% exercise="lifetime_derivatives"
+def lifetime_derivatives(theta, x, y):
+    """One patient's log density, and its first and second derivatives in theta."""
+    ### BEGIN SOLUTION
+    ratio = y * sp.exp(-theta * x)
+    return -theta * x - ratio, x * (ratio - 1), -(x**2) * ratio
+    ### END SOLUTION
+
+# %% [markdown]
+r"""
+### The whole study
+
+Now code the log-likelihood $\ell(\theta)$ of a whole sample, as one number, with NumPy. `x` and `y` are arrays. You may drop any term
+that does not hold $\theta$. Your function must work for any `x`, centred or not, and for a thousand patients.
+"""
+
+# %% exercise="expo_log_likelihood"
+def expo_log_likelihood(theta, x, y):
+    """The log-likelihood of exponential regression, up to a constant."""
+    ### BEGIN SOLUTION
+    return -theta * np.sum(x) - np.sum(y * np.exp(-theta * x))
+    ### END SOLUTION
+
+# %% [markdown]
+r"""
+### Its score
+
+Code the score $\ell'(\theta)$ of the whole sample, as one number. Before you run the check, try your formula in your head on a study
+in which every patient lives exactly as long as the model expects. What ought the score to be?
+"""
+
+# %% exercise="expo_score"
+def expo_score(theta, x, y):
+    """The derivative of the log-likelihood in theta."""
+    ### BEGIN SOLUTION
+    return np.sum(x * (y * np.exp(-theta * x) - 1))
+    ### END SOLUTION
+
+# %% [markdown]
+r"""
+A derivative can always be tested against the slope of a short chord. It is a habit worth having, for it catches most slips.
+"""
+
+# %%
+with once_written:
+    for guess in (-2, -1, 0):
+        above, below = (expo_log_likelihood(guess + h, log_count, lifetime) for h in (1e-5, -1e-5))
+        score = expo_score(guess, log_count, lifetime)
+        print(f"at {guess:2}: score {score:8.4f}    chord {(above - below) / 2e-5:8.4f}")
+
+# %% [markdown]
+r"""
+## Exactly one summit
+
+The score changes sign between $-2$ and $-1$, so there is a summit in between. No algebra will give it to us, since $\theta$ sits in
+seventeen different exponents. Before we send a computer to search, we should know what it may find. Lesson 12 had a
+likelihood with many summits, and lesson 10, under separation, had one with none.
+
+Recall that a function whose second derivative is negative everywhere is **strictly concave**: its slope only ever falls.
+"""
+
+# %% [markdown]
+r"""
+### Prove that the search must succeed
+
+Assume that every $y_j > 0$ and that some $x_j \neq 0$. Put steps in order to prove that $\ell$ has exactly one maximiser. Two of the steps
+are not valid: leave them out. Answer with a list such as `["a", "b", "c"]`.
+
+- **(a)** A continuous function that falls to $-\infty$ on both sides attains a maximum, so a maximiser exists.
+- **(b)** The score is therefore strictly decreasing, and is zero at one point at most.
+- **(c)** Every strictly concave function on the real line attains a maximum, so a maximiser exists.
+- **(d)** A term of $\ell$ with $x_j \neq 0$ tends to $-\infty$ as $\theta x_j \to +\infty$, through its linear part, and also as $\theta x_j \to -\infty$, where its
+  exponential part outgrows the linear one.
+- **(e)** The score is zero at any maximiser, so the maximiser that exists is the only one.
+- **(f)** No patient adds a positive amount to $\ell''$, and one with $x_j \neq 0$ adds a negative amount, so $\ell'' < 0$ everywhere.
+- **(g)** The score has mean zero at the true $\theta$, so in every sample the true $\theta$ is a flat point of $\ell$.
+- **(h)** The remaining terms, with $x_j = 0$, are constant, so $\ell(\theta) \to -\infty$ as $\theta \to \pm\infty$.
+"""
+
+# %% exercise="one_summit_proof"
+### BEGIN SOLUTION
+one_summit_proof = ["f", "b", "d", "h", "a", "e"]
+### END SOLUTION
+
+# %% [markdown]
+r"""
+So the score is positive to the left of $\hat\theta$ and negative to its right, in every sample. We shall use that twice.
+
+## Two routes to the information
+
+In lesson 12 the information was both the variance of the score and the expected curvature:
+
+$$I(\theta) = \operatorname{Var}\big(\ell'(\theta)\big) = E\big[-\ell''(\theta)\big].$$
+
+That was no accident of the Normal. Any density integrates to 1, whatever $\theta$ is. Suppose that we may differentiate under the
+integral, as we may here, and use $\partial f/\partial\theta = \ell' f$. Differentiating $\int f = 1$ once gives $\int \ell' f = 0$: the score has mean zero.
+Differentiating again gives $\int \big(\ell'' + (\ell')^2\big) f = 0$, which is the identity.
+
+But notice that the $f$ we averaged over was the model's own. Let us see what each route really takes from the model.
+"""
+
+# %% [markdown]
+r"""
+### Take both routes
+
+Keep your one-patient formulas for $\ell'$ and $\ell''$, but suppose at first only that $Y$ has some mean $m$ and some variance $v$. Return three formulas:
+
+1. $\operatorname{Var}(\ell'(\theta))$, in terms of $\theta$, $x$ and $v$;
+2. $E[-\ell''(\theta)]$, in terms of $\theta$, $x$ and $m$;
+3. the one patient's information, which both must equal when $m$ and $v$ are those of our model. It holds neither $m$ nor $v$.
+"""
+
+# %% exercise="information_two_ways"
+def information_two_ways(theta, x, m, v):
+    """The variance of one patient's score, the expected curvature, and their common value under the model."""
+    ### BEGIN SOLUTION
+    return x**2 * v * sp.exp(-2 * theta * x), x**2 * m * sp.exp(-theta * x), x**2
+    ### END SOLUTION
+
+# %% [markdown]
+r"""
+The second route needs only the right mean. The first needs the right variance too. If real lifetimes were more variable than
+Exponential ones, the two would part, and the interval that we are about to build would be too short.
+
+## The interval
+
+The argument of lesson 12 replaced the score by a straight line. That is the same as replacing the log-likelihood by a parabola,
+
+$$\ell(\theta) \approx \ell(\hat\theta) - \tfrac12\,I\,(\theta - \hat\theta)^2,$$
+
+where $I$ is the information of the whole sample. One thing is new. The score is no longer exactly Normal; it is a sum of
+independent skewed terms, and we rely on the central limit theorem. With that, $\hat\theta$ is approximately $N(\theta, 1/I)$, as before.
+
+**Predict first.** With a single patient, will the log-likelihood be symmetric about its summit? How many patients will it take before
+it looks like the parabola? The picture runs your own `expo_log_likelihood`.
+"""
+
+# %%
+explore.likelihood_and_parabola(expo_log_likelihood)
+
+# %% [markdown]
+r"""
+**Now answer.** With one patient, which side falls off a cliff, and which part of your formula is to blame? The parabola narrows a good deal
+when patient 2 joins, and hardly at all for patient 6. Where do those two lie?
+"""
+
+# %% [markdown]
+r"""
+### From data to an interval
+
+Put it all together. Find $\hat\theta$, and return the Wald interval `(low, high)` at confidence `level` (such as 0.95), using the Fisher
+information and not the observed curvature. Each end should be good to four significant figures.
+
+You may assume that $-10 < \hat\theta < 10$. One safe way to search is `optimize.brentq(f, a, b)`, which finds a zero of a function `f` whose
+sign differs at `a` and `b`.
+"""
+
+# %% exercise="expo_interval"
+def expo_interval(x, y, level):
+    """The Wald interval for theta, from the Fisher information."""
+    ### BEGIN SOLUTION
+    theta_hat = optimize.brentq(lambda theta: x @ (y * np.exp(-theta * x) - 1), -10, 10)
+    margin = stats.norm.ppf((1 + level) / 2) / np.sqrt(x @ x)
+    return theta_hat - margin, theta_hat + margin
+    ### END SOLUTION
+
+# %% [markdown]
+r"""
+### Ten times the count
+
+A doctor has no use for $\theta$. By what *factor* is mean survival multiplied when the count is ten times higher? Give a 95% interval
+`(low, high)` for that factor, made of just those factors that your interval for $\theta$ allows. The data are `log_count` and
+`lifetime`. Give at least three significant figures.
+"""
+
+# %% exercise="tenfold_factor_interval"
+### BEGIN SOLUTION
+tenfold_factor_interval = np.exp(expo_interval(log_count, lifetime, 0.95))
+### END SOLUTION
+
+# %% [markdown]
+r"""
+Our best answer is that ten times the count leaves about a third of the expected survival. Your interval is not symmetric about
+that, and it is wide. Seventeen patients settle the direction, and leave the size very uncertain.
+
+Let us collect the algebra. Write $R_j = Y_j\,e^{-\theta x_j}$ for a lifetime divided by its mean. Then
+
+$$\ell(\theta) = -\theta \sum_j x_j - \sum_j Y_j\,e^{-\theta x_j}, \qquad \ell'(\theta) = \sum_j x_j\,(R_j - 1), \qquad -\ell''(\theta) = \sum_j x_j^2\,R_j.$$
+
+At the true $\theta$ the $R_j$ are independent standard Exponentials, with mean 1 and variance 1. So both routes lead to $I = \sum_j x_j^2$, and the
+95% interval is
+
+$$\hat\theta \;\pm\; \frac{1.96}{\sqrt{\sum_j x_j^2}}.$$
+
+Its width holds neither $\theta$ nor the outcomes. We could have known it on the day of diagnosis.
+
+The published fit has $\hat\theta = -1.109$ with a standard error of 0.400, as ours does, although it estimates an intercept as well. Unlike in
+lesson 12, our pretence cost nothing: with $x$ centred, the scores for the intercept and the slope are uncorrelated. If your software
+prints 0.414, it has used the observed curvature. If it prints 0.387, it has fitted a Gamma model and estimated the spread from the data.
+"""
+
+# %% [markdown]
+r"""
+### Spread or distance?
+
+Study A has ten patients, all at $x = 2$. Study B has five at $x = -1$ and five at $x = 1$. A colleague says: "A has no spread in $x$, so it
+can tell us nothing about a slope." Compare the two standard errors under our model. Explain how A manages to learn $\theta$, and say
+what change to the model would make your colleague right. Three or four sentences will do.
+"""
+
+# %% [markdown] exercise="spread_or_distance_explained"
+r"""
+### BEGIN SOLUTION
+The information is $\sum_j x_j^2$, which is 40 for A and 10 for B, so A's standard error, 0.158, is half of B's, 0.316. What counts is
+distance from zero, not spread: the model already fixes the mean at $x = 0$ to be 1, so A can compare its average lifetime with that
+known value, and $\hat\theta = \frac12 \log \bar y$. With an unknown intercept, $\mu(x) = e^{\theta_0 + \theta x}$, study A could estimate only
+$\theta_0 + 2\theta$, and the colleague would be right.
+### END SOLUTION
+"""
+
+# %% [markdown]
+r"""
+## Does it cover
+
+We have leaned on a parabola and on the central limit theorem, with seventeen very skewed observations. We had better check.
+
+The plain way is to simulate a study, fit it, see whether the interval holds the truth, and repeat. There is also a quicker way. The interval
+$\hat\theta \pm h$ holds $\theta$ just when $\hat\theta$ lies between $\theta - h$ and $\theta + h$. And you proved that the sign of the score at any point tells you on
+which side of that point $\hat\theta$ lies. So you can tell whether an interval would cover without ever finding it.
+"""
+
+# %% [markdown]
+r"""
+### Count the hits
+
+Simulate `reps` studies from the model with true value `theta`, keeping the array `x` fixed and drawing from `rng`. Return the share whose
+Wald interval at confidence `level` holds `theta`. Either way of counting will pass, but thousands of fits may take a few seconds.
+"""
+
+# %% exercise="expo_coverage"
+def expo_coverage(theta, x, level, reps, rng):
+    """The share of reps simulated studies whose Wald interval holds theta."""
+    ### BEGIN SOLUTION
+    y = rng.exponential(np.exp(theta * x), size=(reps, len(x)))
+    h = stats.norm.ppf((1 + level) / 2) / np.sqrt(x @ x)
+    left, right = ((y * np.exp(-end * x) - 1) @ x for end in (theta - h, theta + h))
+    return np.mean((left >= 0) & (right <= 0))
+    ### END SOLUTION
+
+# %%
+with once_written:
+    for truth in (-1.1, 2.0):
+        share = expo_coverage(truth, log_count, 0.95, 2000, np.random.default_rng(13))
+        print(f"true value {truth:4}: the 95% interval covers {share:.1%} of the time")
+
+# %% [markdown]
+r"""
+The coverage is a little under 95%, which is not bad for seventeen patients. And with the same random numbers the two lines
+agree exactly. Why? Put $Y_j = e^{\theta x_j} R_j$ into the score equation, and it becomes
+
+$$\sum_j x_j \left(R_j\,e^{-(\hat\theta - \theta)\,x_j} - 1\right) = 0.$$
+
+The error $\hat\theta - \theta$ is fixed by the $x_j$ and the standard Exponentials $R_j$, so its law is the same for every $\theta$. A function of the data and the
+parameter with that property is called a **pivot**. Here it means that one simulation settles the coverage for all $\theta$ at once. Only
+the design matters, so let us try to break the design.
+
+**Predict first.** We move the last patient farther and farther out along $x$, far beyond any real blood count. The information soars, and
+the interval shrinks. Will its coverage get closer to 95%, or farther away?
+"""
+
+# %%
+explore.one_loud_patient()
+
+# %% [markdown]
+r"""
+**Now answer.** When one patient holds nearly all the information, how many terms of the score really count? What does that leave of
+the central limit theorem? On which side does the interval miss?
+
+The coverage seems to level off. We can find exactly where, because in the limit the other sixteen might as well not be there.
+"""
+
+# %% [markdown]
+r"""
+### A study of one
+
+There is a single patient, with $x \neq 0$. Solve the score equation by hand, and find the **exact** probability that the interval
+$\hat\theta \pm z/\sqrt{I}$ holds $\theta$. Give it as a formula in the multiplier $z > 0$ alone, using `sp.exp`.
+"""
+
+# %% exercise="lone_patient_coverage"
+def lone_patient_coverage(z):
+    """The exact coverage of the Wald interval with multiplier z, when there is one patient."""
+    ### BEGIN SOLUTION
+    return sp.exp(-sp.exp(-z)) - sp.exp(-sp.exp(z))
+    ### END SOLUTION
+
+# %% [markdown]
+r"""
+At $z = 1.96$ your formula should give about 0.87, however large $x$ and the information may be. Nearly every miss is a patient who died very early, which an
+Exponential does far more readily than a Normal curve would allow. A sum is close to Normal when it has many terms *and none of them dominates*, so
+the figure to watch is the largest share of the information, $\max_j x_j^2 \big/ \sum_j x_j^2$. In the real study it is 0.24.
+
+## What to remember
+
+- In exponential regression the mean is $e^{\theta x}$, and so is the standard deviation. NumPy and SciPy take that **scale**, not the rate.
+- $\ell(\theta) = -\theta \sum_j x_j - \sum_j y_j e^{-\theta x_j}$. The first term holds $\theta$, so it is no constant, though a centred $x$ hides it.
+- With some $x_j \neq 0$ there is exactly one maximiser. Strict concavity gives *at most* one. It takes the fall to $-\infty$ on both
+  sides to give *at least* one.
+- The variance of the score and the expected curvature agree when the model is right. Here both are $\sum_j x_j^2$, which grows
+  with distance from zero, not with spread.
+- $\hat\theta \pm 1.96 \big/ \sqrt{\sum_j x_j^2}$ covers approximately 95% of the time if no patient dominates. To get an interval for $e^\theta$, transform its ends.
+
+A pivot let us find a coverage exactly. If we know a pivot's law, we can go one better, and build an interval whose coverage is exactly
+what we ask for. The most famous of all is in [lesson 14, on t against z](14_t_versus_z.ipynb).
+
+*Data: P. Feigl and M. Zelen (1965), Biometrics 21; the 17 AG-positive patients. No survival time is censored.*
+"""
+
+# %%
+progress()
