@@ -1,0 +1,563 @@
+"""Marking scheme for lesson 11."""
+
+import numpy as np
+from scipy import special, stats
+
+from reglab.authoring import (
+    Choice,
+    Formula,
+    Function,
+    Mistake,
+    Number,
+    Proof,
+    Right,
+    Simulation,
+    Step,
+    Written,
+    Wrong,
+    named,
+    share_of,
+)
+
+SIDES = np.array([-1, 1])
+Z95 = special.ndtri(0.975)
+
+
+def slope_of(g, at):
+    return (g(at + 1e-6) - g(at - 1e-6)) / 2e-6
+
+
+AGE_SLOPE = slope_of(lambda theta: 978 / theta, 424)
+
+hubble_age_error = Number(
+    reference=lambda: abs(AGE_SLOPE) * 42,
+    mistakes=[
+        Mistake(
+            "negative_standard_error",
+            "The age falls as the slope rises, but a standard error is a size. It cannot be negative.",
+            lambda: AGE_SLOPE * 42,
+        ),
+        Mistake(
+            "transformed_the_standard_error",
+            "You put the standard error through the function, as if it were a slope of 42. "
+            "Ask how far the age moves when the slope moves a little from 424.",
+            lambda: 978 / 42,
+        ),
+        Mistake(
+            "height_for_slope",
+            "You multiplied by the height of the curve. It is the steepness that stretches an error.",
+            lambda: 978 / 424 * 42,
+        ),
+        Mistake(
+            "variance_for_standard_error",
+            "That is the variance of the age. The question asks for its standard error.",
+            lambda: (AGE_SLOPE * 42) ** 2,
+        ),
+    ],
+    why="A 10% error in the slope has become a 10% error in the age, with no new data and no simulation.",
+    hints=[
+        r"Differentiate $978/\theta$. How many billion years does the age move for each unit of slope, near 424?",
+        "If $T$ has standard deviation $s$, what is the standard deviation of $a + bT$?",
+    ],
+)
+
+delta_method_proof = Proof(
+    steps={
+        "c": Step(),
+        "f": Step(),
+        "h": Step(),
+        "a": Step(after="fh", too_soon="Continuous mapping needs an input that converges and a continuous function."),
+        "e": Step(after="ca", too_soon="Slutsky's theorem needs a product, with one factor that tends to a constant."),
+        "b": Step(after="e", too_soon="It names the law of a limit in distribution that has not been found yet."),
+        "d": Wrong(
+            "expectation_through_a_curve",
+            r"An expectation does not pass through a curve: $E[T^2]$ exceeds $(E\,T)^2$. Here it need not even exist.",
+        ),
+        "g": Wrong(
+            "tangent_taken_as_exact",
+            "A curve does not become its tangent at any $n$. The gap only becomes small beside the error itself.",
+        ),
+    },
+    why="The chord's slope settles to a constant, and the Normal limit is only rescaled by it.",
+    hints=[
+        "Aim to write the quantity as a product of two factors, and find the limit of each.",
+        "Before you can say where $r(T_n)$ goes, you need one fact about $T_n$ and one about $r$.",
+    ],
+)
+
+
+def smooth_function_and_estimate(rng, case):
+    g, g_prime, low, high = [
+        ("square", "square_slope", 2.5, 4),
+        ("reciprocal", "reciprocal_slope", 0.3, 0.7),
+        ("log", "reciprocal", 1.5, 2.5),
+        ("logit", "logit_slope", 0.15, 0.35),
+        ("square", "square_slope", -3.5, -2.5),
+        ("sin", "cos", 1.9, 2.5),
+    ][case]
+    return dict(
+        g=named(g),
+        g_prime=named(g_prime),
+        estimate=round(rng.uniform(low, high), 2),
+        sigma2=[4, 0.3, 2.5, 0.2, 9, 0.5][case],
+        n=int(rng.integers(16, 50)),
+        level=[0.95, 0.9, 0.99, 0.8, 0.95, 0.9][case],
+    )
+
+
+def around(centre, standard_error, level=0.95):
+    return centre + SIDES * special.ndtri(0.5 + level / 2) * standard_error
+
+
+def tangent_interval(g, g_prime, estimate, sigma2, n, level):
+    return around(g(estimate), np.sqrt(slope_of(g, estimate) ** 2 * sigma2 / n), level)
+
+
+delta_interval = Function(
+    inputs=smooth_function_and_estimate,
+    reference=tangent_interval,
+    mistakes=[
+        Mistake(
+            "slope_not_squared",
+            "The slope went into your variance unsquared. Stretching a variable by $b$ does more to its variance.",
+            lambda g, dg, t, sigma2, n, level: around(g(t), np.sqrt(dg(t) * sigma2 / n), level),
+        ),
+        Mistake(
+            "size_of_slope_not_squared",
+            "Your variance is proportional to the size of the slope. That is how a standard deviation scales.",
+            lambda g, dg, t, sigma2, n, level: around(g(t), np.sqrt(abs(dg(t)) * sigma2 / n), level),
+        ),
+        Mistake(
+            "height_for_slope",
+            "Your standard error uses the height of the curve. It is the steepness that stretches an error.",
+            lambda g, dg, t, sigma2, n, level: around(g(t), abs(g(t)) * np.sqrt(sigma2 / n), level),
+        ),
+        Mistake(
+            "slope_at_the_wrong_point",
+            "You took the slope at `g(estimate)`. That is an output of $g$, and the tangent touches at an input.",
+            lambda g, dg, t, sigma2, n, level: around(g(t), abs(dg(g(t))) * np.sqrt(sigma2 / n), level),
+        ),
+        Mistake(
+            "sample_size_left_out",
+            r"Your interval does not shrink with $n$. The theorem describes the error magnified by $\sqrt n$.",
+            lambda g, dg, t, sigma2, n, level: tangent_interval(g, dg, t, sigma2, 1, level),
+        ),
+        Mistake(
+            "sample_size_used_twice",
+            "Your width shrinks like $1/n$. That is the rate of the variance, not of the standard error.",
+            lambda g, dg, t, sigma2, n, level: tangent_interval(g, dg, t, sigma2, n**2, level),
+        ),
+        Mistake(
+            "negative_standard_error",
+            "Your ends change places when $g$ is decreasing. Can a standard error be negative?",
+            lambda g, dg, t, sigma2, n, level: around(g(t), dg(t) * np.sqrt(sigma2 / n), level),
+        ),
+        Mistake(
+            "centred_on_the_input",
+            r"The width is right, but your interval is centred on an estimate of $\theta$, not of $g(\theta)$.",
+            lambda g, dg, t, sigma2, n, level: around(t, abs(dg(t)) * np.sqrt(sigma2 / n), level),
+        ),
+        Mistake(
+            "variance_used_as_scale",
+            "You used `sigma2` as a standard deviation. It is a variance.",
+            lambda g, dg, t, sigma2, n, level: tangent_interval(g, dg, t, sigma2**2, n, level),
+        ),
+        Mistake(
+            "one_tailed_quantile",
+            "Your quantile leaves all of `1 - level` in one tail, and the interval can miss on either side.",
+            lambda g, dg, t, sigma2, n, level: tangent_interval(g, dg, t, sigma2, n, 2 * level - 1),
+        ),
+        Mistake(
+            "level_ignored",
+            "That is always the 95% interval. The multiplier has to follow `level`.",
+            lambda g, dg, t, sigma2, n, level: tangent_interval(g, dg, t, sigma2, n, 0.95),
+        ),
+    ],
+    alternatives=[
+        lambda g, dg, t, sigma2, n, level: stats.norm.interval(level, g(t), np.sqrt(dg(t) ** 2 * sigma2 / n)),
+        lambda g, dg, t, sigma2, n, level: sorted(
+            g(t) + side * stats.norm.isf((1 - level) / 2) * dg(t) * (sigma2 / n) ** 0.5 for side in (-1, 1)
+        ),
+    ],
+    why="One function now gives an interval for any smooth function of an approximately Normal estimate.",
+    hints=[
+        r"Undo the magnifying by $\sqrt n$ in the theorem. What approximate law does that leave for $g(T_n)$?",
+        "If the middle of the Normal holds `level`, how much lies in each tail? How much lies below $z$?",
+    ],
+)
+
+
+def carried(g, pi, n):
+    return slope_of(g, pi) ** 2 * pi * (1 - pi) / n
+
+
+def both_variances(pi, n):
+    return np.array([carried(np.log, pi, n), carried(special.logit, pi, n)])
+
+
+log_and_logit_variances = Formula(
+    symbols=dict(pi=(0.1, 0.4), n=(5, 60)),
+    parts=["log", "logit"],
+    reference=both_variances,
+    mistakes=[
+        Mistake(
+            "slope_not_squared",
+            "You multiplied the variance by the slope. That is how a standard deviation scales.",
+            lambda pi, n: ((1 - pi) / n, 1 / n),
+        ),
+        Mistake(
+            "sample_size_left_out",
+            r"Those belong to the errors magnified by $\sqrt n$. The estimates themselves settle down as $n$ grows.",
+            lambda pi, n: both_variances(pi, 1),
+        ),
+        Mistake(
+            "sample_size_used_twice",
+            r"You divided by $n$ twice. If you start from the variance of $\hat\pi$, it is already there.",
+            lambda pi, n: both_variances(pi, n**2),
+        ),
+        Mistake(
+            "log_and_logit_confused",
+            "Each variance belongs to the other scale. The log comes first.",
+            lambda pi, n: both_variances(pi, n)[::-1],
+        ),
+        Mistake(
+            "sign_in_the_logit_slope",
+            r"Look again at the slope of $-\log(1 - \pi)$: the chain rule brings a second minus sign.",
+            lambda pi, n: (carried(np.log, pi, n), carried(lambda t: np.log(t * (1 - t)), pi, n)),
+        ),
+        Mistake(
+            "standard_errors_for_variances",
+            "Those are standard deviations. The question asks for variances.",
+            lambda pi, n: np.sqrt(both_variances(pi, n)),
+        ),
+    ],
+    alternatives=[
+        lambda pi, n: (1 / (n * pi) - 1 / n, 1 / (n * pi) + 1 / (n * (1 - pi))),
+        lambda pi, n: [slope**2 * pi * (1 - pi) / n for slope in (1 / pi, 1 / pi + 1 / (1 - pi))],
+    ],
+    why="The logit's variance is one over the expected successes plus one over the expected failures.",
+    hints=[
+        r"For each scale you need two things: the variance of $\hat\pi$, and the slope of the function at $\pi$.",
+        r"Write the logit as $\log\pi - \log(1 - \pi)$ before you differentiate.",
+    ],
+    points=2,
+)
+
+
+def rare_and_common_events(rng, case):
+    """One case where empty counts matter, one where the log and logit differ, one where the limit is near."""
+    low, high, n = [(0.035, 0.05, 20), (0.8, 0.85, 8), (0.25, 0.4, 200)][case]
+    return dict(pi=round(rng.uniform(low, high), 3), n=n, reps=4000)
+
+
+def log_variance(pi, n):
+    return (1 - pi) / (n * pi)
+
+
+def covers(counts, pi, n, variance=log_variance):
+    pi_hat = np.maximum(counts, 1) / n
+    return (counts > 0) & (np.log(pi_hat / pi) ** 2 <= Z95**2 * variance(pi_hat, n))
+
+
+def exact_log_coverage(pi, n, reps):
+    counts = np.arange(n + 1)
+    chances = special.binom(n, counts) * pi**counts * (1 - pi) ** (n - counts)
+    # A count on the very edge may cover with 1.96 and miss with the exact quantile.
+    rounded = covers(counts, pi, n, lambda pi_hat, n: (1.96 / Z95) ** 2 * log_variance(pi_hat, n))
+    exact = covers(counts, pi, n)
+    return share_of(reps, chances @ exact, slack=chances @ (rounded != exact))
+
+
+def coverage_with(variance):
+    return lambda pi, n, reps, rng: covers(rng.binomial(n, pi, reps), pi, n, variance).mean()
+
+
+def coverage_without_zeros(pi, n, reps, rng):
+    counts = rng.binomial(n, pi, reps)
+    return covers(counts[counts > 0], pi, n).mean()
+
+
+def coverage_by_loop(pi, n, reps, rng):
+    hits = 0
+    for _ in range(reps):
+        if count := np.sum(rng.random(n) < pi):
+            margin = 1.96 * np.sqrt(1 / count - 1 / n)
+            hits += count / n * np.exp(-margin) <= pi <= count / n * np.exp(margin)
+    return hits / reps
+
+
+log_interval_coverage = Simulation(
+    inputs=rare_and_common_events,
+    reference=exact_log_coverage,
+    mistakes=[
+        Mistake(
+            "dropped_the_empty_experiments",
+            "The experiments with no success were dropped, or counted as hits. They were run too, and they missed. "
+            "Beware: a count of zero gives NaN, and every comparison with NaN is false.",
+            coverage_without_zeros,
+        ),
+        Mistake(
+            "hardly_ever_misses",
+            r"Your intervals cover too often. Is each one compared with the true $\log\pi$, not its own estimate? "
+            "Is its width from the log's variance, not the logit's?",
+            lambda pi, n, reps, rng: np.mean(rng.binomial(n, pi, reps) > 0),
+        ),
+        Mistake(
+            "variance_of_the_proportion",
+            r"Your width suits $\hat\pi$ itself. It has not been carried through the logarithm.",
+            coverage_with(lambda pi_hat, n: pi_hat * (1 - pi_hat) / n),
+        ),
+        Mistake(
+            "true_probability_in_the_width",
+            "Your width seems to use `pi`. An experimenter who knew that would have no need of an interval.",
+            lambda pi, n, reps, rng: coverage_with(lambda *_: log_variance(pi, n))(pi, n, reps, rng),
+        ),
+    ],
+    alternatives=[coverage_with(log_variance), coverage_by_loop],
+    why="An approximate 95% is a claim that you can test, and now you have the means.",
+    hints=[
+        r"An experimenter does not know $\pi$. What must stand in for it in the variance that you have just found?",
+        "`counts[counts > 0]` keeps the experiments that give an interval. Count the hits. What do you divide by?",
+    ],
+)
+
+log_proportion_variance_meaning = Choice(
+    options={
+        "a": Wrong(
+            "approximate_variance_called_exact",
+            "An exact variance went in, but it was carried by the tangent, and the logarithm is not its tangent.",
+        ),
+        "b": Wrong(
+            "limit_of_laws_taken_for_limit_of_variances",
+            r"A limit in distribution says nothing of moments. List the values that $\log\hat\pi$ can take.",
+        ),
+        "c": Wrong(
+            "rare_event_taken_to_spoil_the_limit",
+            "A limit in distribution ignores any event whose probability tends to zero. Does this one's?",
+        ),
+        "d": Right(
+            r"With probability $0.7^n$ the count is zero and the log is $-\infty$. That ruins every moment, "
+            "but it is too rare to affect the limit. So $v_n$ is the variance of the approximating Normal law."
+        ),
+    },
+    why="The delta method approximates probabilities, which is all that an interval needs.",
+    hints=["Think of the smallest possible count. What does it do to an expectation, and what to a probability?"],
+)
+
+normal_limit_cases = Choice(
+    many=True,
+    options={
+        "a": Wrong(
+            "first_order_at_a_flat_point", r"Here $g(\pi)$ is not zero, but that is not the condition. Sketch $g$."
+        ),
+        "b": Right(r"The value $g(\pi)$ is zero, which does no harm. The slope is 4."),
+        "c": Wrong("no_tangent_at_a_corner", "A corner has no tangent. Could this error ever be negative?"),
+        "d": Wrong(
+            "increasing_taken_for_sloping", "This function is increasing, but work out its slope at that point."
+        ),
+        "e": Right("The slope there is $1/2$. A flat point elsewhere on the curve does not affect the limit."),
+    },
+    why="All that matters is the slope at the true value: it must exist, and not be zero.",
+    hints=[r"Find $g'(\pi)$ in each case, if there is one. Does the theorem ask anything of $g(\pi)$?"],
+)
+
+
+def scaled_square(multiple):
+    """The mean and variance of a multiple of a squared standard Normal, whose fourth moment is 3."""
+    return multiple, 3 * multiple**2 - multiple**2
+
+
+flat_tangent_moments = Formula(
+    symbols=dict(c=(-5.0, -2.5), sigma2=(1.5, 4.0), n=(3, 12)),
+    parts=["mean", "variance"],
+    reference=lambda c, sigma2, n: scaled_square(c / 2 * sigma2 / n),
+    mistakes=[
+        Mistake(
+            "first_order_at_a_flat_point",
+            "That is what the flat tangent says. The estimate still varies, and the curvature says by how much.",
+            lambda c, sigma2, n: (0, 0),
+        ),
+        Mistake(
+            "lost_taylors_half",
+            "Look again at the limit of $q$: it is not the second derivative itself.",
+            lambda c, sigma2, n: scaled_square(c * sigma2 / n),
+        ),
+        Mistake(
+            "left_magnified",
+            "Those belong to the limit, in which the error is magnified by $n$. Undo that.",
+            lambda c, sigma2, n: scaled_square(c / 2 * sigma2),
+        ),
+        Mistake(
+            "squared_without_standardising",
+            r"Only a **standard** Normal has a $\chi^2_1$ square. Where has $\sigma^2$ gone?",
+            lambda c, sigma2, n: scaled_square(c / 2 / n),
+        ),
+        Mistake(
+            "chi_squared_variance_taken_as_one",
+            r"Your variance treats $\chi^2_1$ as if its own variance were 1.",
+            lambda c, sigma2, n: (c / 2 * sigma2 / n, (c / 2 * sigma2 / n) ** 2),
+        ),
+    ],
+    alternatives=[
+        lambda c, sigma2, n: (c * sigma2 / (2 * n), c**2 * sigma2**2 / (2 * n**2)),
+        lambda c, sigma2, n: [0.5 * c * sigma2 / n, 0.5 * (c * sigma2 / n) ** 2],
+    ],
+    why="At a flat point the bias is of the same order as the spread, so no symmetric interval will do.",
+    hints=[
+        r"Multiply Taylor's identity by $n$, and gather $n(T_n - \theta)^2$ into the square of something you know.",
+        r"Write that something's limit as $\sigma$ times a standard Normal. You will have a constant times $\chi^2_1$.",
+    ],
+    points=2,
+)
+
+
+def covariance(rng, p):
+    """Strongly correlated estimates, so that the diagonal alone cannot pass."""
+    loadings = rng.uniform(0.25, 0.5, p) * (-1) ** np.arange(p)
+    return np.round(np.outer(loadings, loadings) + np.diag(rng.uniform(0.04, 0.1, p)), 2)
+
+
+def fit_and_new_row(rng, case):
+    p = [2, 2, 3, 4, 2, 5][case]
+    x_new = np.append(1, np.round(rng.uniform(1.5, 2.5, p - 1) * (-1) ** (case // 2), 1))
+    return dict(x_new=x_new, theta_hat=np.round(rng.uniform(-0.7, 0.7, p), 1), cov=covariance(rng, p))
+
+
+def spread(direction, cov):
+    return np.linalg.norm(direction @ np.linalg.cholesky(cov))
+
+
+def logistic_slope(eta):
+    return special.expit(eta) * special.expit(-eta)
+
+
+fitted_probability_interval = Function(
+    inputs=fit_and_new_row,
+    reference=lambda x, theta, cov: special.expit(around(x @ theta, spread(x, cov))),
+    mistakes=[
+        Mistake(
+            "ignored_the_covariances",
+            "You used only the diagonal of `cov`. The coefficients' errors are correlated, and may cancel or add.",
+            lambda x, theta, cov: special.expit(around(x @ theta, np.sqrt(x**2 @ np.diag(cov)))),
+        ),
+        Mistake(
+            "left_on_the_log_odds_scale",
+            "That is the interval for the log-odds. It has still to become one for the probability.",
+            lambda x, theta, cov: around(x @ theta, spread(x, cov)),
+        ),
+        Mistake(
+            "direct_interval",
+            "That is the direct interval again, which makes its Normal approximation on the probability scale.",
+            lambda x, theta, cov: around(special.expit(x @ theta), logistic_slope(x @ theta) * spread(x, cov)),
+        ),
+        Mistake(
+            "transformed_the_standard_error",
+            "You put the standard error through the curve. It is a distance, and the curve acts on positions.",
+            lambda x, theta, cov: around(special.expit(x @ theta), special.expit(spread(x, cov))),
+        ),
+        Mistake(
+            "transformed_the_margin",
+            "You put the margin through the curve. It is a distance, and the curve acts on positions.",
+            lambda x, theta, cov: special.expit(x @ theta) + SIDES * special.expit(Z95 * spread(x, cov)),
+        ),
+        Mistake(
+            "odds_for_probability",
+            "That is an interval for the odds. One more step turns odds into a probability.",
+            lambda x, theta, cov: np.exp(around(x @ theta, spread(x, cov))),
+        ),
+        Mistake(
+            "variance_for_standard_error",
+            "You went 1.96 **variances** to each side of the log-odds.",
+            lambda x, theta, cov: special.expit(around(x @ theta, x @ cov @ x)),
+        ),
+    ],
+    alternatives=[
+        lambda x, theta, cov: 1 / (1 + np.exp(-np.array(stats.norm.interval(0.95, x @ theta, (x @ cov @ x) ** 0.5)))),
+        lambda x, theta, cov: [
+            stats.logistic.cdf(np.sum(x * theta) + z * np.sqrt(np.sum(np.outer(x, x) * cov))) for z in (-1.96, 1.96)
+        ],
+    ],
+    why="Its ends are values of the logistic function, so it can never leave the range of a probability.",
+    hints=[
+        r"The log-odds are a linear function of $\hat\theta$. What is that function's gradient?",
+        "Find both ends for the log-odds first. Which increasing function takes log-odds to a probability?",
+    ],
+)
+
+cold_launch_report = Written(
+    rubric={
+        "The direct interval uses the tangent at the estimate, where the logistic curve is nearly flat": 1,
+        "The log-odds are uncertain enough to reach the steep part, so prefers the interval built on that scale": 1,
+        "Names a doubt that both leave out, such as extrapolating the model or Normality with 23 flights": 1,
+    },
+    hints=["At 31 °F, compare the tangent with the curve over the whole interval for the log-odds."],
+)
+
+
+def risk_and_fit(rng, case):
+    theta_hat = np.round([rng.uniform(3, 6), (-1) ** (case + 1) * rng.uniform(1.3, 2.5)], 1)
+    return dict(risk=[0.2, 0.9, 0.5, 0.05, 0.7, 0.35][case], theta_hat=theta_hat, cov=covariance(rng, 2))
+
+
+def crossing(risk, theta):
+    return (np.log(risk / (1 - risk)) - theta[0]) / theta[1]
+
+
+def crossing_gradient(risk, theta):
+    return np.array([slope_of(lambda h, axis=axis: crossing(risk, theta + h * axis), 0) for axis in np.eye(2)])
+
+
+def crossing_with_error(risk, theta, cov):
+    return crossing(risk, theta), spread(crossing_gradient(risk, theta), cov)
+
+
+risk_threshold = Function(
+    inputs=risk_and_fit,
+    parts=["estimate", "standard error"],
+    reference=crossing_with_error,
+    mistakes=[
+        Mistake(
+            "ignored_the_covariances",
+            "You used only the diagonal of `cov`. The two estimates err together, which matters in a ratio.",
+            lambda risk, theta, cov: crossing_with_error(risk, theta, np.diag(np.diag(cov))),
+        ),
+        Mistake(
+            "sign_in_the_gradient",
+            "One of your partial derivatives has the wrong sign, so the covariance pulls the wrong way.",
+            lambda risk, theta, cov: (crossing(risk, theta), spread(SIDES * crossing_gradient(risk, theta), cov)),
+        ),
+        Mistake(
+            "variance_for_standard_error",
+            "Your second number is a variance. The question asks for the standard error.",
+            lambda risk, theta, cov: (crossing(risk, theta), crossing_with_error(risk, theta, cov)[1] ** 2),
+        ),
+        Mistake(
+            "negative_standard_error",
+            "Your standard error takes the sign of the slope. It is a size, whichever way the curve runs.",
+            lambda risk, theta, cov: np.multiply(crossing_with_error(risk, theta, cov), [1, np.sign(theta[1])]),
+        ),
+        Mistake(
+            "risk_used_as_log_odds",
+            r"You set $\theta_0 + \theta_1 x$ equal to `risk`. One is a log-odds, and the other a probability.",
+            lambda risk, theta, cov: crossing_with_error(special.expit(risk), theta, cov),
+        ),
+        Mistake(
+            "even_odds_only",
+            "That is where the probability is one half, whatever `risk` may be.",
+            lambda risk, theta, cov: crossing_with_error(0.5, theta, cov),
+        ),
+    ],
+    alternatives=[
+        lambda risk, theta, cov: (x := crossing(risk, theta), np.sqrt([1, x] @ cov @ [1, x]) / abs(theta[1])),
+        lambda risk, theta, cov: [
+            x := (special.logit(risk) - theta[0]) / theta[1],
+            ((cov[0, 0] + 2 * x * cov[0, 1] + x**2 * cov[1, 1]) / theta[1] ** 2) ** 0.5,
+        ],
+    ],
+    why="The error in the log-odds, divided by the steepness of the line, becomes an error in $x$.",
+    hints=[
+        r"Solve the model for $x$. That expression, as a function of $\theta_0$ and $\theta_1$, is your $g$.",
+        "Differentiate it with respect to each coefficient in turn, and put the two results in an array.",
+    ],
+    points=3,
+)
