@@ -1,0 +1,448 @@
+# ---
+# jupyter:
+#   lesson:
+#     summary: What it costs to estimate the noise from a small sample, and the exact interval that pays for it
+#     minutes: 90
+#     needs: ["06", "07", "11"]
+#     topics:
+#       z interval: If only we knew the noise
+#       sufficient statistic: Two numbers hold everything
+#       independence of the sample mean and variance: The centre says nothing about the spread
+#       chi-squared and t pivots: Two pivots
+#       paired data: Two pivots
+#       coverage and width of intervals: The price of not knowing
+#       t interval for a slope: Back to regression
+# ---
+
+# %% [markdown]
+r"""
+# t versus z
+
+William Gosset was a brewer at Guinness, where an experiment might mean four batches of malt, and the statistics of his day was built for samples of hundreds.
+In 1908, writing as "Student", he worked out what to do with a handful. His first example came from a trial of sleeping drugs. Ten patients had each
+tried two drugs, and for each drug the doctors recorded how much longer the patient slept than with none.
+
+**How much more sleep does the second drug give than the first, and how sure can ten patients make us?** Until now we have either known the size of the noise, or had
+enough data to act as if we did. Here the same ten people must tell us the effect *and* how far to trust it.
+
+By the end you will be able to prove that the mean and variance of a Normal sample are independent, build an interval that is exact at every sample size, say what it costs, and carry it back
+to regression. Allow about 90 minutes, and have paper to hand.
+"""
+
+# %%
+import numpy as np
+import sympy as sp
+from scipy import stats
+
+from reglab import check, data, explore, hint, once_written, progress
+
+sleep = data.sleep()
+sleep
+
+# %%
+explore.ten_sleepers()
+
+# %% [markdown]
+r"""
+## If only we knew the noise
+
+We start with the smallest regression of all, one with an intercept and nothing else. Let $Y_1, \dots, Y_n$ be independent $N(\mu, \sigma^2)$, with $n \ge 2$. The design matrix is a single column of ones,
+so $p = 1$, and lesson 07 gives the estimates:
+
+$$\hat\mu = \bar Y, \qquad \hat U_i = Y_i - \bar Y, \qquad \mathrm{RSS} = \sum_i \hat U_i^2, \qquad \hat\sigma^2 = \frac{\mathrm{RSS}}{n - 1}.$$
+
+A sum of independent Normals is Normal, so $\bar Y \sim N(\mu, \sigma^2/n)$, and
+
+$$Z = \frac{\bar Y - \mu}{\sigma/\sqrt n} \;\sim\; N(0, 1).$$
+
+A quantity like this, built from data and parameters but with a law that depends on *no* unknown, is a **pivot**, as in lesson 13. We can name a range that holds it with any probability we like, and
+then turn the inequalities round until $\mu$ stands alone in the middle.
+"""
+
+# %% [markdown]
+r"""
+### The z interval
+
+Suppose that the standard deviation `sigma` is known. Turn the pivot into an interval that covers $\mu$ with probability `level`, a number such as 0.9, and is equally likely to miss on either side.
+Return `(low, high)` for the sample in the array `y`. The standard Normal value with probability `q` below it is `stats.norm.ppf(q)`.
+"""
+
+# %% exercise="known_sigma_interval"
+def known_sigma_interval(y, sigma, level):
+    """The exact interval for a Normal mean when sigma is known, as (low, high)."""
+    ### BEGIN SOLUTION
+    margin = stats.norm.ppf((1 + level) / 2) * sigma / np.sqrt(len(y))
+    return np.mean(y) - margin, np.mean(y) + margin
+    ### END SOLUTION
+
+# %% [markdown]
+r"""
+Nobody told Gosset $\sigma$. The custom was to put $\hat\sigma$ in its place and carry on, and lesson 11 explains why that is harmless when $n$ is large. Is it harmless when $n$ is four?
+Below are a hundred samples, each with its "95%" interval. For now leave the population Normal; the third recipe is the repair that we are going to derive.
+
+**Predict first.** $\hat\sigma$ is sometimes too small and sometimes too large. Will those errors cancel, leaving about 5 misses in 100? If not, how many do you expect?
+"""
+
+# %%
+explore.a_hundred_intervals()
+
+# %% [markdown]
+r"""
+**Now answer.** With $\sigma$ estimated, how do the lengths of the intervals that miss compare with the rest? How large must $n$ be before z with an estimated $\sigma$ covers 94% of the time?
+
+## Two numbers hold everything
+
+To repair the interval we must understand $\bar Y$ and $\hat\sigma^2$ together. But first, why these two? Perhaps the largest value, or the median, could tell us something more. The likelihood will say.
+It depends on the data through $\sum_i (y_i - \mu)^2$, and we can split each term at the sample mean:
+
+$$y_i - \mu = (y_i - \bar y) + (\bar y - \mu).$$
+"""
+
+# %% [markdown]
+r"""
+### A likelihood without the data
+
+Square that identity and add over $i$. Use the result to write the log-likelihood $\ell(\mu, \sigma^2)$ of the whole sample in terms of $n$, $\bar y$ and RSS alone.
+The argument `sigma2` is the variance. You may drop terms that hold neither parameter. Write `sp.log` for a logarithm.
+"""
+
+# %% exercise="summary_log_likelihood"
+def summary_log_likelihood(mu, sigma2, n, y_bar, RSS):
+    """The log-likelihood of a Normal sample, from its mean and residual sum of squares."""
+    ### BEGIN SOLUTION
+    return -n * sp.log(sigma2) / 2 - (RSS + n * (y_bar - mu) ** 2) / (2 * sigma2)
+    ### END SOLUTION
+
+# %% [markdown]
+r"""
+So two samples with the same $\bar y$ and the same RSS have the same density at *every* $(\mu, \sigma^2)$. Once you know those two numbers, all the samples that could have produced them are equally likely,
+whatever the parameters are, and learning which one occurred tells you nothing more.
+
+A statistic is **sufficient** when the law of the data, given the statistic, does not involve the parameters. The working test is the *factorisation criterion*: a statistic is sufficient exactly when
+the likelihood can be found from it alone, apart from a factor that holds no parameter. You have just shown that $(\bar Y, \mathrm{RSS})$ is sufficient for $(\mu, \sigma^2)$.
+That is so within the model. To check the model itself you still need the residuals.
+"""
+
+# %% [markdown]
+r"""
+### What may the brewer keep?
+
+Both parameters are unknown, and $n = 10$. The ten values will be thrown away, and only a summary kept. Which of these are sufficient for $(\mu, \sigma^2)$? Give all that are, as a set such as `{"a", "b"}`.
+
+- **(a)** $\bar Y$
+- **(b)** $\big(\sum_i Y_i,\ \sum_i Y_i^2\big)$
+- **(c)** the pair (median, RSS)
+- **(d)** the ten values, sorted into increasing order
+- **(e)** $\big(\bar Y^2,\ \hat\sigma^2\big)$
+"""
+
+# %% exercise="sufficient_summaries"
+### BEGIN SOLUTION
+sufficient_summaries = {"b", "d"}
+### END SOLUTION
+
+# %% [markdown]
+r"""
+## The centre says nothing about the spread
+
+$\hat\sigma^2$ is computed from the same numbers as $\bar Y$, and even has $\bar Y$ in its formula. It seems that the two must be related. For a Normal sample they are *independent*.
+
+The tool is the multivariate Normal of lesson 06. Variables are **jointly Normal** when together they form such a vector, and any linear function of one is another. Such a vector's law is fixed by its mean and
+covariance matrix. So if we cut it into two blocks, and every covariance between the blocks is zero, then the blocks are independent: two independent Normal blocks would have that same mean and covariance matrix,
+and therefore that same law.
+"""
+
+# %% [markdown]
+r"""
+### Prove the independence
+
+Put steps in order to prove that $\bar Y$ and $\hat\sigma^2$ are independent. Two of the steps are false: leave them out. Answer with a list such as `["a", "b", "c"]`.
+
+- **(a)** Subtracting, $\operatorname{Cov}(\bar Y, \hat U_i) = 0$ for every $i$.
+- **(b)** $\bar Y$ is Normal and so is $\hat U_i$, and any two uncorrelated Normal variables are independent.
+- **(c)** $\hat\sigma^2$ is a function of that vector alone, so it too is independent of $\bar Y$.
+- **(d)** $(\bar Y, \hat U_1, \dots, \hat U_n)$ is a linear function of the independent Normal $Y_i$, so it is jointly Normal.
+- **(e)** The residuals are independent of one another, because the $Y_i$ are.
+- **(f)** Therefore $\bar Y$ is independent of the whole vector $(\hat U_1, \dots, \hat U_n)$.
+- **(g)** Only one term of $\bar Y$ varies with $Y_i$, so $\operatorname{Cov}(\bar Y, Y_i) = \sigma^2/n$, which is also $\operatorname{Cov}(\bar Y, \bar Y)$.
+"""
+
+# %% exercise="mean_variance_independence"
+### BEGIN SOLUTION
+mean_variance_independence = ["d", "g", "a", "f", "c"]
+### END SOLUTION
+
+# %% [markdown]
+r"""
+The zero covariances hold for any population with a variance. The independence does not. In an exponential population the values are positive, so a small mean squeezes them all together, and the picture shows it.
+(In fact the Normal is the *only* population for which the two are independent.)
+"""
+
+# %%
+explore.centre_against_spread()
+
+# %% [markdown]
+r"""
+## Two pivots
+
+We still need the law of $\hat\sigma^2$. The sum of the squares of $k$ independent standard Normals is said to be **chi-squared with $k$ degrees of freedom**, $\chi^2_k$; lesson 11 met the case $k = 1$.
+RSS is a sum of $n$ squares, but they are tied together, since the residuals add up to zero. We can untie them by turning the axes.
+
+Choose perpendicular unit vectors $q_1, \dots, q_n$, with $q_n = (1, \dots, 1)^\top /\sqrt n$, and make them the rows of a matrix $Q$, so that $QQ^\top = I$. Write $\varepsilon_i = Y_i - \mu$. In the new axes the scaled errors are
+$W = Q\varepsilon/\sigma$, which is multivariate Normal with mean zero and covariance $Q I Q^\top = I$. So the $W_j$ are again independent standard Normals.
+
+The last of them is $W_n = \sqrt n\,(\bar Y - \mu)/\sigma$, our $Z$. Turning the axes changes no lengths, so $\sum_j W_j^2 = \sum_i \varepsilon_i^2/\sigma^2$, and the split that you made in the likelihood says that this is $\mathrm{RSS}/\sigma^2 + W_n^2$.
+Take $W_n^2$ from both sides, and we have the first pivot:
+
+$$\frac{(n - 1)\,\hat\sigma^2}{\sigma^2} = \frac{\mathrm{RSS}}{\sigma^2} = W_1^2 + \dots + W_{n-1}^2 \;\sim\; \chi^2_{n-1}.$$
+
+One direction of the $n$ was spent on the mean. Now for the quantity that Gosset cared about. Divide its top and bottom by $\sigma$:
+
+$$T = \frac{\bar Y - \mu}{\hat\sigma/\sqrt n} = \frac{Z}{\hat\sigma/\sigma} = \frac{Z}{\sqrt{V/(n - 1)}}, \qquad V = \frac{\mathrm{RSS}}{\sigma^2}.$$
+
+The unknown $\sigma$ has cancelled. We know the law of $Z$ and the law of $V$, and *because they are independent* that settles the law of the ratio. A standard Normal over the root of an independent $\chi^2_k/k$ is said to have
+**Student's t law with $k$ degrees of freedom**, $t_k$. It is symmetric about zero like the Normal, but its tails are heavier, because now and then the denominator is small.
+"""
+
+# %% [markdown]
+r"""
+### The t interval
+
+Turn the second pivot into an interval for $\mu$ with coverage `level` and equal tails, and return `(low, high)`. The $t_k$ value with probability `q` below it is `stats.t.ppf(q, k)`.
+The array `y` holds at least two values.
+"""
+
+# %% exercise="t_interval"
+def t_interval(y, level):
+    """The exact interval for a Normal mean when sigma is unknown, as (low, high)."""
+    ### BEGIN SOLUTION
+    n = len(y)
+    margin = stats.t.ppf((1 + level) / 2, n - 1) * np.std(y, ddof=1) / np.sqrt(n)
+    return np.mean(y) - margin, np.mean(y) + margin
+    ### END SOLUTION
+
+# %% [markdown]
+r"""
+### Ten patients
+
+Give a 95% interval for the mean number of hours by which drug 2 beats drug 1, as `(low, high)`, each to at least three significant figures. The data are `sleep.drug1` and `sleep.drug2`.
+Before you compute, look again at the first picture, and decide what your *independent* observations are. Take those to be Normal.
+"""
+
+# %% exercise="extra_sleep_interval"
+### BEGIN SOLUTION
+extra_sleep_interval = t_interval(sleep.drug2 - sleep.drug1, 0.95)
+### END SOLUTION
+
+# %% [markdown]
+r"""
+### Ninety-five per cent of what?
+
+Granting the model, which one statement about the interval that you have just found is true? Answer with a letter in quotes.
+
+- **(a)** The recipe that made it covers the true mean in 95% of such trials.
+- **(b)** About 95% of patients would gain an amount of sleep that lies inside it.
+- **(c)** The true mean has a probability of 0.95 of lying between those two numbers.
+- **(d)** If the trial were repeated, the new sample mean would fall inside it 95% of the time.
+"""
+
+# %% exercise="confidence_meaning"
+### BEGIN SOLUTION
+confidence_meaning = "a"
+### END SOLUTION
+
+# %% [markdown]
+r"""
+## The price of not knowing
+
+Ten patients were enough to show that the second drug is the better one. Would the old custom have misled us by much? Let us measure it.
+"""
+
+# %% [markdown]
+r"""
+### What the old custom delivers
+
+Draw `reps` samples, each of `n` values from the Normal law with mean `mu` and standard deviation `sigma`, using `rng`. For each, build the z interval at the given `level`, but with that sample's own $\hat\sigma$
+(divisor $n - 1$) in place of $\sigma$. Return the share of the intervals that cover the true mean.
+
+An array of shape `(reps, n)`, with one sample in each row, will be much quicker than a loop.
+"""
+
+# %% exercise="plug_in_z_coverage"
+def plug_in_z_coverage(mu, sigma, n, level, reps, rng):
+    """The share of z intervals with an estimated sigma that cover mu."""
+    ### BEGIN SOLUTION
+    samples = rng.normal(mu, sigma, (reps, n))
+    margins = stats.norm.ppf((1 + level) / 2) * samples.std(axis=1, ddof=1) / np.sqrt(n)
+    return np.mean(np.abs(samples.mean(axis=1) - mu) <= margins)
+    ### END SOLUTION
+
+# %% [markdown]
+r"""
+That interval covers exactly when $|T| \le z$, so theory can now predict your simulation, for any $\mu$ and $\sigma$.
+"""
+
+# %%
+with once_written:
+    for size in [2, 4, 10]:
+        simulated = plug_in_z_coverage(5, 3, size, 0.95, 3000, np.random.default_rng(1908))
+        print(f"n = {size:2}: simulated {simulated:.3f}, from the t law {2 * stats.t.cdf(1.96, size - 1) - 1:.3f}")
+
+# %% [markdown]
+r"""
+With Gosset's four batches, a promise to miss one time in twenty is broken about one time in seven. The errors in $\hat\sigma$ do not cancel, because a short interval loses more coverage than a long one gains.
+
+The t interval keeps the promise by using a larger multiplier, $t$ in place of $z$. As $n$ grows, $\hat\sigma/\sigma \to 1$ by the law of large numbers, so by Slutsky's theorem the t law tends to the Normal and the two intervals merge.
+
+**Predict first.** You and a colleague have the same five values. She has been told $\sigma$ and uses the z interval; you use the t interval. Is yours always the wider? If not, is it narrower more often with 5 values or with 100?
+"""
+
+# %%
+explore.t_beside_the_normal()
+
+# %% [markdown]
+r"""
+**Now answer.** At 95%, from which $n$ on is the t multiplier within 10% of 1.96, that is, below 2.16? And as $n$ grows, what happens to the shaded share on the right, while the curve itself closes in on 1?
+
+*On average* the t interval is the wider, at every $n$ and every level. To see why, write $R = \hat\sigma/\sigma$. It is independent of $Z$, so given $R$ the t interval covers with probability $2\Phi(tR) - 1$. That is a strictly concave function of $R > 0$, so by
+Adam's law (the tower property) and Jensen's inequality,
+
+$$2\Phi(z) - 1 = \text{level} = E\big[2\Phi(tR) - 1\big] < 2\Phi\big(t\,E[R]\big) - 1.$$
+
+Hence $t\,E[\hat\sigma] > z\sigma$. But an average is not a guarantee.
+"""
+
+# %% [markdown]
+r"""
+### When ignorance looks better
+
+For a Normal sample of size `n`, return the exact probability that the t interval is *narrower* than the z interval with known $\sigma$, both at the given `level`. Do not simulate.
+The probability that a $\chi^2_k$ variable is at most `v` is `stats.chi2.cdf(v, k)`.
+"""
+
+# %% exercise="chance_t_is_narrower"
+def chance_t_is_narrower(n, level):
+    """The probability that the t interval is narrower than the known-sigma z interval."""
+    ### BEGIN SOLUTION
+    below = (1 + level) / 2
+    ratio = stats.norm.ppf(below) / stats.t.ppf(below, n - 1)
+    return stats.chi2.cdf((n - 1) * ratio**2, n - 1)
+    ### END SOLUTION
+
+# %% [markdown]
+r"""
+At 95% it is 0.26 for $n = 5$, 0.34 for $n = 10$ and 0.45 for $n = 100$. Those narrow intervals are no bargain. They come from the samples that understate the noise, and they are the ones most likely to miss.
+
+## Back to regression
+
+Very little of this needed the design to be a column of ones. Take lesson 07's model $Y = X\theta + \varepsilon$, with $X$ fixed and of full column rank, $n > p$, and now $\varepsilon \sim N(0, \sigma^2 I)$. The same three steps go through.
+
+1. **The estimate is Normal.** $\hat\theta - \theta = (X^\top X)^{-1}X^\top \varepsilon$ is linear in the errors, so $\hat\theta \sim N\big(\theta,\ \sigma^2 (X^\top X)^{-1}\big)$.
+2. **It is independent of the residuals.** $\hat U = (I - H)\varepsilon$ is linear in them too, so the two are jointly Normal. Their covariances form the matrix $\sigma^2 (I - H)X(X^\top X)^{-1}$, which is zero because $(I - H)X = 0$.
+3. **RSS is chi-squared.** Turn the axes so that the last $p$ of them span the columns of $X$. The matrix $I - H$ removes those components of $\varepsilon$ and keeps the others, so $\mathrm{RSS}/\sigma^2$ is the sum of the remaining $W_j^2$.
+
+You have all the parts. The last function of the course is to put them together.
+"""
+
+# %% [markdown]
+r"""
+### An exact interval for a slope
+
+Build a t pivot for the single coefficient $\theta_j$, and return its interval with coverage `level` and equal tails, as `(low, high)`. The matrix `X` has shape `(n, p)`, with its column of ones already there.
+The index `j` counts from 0, so in a simple regression `j = 1` is the slope.
+"""
+
+# %% exercise="coefficient_t_interval"
+def coefficient_t_interval(X, y, j, level):
+    """The exact interval for coefficient j of a Normal linear model, as (low, high)."""
+    ### BEGIN SOLUTION
+    n, p = X.shape
+    weights = np.linalg.pinv(X)  # Row j holds the weights that turn y into coefficient j.
+    theta_hat = weights @ y
+    residuals = y - X @ theta_hat
+    standard_error = np.sqrt(residuals @ residuals / (n - p) * (weights[j] @ weights[j]))
+    margin = stats.t.ppf((1 + level) / 2, n - p) * standard_error
+    return theta_hat[j] - margin, theta_hat[j] + margin
+    ### END SOLUTION
+
+# %% [markdown]
+r"""
+Let us try it on Hubble's nebulae from lesson 02, this time allowing his line an intercept.
+"""
+
+# %%
+with once_written:
+    hubble = data.hubble()
+    hubble_design = np.column_stack([np.ones(24), hubble.distance])
+    hubble_interval = coefficient_t_interval(hubble_design, hubble.velocity, 1, 0.95)
+    print("Hubble's constant, in km/s per Mpc:", np.round(hubble_interval))
+
+# %% [markdown]
+r"""
+Today's value is near 70, nowhere near that interval. We called it exact, and so it is, *if the model is right*.
+
+## What no interval can see
+
+In 1879 Albert Michelson measured the speed of light in air 100 times, with great care. The 95% t interval from his runs goes from 299,837 to 299,868 km/s, a margin of one part in 19,000.
+The speed in a vacuum is 299,792.458 km/s, and in air light is slower still. Here are his runs in order.
+"""
+
+# %%
+explore.michelson_runs()
+
+# %% [markdown]
+r"""
+Neighbouring runs have a correlation of 0.54. Go back to the hundred intervals, choose the t recipe, and try the other two populations: one is skewed, and in the other each value is correlated with the last, about as strongly as Michelson's.
+See which of the two faults a larger $n$ cures.
+"""
+
+# %% [markdown]
+r"""
+### Precise, and wrong
+
+Which step in the derivation of the t interval do correlated runs break, and in which direction? Suppose that allowing for them would double the margin: does that account for the miss? Finally, say whether 10,000 more runs on the same apparatus
+would have put things right, and why. Four or five sentences will do.
+"""
+
+# %% [markdown] exercise="michelson_miss_explained"
+r"""
+### BEGIN SOLUTION
+We used independence to get $\operatorname{Var}\bar Y = \sigma^2/n$. Positive covariances add to that variance, so $\hat\sigma/\sqrt n$ is too small and the interval covers less often than it claims.
+But doubling the margin gives only about 31 km/s, while his mean is 60 km/s above even the speed in a vacuum, so correlation does not account for the miss.
+That points to a systematic error shared by all the runs: the interval is for $\mu$, the long-run mean of his apparatus, which need not be the speed of light.
+A shared error leaves no trace in the residuals and does not average away, so more runs would only shrink the interval around the wrong value.
+### END SOLUTION
+"""
+
+# %% [markdown]
+r"""
+## What to remember
+
+- For a Normal sample, $(\bar Y, \mathrm{RSS})$ is sufficient. Its two parts are independent, because $\bar Y$ and the **whole** residual vector are jointly Normal and uncorrelated.
+- $\mathrm{RSS}/\sigma^2 \sim \chi^2_{n-p}$, and an estimate's error divided by its estimated standard error is $t_{n-p}$. For a mean, $p = 1$.
+
+| The interval for a mean | Its margin | Its coverage |
+|:--|:--|:--|
+| z, with $\sigma$ known | $z\,\sigma/\sqrt n$, fixed | exact |
+| z, with $\sigma$ estimated | $z\,\hat\sigma/\sqrt n$, random | too low, badly so for small $n$ |
+| t | $t\,\hat\sigma/\sqrt n$, random | exact |
+
+- The t interval is wider than the known-$\sigma$ one on average, but not always.
+- Paired measurements are not independent; their differences can be. Student's ten differences put the gain between 0.70 and 2.46 hours.
+- An interval measures the noise that the model knows about. A large sample forgives skewness. It does not forgive dependence, or a wrong ruler.
+
+## The end of the course
+
+We began by splitting an outcome into signal and noise. Since then we have asked the same three questions of every model, whether its mean was a line, a logistic curve or an exponential. *What should we estimate, and how?* Moments, least squares and likelihood
+answered that. *How would the estimate vary if we ran the study again?* Sometimes algebra told us exactly, and otherwise a tangent line told us approximately. *What did we assume, and what happens when it fails?* For that you broke each theorem yourself, in a simulation.
+
+The third question is the one that no software will ask for you. Hubble and Michelson both did their arithmetic correctly.
+
+From here, generalised linear models gather lessons 09, 10 and 13 into one theory, the bootstrap finds standard errors when the algebra runs out, and causal inference asks when a slope tells you what would happen if you intervened.
+To go back over anything, use the map and index in [lesson 00](00_start_here.ipynb).
+
+*Data: A. Cushny and A. Peebles (1905), as used by Student (1908), Biometrika 6. A. Michelson (1882), as given by S. Stigler (1977), Annals of Statistics 5. E. Hubble (1929), Proceedings of the National Academy of Sciences 15(3).*
+"""
+
+# %%
+progress()
