@@ -96,7 +96,7 @@ the **column space**. Least squares looks for the point of the sheet that is clo
 We can draw this for three observations and two columns: the ones, and $x = (-1, 0, 2)$.
 
 **Predict first.** When $X\theta$ is as close to $y$ as it can get, what angle will the gap between them make with each column?
-Will the two angles be the same? Decide, then use both sliders to make the sum of squares as small as you can.
+Will the two angles be the same? Decide, then use the first two sliders to make the sum of squares as small as you can.
 """
 
 # %%
@@ -487,8 +487,9 @@ many digits each route gets right in the coefficient of the price index.
 
 # %%
 longley = data.longley()
-economy = [longley.deflator, longley.gnp, longley.unemployed, longley.armed_forces, longley.population, longley.year]
-longley_design = np.column_stack([np.ones(16), *economy])
+money = [longley.deflator, longley.gnp]
+people = [longley.unemployed, longley.armed_forces, longley.population]
+longley_design = np.column_stack([np.ones(16), *money, *people, longley.year])
 
 
 def report_digits(route, theta):

@@ -31,6 +31,7 @@ a mean and for a new outcome, and say when neither can be trusted. Allow about 8
 
 # %%
 import numpy as np
+import sympy as sp
 from scipy import stats
 
 from reglab import check, data, explore, hint, once_written, progress
@@ -145,7 +146,7 @@ r"""
 Put steps in order to prove that $0 \le h_i \le 1$ for every row of the sample. Two of the steps are false: leave them out. Answer with a
 list such as `["a", "b", "c"]`.
 
-- **(a)** A number that is at least its own square lies between 0 and 1.
+- **(a)** So $h_i$, being at least its own square, lies between 0 and 1.
 - **(b)** Every entry of $H$ is a weight in an average, so none is negative.
 - **(c)** By symmetry, that sum of products is $\sum_j H_{ij}^2$.
 - **(d)** Since $H^2 = H$, each entry satisfies $H_{ij}^2 = H_{ij}$.
@@ -317,22 +318,24 @@ def mean_band_catches(X, theta, sigma, x_new, reps, rng):
     estimates = rng.normal(X @ theta, sigma, (reps, len(X))) @ weights
     new_outcomes = rng.normal(x_new @ theta, sigma, reps)
     margin = 1.96 * sigma * np.sqrt(weights @ weights)
-    return np.mean(np.abs(estimates - x_new @ theta) <= margin), np.mean(np.abs(estimates - new_outcomes) <= margin)
+    targets = x_new @ theta, new_outcomes
+    return [np.mean(np.abs(estimates - target) <= margin) for target in targets]
     ### END SOLUTION
 
 
 # %%
 with once_written:
+    theta, row = np.array([-5781, 49.7]), np.array([1, 215])
     for n in [6, 40]:
         X = np.column_stack([np.ones(n), np.linspace(172, 231, n)])
-        shares = mean_band_catches(X, np.array([-5781, 49.7]), 394, np.array([1, 215]), 2000, np.random.default_rng(8))
-        print(f"{n:2} birds: catches the mean {shares[0]:.0%} of the time, and a new bird {shares[1]:.0%}")
+        shares = mean_band_catches(X, theta, 394, row, 2000, np.random.default_rng(8))
+        print(f"{n:2} birds: mean caught {shares[0]:.0%}, new bird caught {shares[1]:.0%}")
 
 # %% [markdown]
 r"""
 More data makes the blunder *worse*. The band closes in on the true line, and the birds do not.
 
-Here is the full account of the three errors. A new outcome played no part in the fit, so its noise is independent of the line's wobble, and the
+Here is the full account of the three errors. A new outcome $Y_0$ played no part in the fit, so its noise is independent of the line's wobble, and the
 variances add:
 
 $$\operatorname{Var}(Y_0 - x_0\hat\theta) = \sigma^2 + \sigma^2 h_0.$$
@@ -364,7 +367,7 @@ ruler_margins = 1.96 * 394 * np.sqrt(np.array([1, 1 / 25]) + ruler_leverage)
 # %% [markdown]
 r"""
 So it depends on what you came to learn. For the average of a couple of dozen birds, the ruler meets our 200 grams. For one bird it is nowhere near,
-and you must pack the balance. Even the first answer trusts the model: it assumes that next season's birds follow the same line.
+and you must pack the balance. Even the hopeful answer trusts the model: it assumes that next season's birds follow the same line.
 
 ## Beyond the data
 
@@ -446,7 +449,7 @@ def new_data_error(RSS, n, p, sigma):
 
 # %% [markdown]
 r"""
-Up to a change of scale, you have derived *Mallows' $C_p$*. Let it judge some polynomials in flipper length, still with $\sigma = 394$. The roots put
+Up to a shift and a change of scale, you have derived *Mallows' $C_p$*. Let it judge some polynomials in flipper length, still with $\sigma = 394$. The roots put
 both scores in grams.
 """
 
@@ -456,8 +459,8 @@ with once_written:
     for p in [1, 2, 3, 5, 8, 12]:
         X = np.vander(scaled_flipper, p)
         rss = np.sum((penguins.mass - X @ np.linalg.lstsq(X, penguins.mass)[0]) ** 2)
-        honest = float(new_data_error(rss, len(X), p, 394))
-        print(f"{p:2} columns: error {np.sqrt(rss / len(X)):.0f} g on these birds, {np.sqrt(honest):.0f} g on new ones")
+        seen, new = np.sqrt([rss / len(X), float(new_data_error(rss, len(X), p, 394))])
+        print(f"p = {p:2}: error {seen:.0f} g on these birds, {new:.0f} g on new ones")
 
 # %% [markdown]
 r"""
