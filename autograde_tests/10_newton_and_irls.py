@@ -1,0 +1,633 @@
+"""Marking scheme for lesson 10."""
+
+import numpy as np
+from scipy import optimize
+from scipy.special import expit
+
+from reglab import data
+from reglab.authoring import Formula, Function, Mistake, Number, Proof, Step, Written, Wrong
+
+challenger = data.challenger()
+
+
+def variance(eta):
+    return 0.25 / np.cosh(eta / 2) ** 2
+
+
+def height(X, y, theta):
+    return y @ X @ theta - np.logaddexp(0, X @ theta).sum()
+
+
+def score(X, y, theta):
+    return (y - 0.5 - np.tanh(X @ theta / 2) / 2) @ X
+
+
+def gram(X, weights):
+    return np.einsum("i,ij,ik->jk", weights, X, X)
+
+
+def information(X, theta):
+    return gram(X, variance(X @ theta))
+
+
+def move(X, y, theta, weights=None):
+    """Newton's move, or what it becomes with other weights."""
+    return np.linalg.solve(gram(X, variance(X @ theta) if weights is None else weights), score(X, y, theta))
+
+
+def newton(X, y, theta):
+    return theta + move(X, y, theta)
+
+
+one_flight_derivatives = Formula(
+    symbols=dict(eta=(-2.5, 2.5), y=(0.1, 0.9)),
+    parts=["first derivative", "second derivative"],
+    reference=lambda eta, y: (y - expit(eta), -variance(eta)),
+    mistakes=[
+        Mistake(
+            "chain_rule_omitted",
+            "Differentiating the logarithm gives one over its inside, times the derivative of that inside.",
+            lambda eta, y: (y - expit(-eta), variance(eta)),
+        ),
+        Mistake(
+            "curvature_sign_lost",
+            "A minus sign went missing on the way to the second derivative. Does this term bend up or down?",
+            lambda eta, y: (y - expit(eta), variance(eta)),
+        ),
+        Mistake(
+            "denominator_held_constant",
+            r"In the second derivative, the bottom of the fraction depends on $\eta$ as well as the top.",
+            lambda eta, y: (y - expit(eta), -expit(eta)),
+        ),
+    ],
+    alternatives=[
+        lambda eta, y: (y - np.exp(eta) / (1 + np.exp(eta)), -np.exp(eta) / (1 + np.exp(eta)) ** 2),
+        lambda eta, y: [y - 1 + 1 / (1 + np.exp(eta)), -1 / (2 + 2 * np.cosh(eta))],
+    ],
+    why="The slope is a residual and the curvature is minus a variance. Everything else is the chain rule.",
+    hints=[
+        r"Treat $y$ as a constant. The derivative of $\log u$ is $u'/u$.",
+        "For the second derivative use the quotient rule. Two terms in the numerator cancel.",
+    ],
+)
+
+
+def problem(rng, case):
+    """Data whose MLE exists, and a θ far enough from zero for the weights to differ."""
+    if case == 0:
+        X = np.column_stack([np.ones(4, int), [-1, 0, 1, 3]])
+        return dict(X=X, y=np.array([0, 1, 0, 1]), theta=rng.uniform([-0.9, 0.6], [-0.2, 1.1]).round(2))
+    columns, rows = 2 + case % 3, 8 + 6 * case
+    scales = np.append(1, rng.choice([0.5, 1, 5], columns - 1))
+    X = np.column_stack([np.ones(rows), rng.normal(0.3, 1, (rows, columns - 1))])
+    y = (rng.random(rows) < expit(X @ rng.uniform(0.4, 1, columns) * (-1) ** case)).astype(int)
+    # Rows that span the space and carry both outcomes rule out separation.
+    anchors = np.column_stack([np.ones(columns), np.eye(columns)[:, 1:]])
+    X, y = np.vstack([X, anchors, anchors]), np.concatenate([y, np.repeat([0, 1], columns)])
+    theta = rng.choice([-1, 1], columns) * rng.uniform(0.3, 0.8, columns)
+    return dict(X=(X * scales).round(2), y=y, theta=(theta / scales).round(3))
+
+
+def slopes_of(function, theta, nudge=1e-5):
+    return np.array([function(theta + d) - function(theta - d) for d in nudge * np.eye(len(theta))]) / (2 * nudge)
+
+
+logistic_score = Function(
+    inputs=problem,
+    reference=score,
+    mistakes=[
+        Mistake(
+            "gradient_of_the_negative",
+            r"That is the gradient of $-\ell$. The score points uphill.",
+            lambda X, y, theta: -score(X, y, theta),
+        ),
+        Mistake(
+            "mean_for_sum",
+            r"You averaged over the rows. $\ell$ is a sum, and so is its gradient.",
+            lambda X, y, theta: score(X, y, theta) / len(y),
+        ),
+        Mistake(
+            "chain_rule_omitted",
+            r"Those are the $n$ derivatives in $\eta_i$. How fast does each $\eta_i$ change with $\theta_j$?",
+            lambda X, y, theta: y - expit(X @ theta),
+        ),
+        Mistake(
+            "log_odds_for_probability",
+            "You subtracted the log-odds from $y$, as in a linear model. The mean of $Y$ is on another scale.",
+            lambda X, y, theta: X.T @ (y - X @ theta),
+        ),
+        Mistake(
+            "sign_in_the_logistic",
+            "Your probabilities are those of a 0. Check the sign in the exponent.",
+            lambda X, y, theta: X.T @ (y - expit(-X @ theta)),
+        ),
+    ],
+    alternatives=[
+        lambda X, y, theta: sum((b - 1 / (1 + np.exp(-row @ theta))) * row for row, b in zip(X, y, strict=True)),
+        lambda X, y, theta: slopes_of(lambda t: height(X, y, t), theta),
+    ],
+    why="Each row pulls the coefficients along its own direction, as hard as it was mispredicted.",
+    hints=[
+        r"$\eta_i = \sum_j X_{ij}\theta_j$. What is $\partial \eta_i / \partial \theta_j$?",
+        "A sum over $i$ of $X_{ij}$ times something is entry $j$ of a matrix product. Mind the transpose.",
+    ],
+)
+
+
+def twice(step):
+    first = step(1.0)
+    return first, step(first)
+
+
+def flight_slope(theta):
+    return np.sum(challenger.any_distress - expit(theta))
+
+
+two_newton_steps = Number(
+    reference=lambda: twice(lambda t: newton(np.ones((23, 1)), challenger.any_distress, np.array([t]))[0]),
+    mistakes=[
+        Mistake(
+            "stepped_downhill",
+            "You moved away from the maximum. The second derivative is negative, and the step subtracts.",
+            lambda: twice(lambda t: t - flight_slope(t) / (23 * variance(t))),
+        ),
+        Mistake(
+            "curvature_not_updated",
+            "The first step is right. The second needs a new curvature as well as a new slope.",
+            lambda: twice(lambda t: t + flight_slope(t) / (23 * variance(1.0))),
+        ),
+        Mistake(
+            "curvature_of_one_flight",
+            "Your slope is for all 23 flights, and your curvature for one. Both are sums.",
+            lambda: twice(lambda t: t + flight_slope(t) / variance(t)),
+        ),
+        Mistake(
+            "moves_for_positions",
+            "Those are the two moves. Give the places at which they leave you.",
+            lambda: np.diff([1, *twice(lambda t: t + flight_slope(t) / (23 * variance(t)))]),
+        ),
+    ],
+    why="The error went from 1.8 to 0.3 to 0.03. Two more steps would take it below a millionth.",
+    hints=[r"Every flight has $\eta = \theta$, so add up your two derivatives over the 23 flights."],
+)
+
+
+def without_outcomes(rng, case):
+    X, _, theta = problem(rng, case).values()
+    return dict(X=X, theta=theta)
+
+
+logistic_hessian = Function(
+    inputs=without_outcomes,
+    reference=lambda X, theta: -information(X, theta),
+    mistakes=[
+        Mistake(
+            "hessian_sign_lost",
+            "That is minus the Hessian. At the top of a hill, are second derivatives positive?",
+            information,
+        ),
+        Mistake(
+            "probability_as_weight",
+            r"Each row is weighted by $\pi_i$. You need the derivative of $\pi_i$ in $\eta_i$.",
+            lambda X, theta: -gram(X, expit(X @ theta)),
+        ),
+        Mistake(
+            "outer_product_of_probabilities",
+            r"You paired each $\pi_i$ with every $1 - \pi_k$. A row's term involves its own probability only.",
+            lambda X, theta: -X.T @ np.outer(expit(X @ theta), expit(-X @ theta)) @ X,
+        ),
+        Mistake(
+            "one_weight_for_all_rows",
+            "`@` has added your weights into one number. Each row needs its own.",
+            lambda X, theta: -variance(X @ theta).sum() * X.T @ X,
+        ),
+        Mistake(
+            "curvature_at_zero",
+            r"That is the Hessian at $\theta = 0$. The curvature changes from place to place.",
+            lambda X, theta: -X.T @ X / 4,
+        ),
+        Mistake(
+            "weights_applied_twice",
+            "Both copies of $X$ carry the weights, so they have been squared.",
+            lambda X, theta: -gram(X, variance(X @ theta) ** 2),
+        ),
+    ],
+    alternatives=[
+        lambda X, theta: -X.T @ np.diag(expit(X @ theta) * (1 - expit(X @ theta))) @ X,
+        lambda X, theta: -sum(variance(row @ theta) * np.outer(row, row) for row in X),
+        lambda X, theta: slopes_of(lambda t: score(X, 0, t), theta),
+    ],
+    why="The outcomes have dropped out, so the curvature that we observe is also the curvature that we expect.",
+    hints=[
+        r"Only $\pi_i$ depends on $\theta_k$, and it does so through $\eta_i$. Use the chain rule once more.",
+        r"A sum $\sum_i X_{ij}\, a_i\, X_{ik}$ is an entry of a product of three matrices, the middle one diagonal.",
+    ],
+)
+
+
+def working_response(X, y, theta):
+    return X @ theta + (y - expit(X @ theta)) / variance(X @ theta)
+
+
+def regress(X, z, weights):
+    return np.linalg.solve(gram(X, weights), X.T @ (weights * z))
+
+
+def unweighted_step(X, y, theta):
+    return np.linalg.solve(X.T @ X, X.T @ working_response(X, y, theta))
+
+
+def frozen_step(X, y, theta):
+    return theta + 4 * np.linalg.solve(X.T @ X, score(X, y, theta))
+
+
+def by_diagonal_matrix(X, y, theta):
+    W = np.diag(variance(X @ theta))
+    return np.linalg.inv(X.T @ W @ X) @ X.T @ W @ (X @ theta + np.linalg.inv(W) @ (y - expit(X @ theta)))
+
+
+irls_step = Function(
+    inputs=problem,
+    reference=newton,
+    mistakes=[
+        Mistake(
+            "frozen_weights",
+            r"Your weights are all $1/4$, which is right only at $\theta = 0$. Such steps may still creep to the "
+            "maximum, but they are not Newton's: the weights must follow `theta`.",
+            frozen_step,
+        ),
+        Mistake(
+            "move_for_new_position",
+            r"That is the move, not the place where it lands. Does your $z$ account for the term in $X\theta$?",
+            move,
+        ),
+        Mistake(
+            "stepped_downhill",
+            r"You moved the right distance in the opposite direction, so $\ell$ falls. Check the signs.",
+            lambda X, y, theta: theta - move(X, y, theta),
+        ),
+        Mistake(
+            "residual_multiplied_by_weight",
+            "Your $z$ multiplies the residual by the weight. Work out $Wz$, and compare it with what you need.",
+            lambda X, y, theta: theta + regress(X, variance(X @ theta) * (y - expit(X @ theta)), variance(X @ theta)),
+        ),
+        Mistake(
+            "residual_not_rescaled",
+            "Your $z$ adds a residual on the scale of probability to log-odds. Work out $Wz$: what is left over?",
+            lambda X, y, theta: theta + regress(X, y - expit(X @ theta), variance(X @ theta)),
+        ),
+        Mistake(
+            "unweighted_regression",
+            "Your $z$ is right, but you fitted it by ordinary least squares. The rows do not count equally.",
+            unweighted_step,
+        ),
+        Mistake(
+            "rows_scaled_by_the_weights",
+            "You multiplied the rows by $w_i$. Least squares squares them, so your weights have become $w_i^2$.",
+            lambda X, y, theta: regress(X, working_response(X, y, theta), variance(X @ theta) ** 2),
+        ),
+        Mistake(
+            "probability_as_weight",
+            r"Your weights are the means $\pi_i$. They should be the variances.",
+            lambda X, y, theta: theta + move(X, y, theta, expit(X @ theta)),
+        ),
+    ],
+    alternatives=[
+        newton,
+        by_diagonal_matrix,
+        lambda X, y, theta: list(regress(X, working_response(X, y, theta), variance(X @ theta))),
+    ],
+    why="Any program that can do least squares can now do logistic regression.",
+    hints=[
+        r"Take $X^\top W$ out of the right-hand side as a factor. The second term has no $W$, so write $I = W W^{-1}$.",
+        "`X * w[:, None]` multiplies row $i$ by `w[i]`, and `np.linalg.solve(A, b)` solves $A x = b$.",
+    ],
+    points=3,
+)
+
+
+def data_to_fit(rng, case):
+    if case == 0:
+        return dict(X=np.column_stack([np.ones(6, int), [0, 1, 2, 3, 4, rng.integers(5, 12)]]), y=[0, 0, 1, 0, 1, 1])
+    if case == 1:
+        # Both coefficients fall at the first step, which fools a test of convergence that has no absolute value.
+        x = [-2, -1, -1, 0, 0, 1, 1, round(rng.uniform(1.5, 3), 1)]
+        return dict(X=np.column_stack([np.ones(8), x]), y=[1, 1, 0, 0, 0, 1, 0, 0])
+    if case == 5:
+        return dict(X=np.column_stack([np.ones(23), challenger.temperature]), y=challenger.any_distress)
+    X, y, _ = problem(rng, case).values()
+    return dict(X=X, y=y)
+
+
+def iterate(step, X, y, limit=30, size=np.abs):
+    theta = np.zeros(X.shape[1])
+    for _ in range(limit):
+        previous, theta = theta, step(X, y, theta)
+        if size(theta - previous).max() < 1e-7:
+            break
+    return theta
+
+
+def penalised_step(X, y, theta):
+    penalty = np.diag(np.arange(len(theta)) > 0)
+    return theta + np.linalg.solve(information(X, theta) + penalty, score(X, y, theta) - penalty @ theta)
+
+
+def by_bfgs(X, y):
+    return optimize.minimize(lambda t: -height(X, y, t), np.zeros(X.shape[1]), jac=lambda t: -score(X, y, t)).x
+
+
+fit_logistic = Function(
+    inputs=data_to_fit,
+    reference=lambda X, y: iterate(newton, X, y),
+    rtol=1e-3,
+    atol=1e-5,
+    mistakes=[
+        Mistake(
+            "stopped_after_one_step",
+            "That is where the first step lands, and the score is not zero there. Is `return` inside the loop, or "
+            "are your old and new estimates two names for one array?",
+            lambda X, y: iterate(newton, X, y, limit=1),
+        ),
+        Mistake(
+            "signed_test_of_convergence",
+            "You stop early when every coefficient falls. A large negative change is not a small change.",
+            lambda X, y: iterate(newton, X, y, size=np.positive),
+        ),
+        Mistake(
+            "unweighted_regression",
+            "Your steps regress $z$ on $X$ without weights, and so settle where the score is not zero.",
+            lambda X, y: iterate(unweighted_step, X, y),
+        ),
+        Mistake(
+            "penalised_fit",
+            "Your slopes are shrunk towards zero by a penalty, as scikit-learn's are by default. That is not the MLE.",
+            lambda X, y: iterate(penalised_step, X, y),
+        ),
+        Mistake(
+            "labels_reversed",
+            "Every sign is reversed, so you have modelled the probability of a 0.",
+            lambda X, y: iterate(newton, X, 1 - y),
+        ),
+    ],
+    alternatives=[
+        by_bfgs,
+        lambda X, y: iterate(by_diagonal_matrix, X, y, limit=8),
+        lambda X, y: iterate(frozen_step, X, y, limit=2000),
+    ],
+    why="This is, in essence, what R's `glm` does when it is asked for a logistic regression.",
+    hints=[
+        "Keep the previous estimate, take a step, and compare the two. `X.shape[1]` is the number of coefficients.",
+        "Stop when no coefficient has moved, in either direction, by more than something tiny.",
+    ],
+)
+
+
+def design_and_estimate(rng, case):
+    X, _, theta = problem(rng, case).values()
+    return dict(X=X, theta_hat=theta)
+
+
+def root_diagonal_of_inverse(matrix):
+    return np.linalg.norm(np.linalg.inv(np.linalg.cholesky(matrix)), axis=0)
+
+
+def standard_errors(X, theta_hat):
+    return root_diagonal_of_inverse(information(X, theta_hat))
+
+
+logistic_standard_errors = Function(
+    inputs=design_and_estimate,
+    reference=standard_errors,
+    mistakes=[
+        Mistake(
+            "frozen_weights",
+            r"Your weights are all $1/4$, their value at $\theta = 0$. Evaluate them at the estimate.",
+            lambda X, theta_hat: root_diagonal_of_inverse(X.T @ X / 4),
+        ),
+        Mistake(
+            "variances_for_standard_errors",
+            "Those are the variances. A standard error is in the same units as its coefficient.",
+            lambda X, theta_hat: standard_errors(X, theta_hat) ** 2,
+        ),
+        Mistake(
+            "inverted_only_the_diagonal",
+            "You took reciprocals of single entries. That treats the other coefficients as known: invert the matrix.",
+            lambda X, theta_hat: np.diag(information(X, theta_hat)) ** -0.5,
+        ),
+        Mistake(
+            "curvature_not_inverted",
+            "These grow as data are added. A sharper peak should mean less uncertainty.",
+            lambda X, theta_hat: np.diag(information(X, theta_hat)) ** 0.5,
+        ),
+        Mistake(
+            "weights_left_out",
+            "That is the formula for a linear model with unit variance. Each outcome here has its own variance.",
+            lambda X, theta_hat: root_diagonal_of_inverse(X.T @ X),
+        ),
+        Mistake(
+            "divided_by_root_n_again",
+            "The matrix is already a sum over all the rows, so the sample size has been counted twice.",
+            lambda X, theta_hat: standard_errors(X, theta_hat) / np.sqrt(len(X)),
+        ),
+    ],
+    alternatives=[
+        lambda X, theta_hat: np.linalg.inv(information(X, theta_hat)).diagonal() ** 0.5,
+        lambda X, theta_hat: np.linalg.norm(np.linalg.pinv(X * np.sqrt(variance(X @ theta_hat))[:, None]), axis=1),
+    ],
+    why="The matrix that steers the climb also says how sharp the summit is, so standard errors come free.",
+    hints=[
+        r"The covariance of $AY$ is $A \Sigma A^\top$. What is $\Sigma$ here?",
+        "The middle of your product cancels one of its ends. Variances lie on the diagonal of what is left.",
+    ],
+)
+
+frozen_weights_explained = Written(
+    rubric={
+        "The step is zero exactly when the score is zero, whatever invertible matrix multiplies it": 1,
+        r"$\pi(1 - \pi) \le 1/4$, so frozen weights overstate the curvature and understate the variances": 1,
+        r"A test that works: one step from $\theta \neq 0$, the standard errors, or the speed of convergence": 1,
+    },
+    hints=[r"When is the lazy step zero? And how large can $\pi(1 - \pi)$ be?"],
+)
+
+
+def starting_point(rng, case):
+    """Starts that need one halving, several, and none; then some with more columns."""
+    if case < 3:
+        low, high = [(2.4, 3.1), (-5.5, -4.2), (0.5, 1.8)][case]
+        return dict(X=np.ones((2, 1), int), y=[0, 1], theta=[round(rng.uniform(low, high), 2)])
+    X, y, theta = problem(rng, case).values()
+    reach = [7, 1, 9][case % 3]
+    return dict(X=X, y=y, theta=(theta * reach / np.abs(X @ theta).max()).round(3))
+
+
+def first_that_climbs(X, y, theta, candidates):
+    start = height(X, y, theta)
+    return next((new for new in candidates if height(X, y, new) >= start), theta)
+
+
+FRACTIONS = 0.5 ** np.arange(40)[:, None]
+
+
+def halved(X, y, theta, fractions=FRACTIONS):
+    return first_that_climbs(X, y, theta, theta + fractions * move(X, y, theta))
+
+
+def halved_at_most_once(X, y, theta):
+    new = newton(X, y, theta)
+    return new if height(X, y, new) >= height(X, y, theta) else (theta + new) / 2
+
+
+def by_midpoints(X, y, theta):
+    new = by_diagonal_matrix(X, y, theta)
+    while height(X, y, new) <= height(X, y, theta):
+        new = (theta + new) / 2
+    return new
+
+
+halving_step = Function(
+    inputs=starting_point,
+    reference=halved,
+    mistakes=[
+        Mistake(
+            "never_halved",
+            "You always take the whole step, even when it lands lower than it started. That is how Newton diverges.",
+            newton,
+        ),
+        Mistake(
+            "halved_only_once",
+            "One halving is not always enough. Test the shorter step too.",
+            halved_at_most_once,
+        ),
+        Mistake(
+            "whole_step_not_tried",
+            "You halve before you look. Near the top the whole step is what makes Newton fast.",
+            lambda X, y, theta: halved(X, y, theta, FRACTIONS[1:]),
+        ),
+        Mistake(
+            "halved_the_destination",
+            r"You halve the new $\theta$, which pulls it towards zero. Halve the move from the old one.",
+            lambda X, y, theta: first_that_climbs(X, y, theta, FRACTIONS * newton(X, y, theta)),
+        ),
+    ],
+    alternatives=[halved, by_midpoints],
+    why="The log-likelihood can now never fall, and near the top the whole step is accepted, so no speed is lost.",
+    hints=[
+        "`irls_step` gives a destination. What is the move?",
+        "Note the log-likelihood at the start. Then write a loop that compares each candidate with it.",
+    ],
+)
+
+separation_proof = Proof(
+    steps={
+        "e": Step(),
+        "d": Step(),
+        "g": Step(after="d", too_soon="It speaks of log-odds that have not been described yet."),
+        "a": Step(after="g", too_soon="It needs the limit of each outcome's probability."),
+        "c": Step(after="ae", too_soon=r"It needs a value that $\ell$ approaches, and a reason why it is never met."),
+        "b": Wrong(
+            "concavity_taken_for_existence",
+            r"Concavity gives uniqueness, not existence: $-e^{-t}$ is strictly concave, negative, and always rising.",
+        ),
+        "f": Wrong(
+            "likelihood_unbounded",
+            "This likelihood is a probability, so it cannot exceed 1. The trouble is not that it grows without bound.",
+        ),
+    },
+    why="The likelihood has a least upper bound and no maximum, so there is nothing for any algorithm to find.",
+    hints=[r"Show that $\ell$ comes as near as you like to a certain value, and that it is always below that value."],
+)
+
+# Outcomes in increasing order of x, and whether the middle two rows share their x.
+PATTERNS = [
+    ("000111", False),
+    ("001011", False),
+    ("111000", False),
+    ("110100", False),
+    ("000111", True),
+    ("111000", True),
+    ("000000", False),
+    ("001100", False),
+    ("111111", False),
+    ("010111", True),
+    ("000100", False),
+]
+
+
+def outcomes_along_a_line(rng, case):
+    # After the patterns come some drawn at random, so that the answers are in no fixed order.
+    outcomes, tied = PATTERNS[case if case < len(PATTERNS) else rng.integers(len(PATTERNS))]
+    gaps = rng.integers(1, 6, 6)
+    gaps[3] *= not tied
+    x, y = rng.integers(-15, 10) + np.cumsum(gaps), np.array(list(outcomes), dtype=int)
+    order = rng.permutation(6) if case else np.arange(6)
+    return dict(x=x[order], y=y[order])
+
+
+def below(x, y, outcome, compare=np.less):
+    """Whether some row with this outcome lies below some row with the other."""
+    return compare.outer(x[y == outcome], x[y != outcome]).any()
+
+
+def no_threshold_separates(x, y):
+    sides = (2 * y - 1) * (x - x[:, None])
+    return np.ptp(y) > 0 and not ((sides >= 0).all(axis=1) | (sides <= 0).all(axis=1)).any()
+
+
+def by_linear_programming(x, y):
+    signed = (2 * y - 1)[:, None] * np.column_stack([np.ones(len(x)), x])
+    return optimize.linprog(-signed.sum(axis=0), -signed, np.zeros(len(x)), bounds=(-1, 1)).fun > -1e-7
+
+
+logistic_mle_exists = Function(
+    inputs=outcomes_along_a_line,
+    cases=len(PATTERNS) + 4,
+    reference=no_threshold_separates,
+    mistakes=[
+        Mistake(
+            "fit_reported_under_separation",
+            "You report an estimate even when a threshold splits the outcomes. A loop can stop, and return finite "
+            "numbers, without there being a maximum.",
+            lambda x, y: True,
+        ),
+        Mistake(
+            "only_checked_for_both_outcomes",
+            "Having both outcomes is not enough. Where do they lie along $x$?",
+            lambda x, y: np.ptp(y) > 0,
+        ),
+        Mistake(
+            "rising_separation_only",
+            "You notice when the ones lie above the zeros. But $v_1$ may be negative.",
+            lambda x, y: below(x, y, 1),
+        ),
+        Mistake(
+            "falling_separation_only",
+            "You notice when the ones lie below the zeros. But $v_1$ may be positive.",
+            lambda x, y: below(x, y, 0),
+        ),
+        Mistake(
+            "touching_counted_as_overlap",
+            "When the two outcomes only touch, at one value of $x$, a boundary can pass through that value.",
+            lambda x, y: below(x, y, 0, np.less_equal) and below(x, y, 1, np.less_equal),
+        ),
+        Mistake(
+            "one_outcome_only",
+            "What if every outcome is the same? Try $v_1 = 0$.",
+            lambda x, y: np.ptp(y) == 0 or no_threshold_separates(x, y),
+        ),
+        Mistake(
+            "empty_group",
+            "When every outcome is the same, one group is empty and has no least or greatest value. Is there a "
+            "maximum then? Try $v_1 = 0$.",
+            lambda x, y: max(x[y == 0]) > min(x[y == 1]) and max(x[y == 1]) > min(x[y == 0]),
+        ),
+    ],
+    alternatives=[lambda x, y: int(below(x, y, 0) and below(x, y, 1)), by_linear_programming],
+    why="Whether an estimate exists is a fact about the data, which no amount of iterating can change.",
+    hints=[
+        "Where $v_0 + v_1 x = 0$ there is a threshold. Sketch the outcomes along a line: when can one split them?",
+        "Compare the extremes of the two groups. Then think about ties, and about a group with nobody in it.",
+    ],
+    points=3,
+)
