@@ -253,7 +253,8 @@ def intercept_and_slope(x, y):
 
 # %%
 with once_written:
-    print("child = {:.2f} + {:.3f} × mid-parent".format(*intercept_and_slope(galton.parent, galton.child)))
+    alpha_hat, beta_hat = intercept_and_slope(galton.parent, galton.child)
+    print(f"child = {alpha_hat:.2f} + {beta_hat:.3f} × mid-parent")
 
 # %% [markdown]
 r"""
@@ -301,7 +302,9 @@ explore.slopes_settling()
 # %% [markdown]
 r"""
 The first panel is our theorem at work. The second settles just as firmly, on the wrong number, and more data will never reveal the fault. Read off
-from your formula the two cases in which there is no fault. In the third, a few enormous values of $X$ own the denominator. Each new record
+from your formula the two cases in which there is no fault.
+
+In the last panel, a few enormous values of $X$ own the denominator. Each new record
 flattens the line again, and the slope sinks towards zero, though the mean rises everywhere. There is no $\beta$ for it to estimate.
 
 ## Regression to the mean
@@ -346,7 +349,8 @@ Give the two heights as a pair, in that order, in inches and to at least two dec
 # %% exercise="galton_round_trip"
 ### BEGIN SOLUTION
 child_guess = np.dot(intercept_and_slope(galton.parent, galton.child), [1, 72])
-galton_round_trip = (child_guess, np.dot(intercept_and_slope(galton.child, galton.parent), [1, child_guess]))
+parent_guess = np.dot(intercept_and_slope(galton.child, galton.parent), [1, child_guess])
+galton_round_trip = (child_guess, parent_guess)
 ### END SOLUTION
 
 # %% [markdown]
@@ -378,7 +382,8 @@ def prize_winner_falls(n, luck, reps, rng):
 
 # %%
 with once_written:
-    print(f"In classes of 20, the winner falls back {prize_winner_falls(20, 1.0, 1000, np.random.default_rng(5)):.0%} of the time.")
+    share = prize_winner_falls(20, 1.0, 1000, np.random.default_rng(5))
+    print(f"In classes of 20, the winner falls back {share:.0%} of the time.")
 
 # %% [markdown]
 r"""

@@ -87,8 +87,8 @@ since covariance is linear in each argument,
 
 $$\operatorname{Var}(a^\top Y) = \sum_i \sum_j a_i a_j \operatorname{Cov}(Y_i, Y_j) = a^\top \Sigma\, a.$$
 
-A variance cannot be negative, so $a^\top \Sigma a \ge 0$ for **every** $a$. A symmetric matrix with that property is called *positive semi-definite*. We shall see
-shortly that every such matrix is the covariance of something. So not every plausible table is possible.
+A variance cannot be negative, so $a^\top \Sigma a \ge 0$ for **every** $a$. A symmetric matrix with that property is called *positive semi-definite*. So not every plausible
+table is possible. We shall see shortly that this is the only obstacle: every such matrix is the covariance of something.
 """
 
 # %% [markdown]
@@ -213,7 +213,8 @@ Here is the table of 10,000 simulated penguins. Compare it with the real one abo
 
 # %%
 with once_written, np.printoptions(precision=1, suppress=True):
-    simulated_rows = correlated_draws(*mean_and_covariance(gentoo_rows), 10_000, np.random.default_rng(6))
+    gentoo_table = mean_and_covariance(gentoo_rows)
+    simulated_rows = correlated_draws(*gentoo_table, 10_000, np.random.default_rng(6))
     print(*mean_and_covariance(simulated_rows), sep="\n\n")
 
 # %% [markdown]
@@ -354,7 +355,7 @@ Normal entries, with the same two moments, give $2/\pi$, about 0.64.
 
 # %% [markdown]
 r"""
-Remember that when you choose a model after looking at the outcomes: the matrices of lesson 07 are then no longer fixed. Our rule of thumb, though, is the same for every bird, and we are ready to judge it.
+This is more than a curiosity. Choose a model after looking at the outcomes, and the matrices of lesson 07 are no longer fixed. Our rule of thumb, though, is the same for every bird, and we are ready to judge it.
 """
 
 # %% [markdown]
@@ -367,8 +368,8 @@ the table, `mean_and_covariance(gentoo_rows)`, whose order is bill, flipper, mas
 
 # %% exercise="ruler_rule_error"
 ### BEGIN SOLUTION
-miss_weights = np.array([-30, -15, 1])
-ruler_rule_error = np.sqrt(quadratic_form_mean(np.outer(miss_weights, miss_weights), *mean_and_covariance(gentoo_rows)))
+squared_miss = np.outer([-30, -15, 1], [-30, -15, 1])
+ruler_rule_error = np.sqrt(quadratic_form_mean(squared_miss, *mean_and_covariance(gentoo_rows)))
 ### END SOLUTION
 
 # %% [markdown]
