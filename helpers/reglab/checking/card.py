@@ -10,11 +10,18 @@ from markupsafe import Markup, escape
 from reglab.checking.key import Key
 from reglab.checking.verdict import LOOKS, Status, Verdict, points
 
+# One pattern for both, so that a power inside a code span is never read as bold.
+_SPAN = re.compile(r"`([^`]+)`|(?<![\w)\]])\*\*(?=[\w(`$])(.+?)\*\*")
+
 
 def inline(text: str) -> Markup:
     """Code spans and bold. Mathematics between dollar signs is left for the page to typeset."""
-    html = re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text)))
-    return Markup(re.sub(r"(?<![\w>])\*\*(?=[\w(])(.+?)\*\*", r"<strong>\1</strong>", html))
+
+    def tagged(span: re.Match[str]) -> str:
+        code, bold = span.groups()
+        return f"<code>{code}</code>" if code else f"<strong>{_SPAN.sub(tagged, bold)}</strong>"
+
+    return Markup(_SPAN.sub(tagged, str(escape(text))))
 
 
 _templates = Environment(loader=PackageLoader("reglab.checking"), autoescape=True, trim_blocks=True)
@@ -30,26 +37,27 @@ def show_card(
     notes: Sequence[str] = (),
     evidence: str = "",
     latex: str = "",
+    aside: str = "",
 ) -> None:
     symbol, word, colour = LOOKS[look]
     heading = heading or word
     html = _CARD.render(
         look=look, symbol=symbol, heading=heading, colour=colour, message=message,
-        notes=notes, evidence=evidence, latex=latex,
+        notes=notes, evidence=evidence, latex=latex, aside=aside,
     )  # fmt: skip
-    text = "\n".join(filter(None, [f"{symbol} {heading}. {message}", *notes, evidence]))
+    text = "\n".join(filter(None, [f"{symbol} {heading}. {message}", *notes, evidence, aside]))
     display({"text/html": html, "text/plain": text}, raw=True)
 
 
 def show_verdict(verdict: Verdict, key: Key) -> None:
-    message, notes = verdict.message, verdict.notes
+    message, aside = verdict.message, ""
     if verdict.status == "blank":
         message = "Write your answer in the cell above, run that cell, then run this one."
     elif verdict.status == "to_mark":
         message = "Your answer has the right form. Whether it is right is decided when you hand in."
     if verdict.status not in ("correct", "to_mark"):
-        notes = [*notes, f'For a nudge, run `hint("{key.name}")` in a new cell.']
-    show_card(verdict.status, message, notes=notes, evidence=verdict.evidence, latex=verdict.latex)
+        aside = f'For a nudge, run `hint("{key.name}")` in a new cell.'
+    show_card(verdict.status, message, notes=verdict.notes, evidence=verdict.evidence, latex=verdict.latex, aside=aside)
 
 
 def show_progress(keys: list[Key], verdicts: Mapping[str, Verdict]) -> None:
