@@ -154,7 +154,7 @@ Save with **Ctrl+S** (Cmd+S on a Mac), and hand in the `.ipynb` file. Keep your 
 saved file, open a terminal (File ▸ New ▸ Terminal) and run `reglab check NOTEBOOK`, with the file's name in place of `NOTEBOOK`.
 
 > **On Binder, saving is not enough.** Binder deletes everything after ten idle minutes, and working on paper counts as idle. So there the lessons keep
-> your answers in your browser's storage, offer them back when you open a fresh copy, and show a **Download** button. Use the button whenever you pause:
+> your answers in your browser's storage, offer them back when you open a fresh copy, and show a **Download notebook** button. Use the button whenever you pause:
 > your next launch may be on another host, which cannot see what the browser stored for this one.
 
 ## Notation

@@ -55,7 +55,7 @@ r"""
 Pick a child at random. Call the child's height $Y$, the **outcome**, and the mid-parent's height $X$, the **predictor**.
 There are two ways to look at the picture.
 
-**Predictive regression** looks up one column. It takes $X = x$ as given and asks about the *conditional* distribution of $Y$.
+**Predictive regression** looks at one column. It takes $X = x$ as given and asks about the *conditional* distribution of $Y$.
 How many families stand in the other columns is no concern of it.
 
 **Descriptive regression** stands back and looks at the whole cloud. It treats $X$ and $Y$ as random together, and asks for a
@@ -341,7 +341,7 @@ sees only the table of columns.
 
 # %%
 with once_written:
-    signal = conditional_means(galton.parent, galton.child)
+    signal = np.array(conditional_means(galton.parent, galton.child))
     noise = galton.child - signal
     print(f"signal {signal.var():.3f} + noise {noise.var():.3f} = {signal.var() + noise.var():.3f}")
     print(f"Var Y = {galton.child.var():.3f}, so R² = {signal.var() / galton.child.var():.4f}")
@@ -349,8 +349,8 @@ with once_written:
 # %%
 with once_written:
     columns = [galton.child[galton.parent == height] for height in np.unique(galton.parent)]
-    table = np.array([(len(column) / len(galton.child), column.mean(), column.std()) for column in columns])
-    print(f"R² from the table = {share_from_table(*table.T):.4f}")
+    sizes, means, sds = np.transpose([(len(c), c.mean(), c.std()) for c in columns])
+    print(f"R² from the table = {share_from_table(sizes / sizes.sum(), means, sds):.4f}")
 
 # %% [markdown]
 r"""
@@ -413,7 +413,7 @@ def curved_world(a, c, sigma, theta):
 
 # %% [markdown]
 r"""
-Try $a = 0$ and a tiny $\sigma$ in your formulas. Then $X$ all but determines $Y$, and yet no line does better than the flat one.
+Try $a = 0$, $c = 1$ and a tiny $\sigma$ in your formulas. Then $X$ all but determines $Y$, and yet no line does better than the flat one.
 Whoever tries only lines will report that there is no signal.
 
 ## From the population to a sample
@@ -423,7 +423,7 @@ estimate gives a **fitted value** $\hat y_i$ for each observation, and leaves a 
 residuals. We never see the errors $U_i$, since we never know $\mu$.
 
 The commonest fit is the *least squares* line: of all intercepts and slopes, the pair with the smallest sum of squared residuals.
-Later lessons derive it. Today `np.polyfit` will find it for us.
+Later lessons derive it. Today we let the computer find it.
 """
 
 # %% [markdown]
@@ -461,7 +461,7 @@ With an intercept they agree, because least squares then makes the residuals ave
 those were the facts that our proof used. (Lesson 07 shows why it does.) Galton's line scores 0.21, nearly all that his eleven separate means could manage.
 
 Without an intercept the guarantee is gone. On NIST's data $1 - \text{RSS}/\text{TSS}$ is −0.157, since the line does worse than $\bar y$ alone, while the
-squared correlation is 1. Most software then quietly switches to yet another version, the *uncentred* $1 - \text{RSS}/\sum_i y_i^2$, and reports 0.9994.
+squared correlation is 1. Software such as R then quietly switches to yet another version, the *uncentred* $1 - \text{RSS}/\sum_i y_i^2$, and reports 0.9994.
 If a fit has no intercept, ask which $R^2$ you are being shown.
 
 Even with an intercept, a sample $R^2$ is a random estimate of the parameter, and it flatters. Column means differ by luck alone, and the statistic counts
@@ -490,13 +490,16 @@ def r_squared_by_luck(columns, per_column, reps, rng):
     ### END SOLUTION
 
 
+# %% [markdown]
+r"""
+Now give it Galton's 11 columns, and fill them little by little, with a hundred samples at each size.
+"""
+
 # %%
 with once_written:
     for per_column in (2, 10, 84):
         lucky = r_squared_by_luck(11, per_column, 100, np.random.default_rng(1))
-        print(
-            f"11 columns of {per_column:2}: R² averages {lucky.mean():.3f}, and the largest of 100 is {lucky.max():.3f}"
-        )
+        print(f"11 columns of {per_column:2}: mean R² {np.mean(lucky):.3f}, largest {np.max(lucky):.3f}")
 
 # %% [markdown]
 r"""
