@@ -29,7 +29,7 @@ from reglab import check, explore, hint, progress
 r"""
 ## Move a picture
 
-A sunflower is measured every Sunday, and we want a line that sums up its growth. The score of a line is the total of its squared misses, so lower is better.
+A sunflower is measured every Sunday, and we want a line that sums up its growth. A line misses each measurement by some error, and its score is the total of the squared errors, so lower is better.
 
 **Predict first.** About how many centimetres does the plant gain in a week? Run the cell, guess from the flowers, and only then move the sliders.
 (Click one, and the arrow keys work.) We shall always ask you to guess first, because a surprise teaches more than a demonstration.
