@@ -3,12 +3,17 @@
 import copy
 import csv
 import json
+import os
+import shutil
+import subprocess
+import sysconfig
 from dataclasses import dataclass
 from pathlib import Path
 
 from reglab.authoring.editions import notebook
 from reglab.grading.course import Course
 from reglab.grading.grade import Options, grade
+from reglab.grading.gradebook import Book
 from reglab.grading.publish import Summary
 from worked import LESSONS, ROOT, lesson
 
@@ -109,3 +114,34 @@ def hand_in(folder, work):
 
 def graded(path, folder, runner, root=ROOT, **options):
     return Results(folder, grade(path, Course(folder, root), runner, Options(**options)))
+
+
+def command(program, *arguments, cwd=None):
+    """Run one of this environment's programs, as it would run with the environment activated."""
+    scripts = sysconfig.get_path("scripts")
+    environment = {**os.environ, "PATH": os.pathsep.join([scripts, os.environ["PATH"]])}
+    line = [str(Path(scripts, program)), *map(str, arguments)]
+    return subprocess.run(line, cwd=cwd, env=environment, capture_output=True, text=True, check=False)
+
+
+def enter_mark(folder, student, cell, points, comment=None):
+    """What Formgrader does when a TA types a mark."""
+    with Book(folder) as book:
+        grade = book.nbgrader.find_grade(cell, LESSON, LESSON, student)
+        grade.manual_score, grade.needs_manual_grade = points, False
+        book.nbgrader.find_comment(cell.removesuffix("-check"), LESSON, LESSON, student).manual_comment = comment
+        book.db.commit()
+
+
+def copy_of_lessons(folder):
+    """Lesson 02 alone, in a root of its own that a test may edit."""
+    for part in ("solutions", "autograde_tests"):
+        (folder / part).mkdir(parents=True)
+        shutil.copy(ROOT / part / f"{LESSON}.py", folder / part)
+    return folder
+
+
+def edit(path, old, new):
+    text = path.read_text(encoding="utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new, 1), encoding="utf-8")

@@ -1,5 +1,9 @@
+import sys
+
 import pytest
 from hypothesis import HealthCheck, settings
+
+from reglab.grading.run import Limits, Runner
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -16,3 +20,9 @@ def pytest_collection_modifyitems(config, items):
         for item in items:
             if item.get_closest_marker("slow"):
                 item.add_marker(pytest.mark.skip(reason="a long sweep: pass --slow"))
+
+
+@pytest.fixture(scope="module")
+def runner():
+    with Runner(Limits(cpu_seconds=3, submission_seconds=30), confined=sys.platform == "linux") as warm:
+        yield warm

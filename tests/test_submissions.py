@@ -17,11 +17,8 @@ from reglab.checking.verdict import points
 from reglab.errors import Refusal
 from reglab.grading.assess import assess
 from reglab.grading.recover import Handout, recover
-from reglab.grading.run import Limits, Runner
 from reglab.grading.submission import exercise_lessons, read_notebook, recognise
 from worked import ROOT
-
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
 
 SLOPE, CHECK = "origin_slope", "origin_slope-check"
 WRONG_SLOPE = "def origin_slope(x, y):\n    return y.mean() / x.mean()"
@@ -141,12 +138,6 @@ def origin_slope(x, y):
 
 
 @pytest.fixture(scope="module")
-def runner():
-    with Runner(Limits(cpu_seconds=3, submission_seconds=30)) as warm:
-        yield warm
-
-
-@pytest.fixture(scope="module")
 def results(tmp_path_factory, runner):
     folder = tmp_path_factory.mktemp("class")
     course, work = folder / "course", folder / "work"
@@ -256,6 +247,7 @@ def test_feedback_cannot_be_made_to_quote_a_secret_input(results):
     assert practice <= quoted <= practice | {"1090.0"}  # the lesson itself calls it on Hubble's data
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
 def test_prying_is_denied(results):
     assert "denied 6 of 6" in results.feedback("prying")
     assert not (results.folder / "planted").exists()

@@ -56,7 +56,7 @@ def _judge_values(key: Key, truth: Truth, attempt: Attempt) -> Verdict:
     else:
         name, message = diagnose.explain(key, truth, attempt, got, expected, failing)
         verdict = Verdict("wrong", message, diagnosis=name, evidence=shown)
-    passing = [name for name, right in zip(key.parts, table.all(axis=0), strict=False) if right]
+    passing = [name for name, right in zip(key.parts, np.ravel(table.all(axis=0)), strict=False) if right]
     if not passing or _changed_argument(key, attempt):
         return verdict
     note = "Already right: " + ", ".join(f"`{name}`" for name in passing) + "."

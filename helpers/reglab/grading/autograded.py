@@ -38,5 +38,5 @@ def autograded_notebook(entry: Entry, scheme: Scheme) -> bytes:
 
 
 def _cell(cell_type: str, name: str, source: str) -> dict[str, Any]:
-    code = {"execution_count": None, "outputs": []} if cell_type == "code" else {}
+    code: dict[str, Any] = {"execution_count": None, "outputs": []} if cell_type == "code" else {}
     return {"cell_type": cell_type, "id": name, "metadata": {}, "source": source, **code}

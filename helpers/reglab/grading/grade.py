@@ -63,7 +63,7 @@ def _grade_stale(course: Course, book: Book, runner: Runner, jobs: int) -> int:
                 schemes[entry.lesson] = course.scheme(entry.lesson, book)
             written = course.notebook_path("autograded", entry.student, entry.lesson).exists()
             if entry.stamp != _stamp(entry, schemes[entry.lesson], runner) or not written:
-                stale.append((entry.lesson, entry.student))
+                stale.append(entry)
     handouts = {name: Handout(read_notebook(scheme.handout), scheme.practice) for name, scheme in schemes.items()}
 
     def grade_one(before: Entry) -> tuple[Entry, Entry]:
@@ -80,7 +80,7 @@ def _grade_stale(course: Course, book: Book, runner: Runner, jobs: int) -> int:
 
     pool = ThreadPoolExecutor(jobs)
     try:
-        futures = as_completed([pool.submit(grade_one, entry) for pair in stale if (entry := book.entry(*pair))])
+        futures = as_completed([pool.submit(grade_one, entry) for entry in stale])
         shown = track(futures, "Grading", total=len(stale), console=Console(stderr=True), transient=True)
         for lesson, batch in _batches(future.result() for future in shown):
             book.save([after for _, after in batch if after.held])

@@ -1,0 +1,203 @@
+"""The TA's side: grading again, resubmissions, interruptions, downloads in and sheets out."""
+
+import contextlib
+import errno
+import subprocess
+import sys
+import time
+import zipfile
+from pathlib import Path
+
+import psutil
+import pytest
+import sqlalchemy
+
+from classroom import (
+    AUTOMATIC,
+    LESSON,
+    WRITTEN,
+    Results,
+    Work,
+    command,
+    copy_of_lessons,
+    edit,
+    enter_mark,
+    graded,
+    hand_in,
+)
+from downloads import write_sample, write_zip
+from reglab.errors import Refusal
+from reglab.grading.course import Course
+from reglab.grading.gradebook import Book
+from reglab.grading.lms import parse_due
+
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
+NEW_EXERCISE = '''# %% [markdown]
+r"""
+### One more
+
+Pick (a) or (b).
+"""
+
+# %% exercise="one_more"
+### BEGIN SOLUTION
+one_more = "a"
+### END SOLUTION
+
+# %%
+progress()'''
+NEW_RECORD = 'one_more = Choice(options={"a": Right("."), "b": Wrong("other", ".")}, why=".", hints=["."])\n\nSUMS ='
+
+
+def test_a_changed_lesson_updates_scores_and_keeps_marks(tmp_path, runner):
+    root, course = copy_of_lessons(tmp_path / "root"), tmp_path / "course"
+    work = hand_in(tmp_path / "work", {"ann": Work().set("hubble_age", "hubble_age = 2.2"), "bob": Work()})
+    assert graded(work, course, runner, root).points("ann") == AUTOMATIC - 1
+    enter_mark(course, "ann", WRITTEN, 2, "Say *why* it is linear.")
+    enter_mark(course, "bob", "origin_slope-check", 0.5)
+    assert graded(work, course, runner, root).summary.ran == 0
+
+    records = root / "autograde_tests" / f"{LESSON}.py"
+    edit(records, 'needs=["origin_slope"],', "rtol=0.05,")
+    edit(records, "SUMS =", NEW_RECORD)
+    edit(root / "solutions" / f"{LESSON}.py", "# %%\nprogress()", NEW_EXERCISE)
+    results = graded(hand_in(tmp_path / "late", {"cy": Work().stripped()}), course, runner, root)
+    assert results.summary.ran == 3
+    assert (results.points("ann"), results.points("bob")) == (AUTOMATIC + 2, AUTOMATIC - 1.5)
+    assert "Say <em>why</em> it is linear." in results.feedback("ann")
+    assert results.score("cy", "one_more")["status"] == "blank"
+    with Book(course) as book:
+        assert book.nbgrader.find_submission(LESSON, "ann").score == AUTOMATIC + 2
+
+
+def test_a_resubmission_keeps_the_marks_of_unchanged_answers_only(tmp_path, runner):
+    course = tmp_path / "course"
+    graded(hand_in(tmp_path / "first", {"ann": Work(), "bob": Work()}), course, runner)
+    for student in ("ann", "bob"):
+        enter_mark(course, student, WRITTEN, 2.5, "Good.")
+    again = {"ann": Work().blank("linear_models"), "bob": Work().set(WRITTEN, "I have thought again.")}
+    results = graded(hand_in(tmp_path / "second", again), course, runner)
+    assert results.points("ann") == AUTOMATIC - 1 + 2.5
+    assert results.score("bob", WRITTEN)["status"] == "to_mark"
+    assert "old mark, 2.5" in results.triage("bob")
+    assert [path.read_bytes() for path in (course / "superseded" / "bob").rglob("*.ipynb")] == [Work().bytes()]
+    with Book(course) as book:
+        assert book.nbgrader.find_grade(WRITTEN, LESSON, LESSON, "bob").needs_manual_grade
+        assert not book.nbgrader.find_grade(WRITTEN, LESSON, LESSON, "ann").needs_manual_grade
+
+
+def test_grading_the_courses_own_copies_changes_nothing(tmp_path, runner):
+    course = tmp_path / "course"
+    first = graded(hand_in(tmp_path / "work", {"Zoë Sample": Work()}), course, runner).rows("grades.csv")
+    again = graded(course / "submitted", course, runner)
+    assert (again.summary.ran, again.rows("grades.csv")) == (0, first)
+
+
+def test_the_latest_attempt_counts_and_lateness_costs_nothing(tmp_path, runner):
+    def attempt(day):
+        return f"ps1_ann_attempt_2027-02-{day}-12-00-00_ps1.ipynb"
+
+    course, due = tmp_path / "course", parse_due("2027-02-13")
+    both = write_zip(tmp_path / "both.zip", {attempt(15): Work().bytes(), attempt(11): Work("student").bytes()})
+    results = graded(both, course, runner, due=due)
+    assert (results.points("ann"), results.grade("ann")["late"], results.grade("ann")["attempts"]) == (
+        AUTOMATIC,
+        "yes",
+        "2",
+    )
+    assert "2 attempts" in results.summary.triage[0][1]
+    older = write_zip(tmp_path / "older.zip", {attempt(11): Work("student").bytes()})
+    assert graded(older, course, runner).points("ann") == AUTOMATIC
+
+
+@pytest.mark.parametrize("system", ["canvas", "moodle", "blackboard", "brightspace", "gradescope"])
+def test_a_download_goes_through_to_the_filled_sheet(tmp_path, runner, system):
+    notebooks = {"Ann Sample": Work().blank(WRITTEN).bytes(), "Bob Sample": Work().bytes(), "Cy Sample": b"%PDF"}
+    sample = write_sample(system, tmp_path, notebooks, absent=["Di Sample"])
+    results = graded(sample.download, tmp_path / "course", runner, roster=sample.sheet)
+    assert results.points(sample.ids["Ann Sample"]) == AUTOMATIC
+    original, filled = (
+        sample.sheet.read_bytes(),
+        (results.folder / "results" / f"filled-{sample.sheet.name}").read_bytes(),
+    )
+    grades = sample.grades(filled)
+    assert float(grades["Ann Sample"]) == 8.5
+    assert grades == {**sample.grades(original), "Ann Sample": grades["Ann Sample"]}
+    typed = grades["Ann Sample"].encode("utf-16-le" if system == "blackboard" else "utf-8")
+    assert filled.replace(typed, b"", 1) == original
+    assert all(f"1 {reason}" in results.summary.sheets[0] for reason in ("absent", "unreadable", "still to mark"))
+    if system in ("canvas", "moodle"):
+        with zipfile.ZipFile(results.folder / "results" / f"feedback-{LESSON}.zip") as archive:
+            assert len(archive.namelist()) == 3
+
+
+def test_a_second_grader_is_refused(tmp_path, runner):
+    work = hand_in(tmp_path / "work", {"ann": Work()})
+    with Course(tmp_path / "course").claimed(), pytest.raises(Refusal, match="already working"):
+        graded(work, tmp_path / "course", runner)
+
+
+@pytest.mark.parametrize("full", ["files", "gradebook"])
+def test_a_full_disk_leaves_earlier_results_intact(tmp_path, runner, monkeypatch, full):
+    course = tmp_path / "course"
+    graded(hand_in(tmp_path / "first", {"ann": Work()}), course, runner)
+    before = {path: path.read_bytes() for path in (course / "results").rglob("*.*")}
+    more = hand_in(tmp_path / "second", {"ann": Work("student"), **{f"s{n}": Work() for n in range(20)}})
+
+    def half_write(path, content):
+        with path.open("wb") as file:
+            file.write(content[: len(content) // 2])
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    def no_more_pages(connection, record):
+        connection.execute("PRAGMA max_page_count = 1")
+
+    with contextlib.ExitStack() as stack:
+        if full == "files":
+            stack.enter_context(monkeypatch.context()).setattr(Path, "write_bytes", half_write)
+        else:
+            sqlalchemy.event.listen(sqlalchemy.Engine, "connect", no_more_pages)
+            stack.callback(sqlalchemy.event.remove, sqlalchemy.Engine, "connect", no_more_pages)
+        with pytest.raises((OSError, Refusal), match=r"No space|disk is full"):
+            graded(more, course, runner)
+    assert {path: path.read_bytes() for path in (course / "results").rglob("*.*")} == before
+    assert graded(more, course, runner).points("ann") == 0
+
+
+@on_linux
+def test_a_killed_grader_leaves_no_child_and_the_next_run_finishes(tmp_path):
+    course = tmp_path / "course"
+    work = {f"s{n:02}": Work() for n in range(30)} | {"z": Work().around("origin_slope", "import time; time.sleep(3)")}
+    arguments = ["grade", hand_in(tmp_path / "work", work), "--course", course, "--jobs", "1"]
+    program = [sys.executable, "-c", "from reglab.cli import app; app()", *map(str, arguments)]
+    with subprocess.Popen(program, stdout=subprocess.DEVNULL) as grader:
+        while not (course / "autograded" / "s29").exists():
+            assert grader.poll() is None
+            time.sleep(0.05)
+        time.sleep(1)
+        children = psutil.Process(grader.pid).children(recursive=True)
+        grader.kill()
+    _, alive = psutil.wait_procs(children, timeout=10)
+    assert children and all(child.status() == psutil.STATUS_ZOMBIE for child in alive)
+    finished = command("reglab", *arguments)
+    assert finished.returncode == 0 and "Run this time: 6." in finished.stdout
+    assert [float(row["points"]) for row in Results(course).rows("grades.csv")] == [AUTOMATIC] * 31
+
+
+@on_linux
+def test_exit_statuses_and_the_sample_class(tmp_path):
+    assert command("reglab", "sample", tmp_path, "--students", 6).returncode == 0
+    arguments = tmp_path / "submissions.zip", "--course", tmp_path / "course", "--roster", tmp_path / "sheet.csv"
+    attention = command("reglab", "grade", *arguments)
+    assert attention.returncode == 1 and "is a PDF" in attention.stdout and "4 still to mark" in attention.stdout
+    (tmp_path / "empty").mkdir()
+    refused = command("reglab", "grade", tmp_path / "empty", "--course", tmp_path / "course")
+    assert refused.returncode == 2 and "no submissions" in refused.stderr and "Traceback" not in refused.stderr
+
+
+def test_reglab_check_finds_an_answer_that_leans_on_a_deleted_cell(tmp_path):
+    leaning = Work().set("origin_slope", "def origin_slope(x, y):\n    return dot(x, y) / dot(x, x)")
+    hand_in(tmp_path, {"a/ready.ipynb": Work(), "a/leaning.ipynb": leaning})
+    assert command("reglab", "check", tmp_path / "a" / "ready.ipynb").returncode == 0
+    found = command("reglab", "check", tmp_path / "a" / "leaning.ipynb")
+    assert found.returncode == 1 and "name 'dot' is not defined" in found.stdout
