@@ -269,7 +269,7 @@ normal_limit_cases = {"b", "e"}
 # %% [markdown]
 r"""
 Go back to the curve that defeated the first picture: $g(t) = t^2 + 1$ at $\theta = 0$, where the tangent is flat. Our proof still runs, but it ends at $0 \cdot Z$.
-That is true and of little use. It says only that the error in $g(T_n)$ is smaller than $1/\sqrt n$, and it would be absurd to report a standard error of zero. We need a stronger magnifying glass, so multiply by $n$:
+That is true and of little use. It says only that the error in $g(T_n)$ shrinks faster than $1/\sqrt n$, and it would be absurd to report a standard error of zero. We need a stronger magnifying glass, so multiply by $n$:
 
 $$n\,\big(g(T_n) - g(0)\big) = \big(\sqrt n\,T_n\big)^2.$$
 
@@ -323,22 +323,24 @@ function of a vector with a Normal limit, and lesson 06's rule $A \Sigma A^\top$
 $$g(\hat\theta) \text{ is approximately } N\big(g(\theta),\ \nabla g^\top \, V\, \nabla g\big).$$
 
 For logistic regression, lesson 10 estimated $V$ by $(X^\top W X)^{-1}$. It already shrinks with the sample size, so there is no further $n$ to divide by. A few Newton steps bring it back.
+(`special.expit` is SciPy's logistic function, and `special.logit` its inverse.)
 """
 
 # %%
 flight_design = np.column_stack([np.ones(23), challenger.temperature])
 flight_theta = np.zeros(2)
 for _ in range(8):
-    flight_pi = special.expit(flight_design @ flight_theta)  # expit is SciPy's name for the logistic function
+    flight_pi = special.expit(flight_design @ flight_theta)
     flight_cov = np.linalg.inv(flight_design.T * (flight_pi * (1 - flight_pi)) @ flight_design)
     flight_theta = flight_theta + flight_cov @ flight_design.T @ (challenger.any_distress - flight_pi)
 
-print("estimates", flight_theta.round(4), "covariance", flight_cov.round(4), sep="\n")
+print("estimates: ", flight_theta.round(4).tolist())
+print("covariance:", flight_cov.round(4).tolist())
 
 # %% [markdown]
 r"""
 Do not overlook the off-diagonal entry. The two estimates have a correlation of −0.997: the flights pin the curve down near 68 °F, so a steeper fall must come with a higher intercept, away at 0 °F.
-In a prediction their errors largely cancel.
+In a prediction near the data, their errors largely cancel.
 
 ## Two intervals for one cold morning
 
@@ -382,7 +384,7 @@ def fitted_probability_interval(x_new, theta_hat, cov):
 r"""
 As $n$ grows the two intervals agree, since over a short enough range the curve is its tangent. But we have 23 flights.
 
-**Predict first.** Slide from 65 °F down to 31 °F, away from all the data. Will the direct interval grow wider or narrower? Will yours? The picture runs your own `fitted_probability_interval`.
+**Predict first.** The direct interval was tiny at 31 °F. As you slide there from 65 °F, away from all the data, will yours shrink too? Guess its lower end: 0.99, 0.9 or 0.5? The picture runs your own `fitted_probability_interval`.
 """
 
 # %%
@@ -438,8 +440,8 @@ def risk_threshold(risk, theta_hat, cov):
 # %%
 with once_written:
     for chance in [0.1, 0.5, 0.9]:
-        degrees, give_or_take = risk_threshold(chance, flight_theta, flight_cov)
-        print(f"The risk is {chance:.0%} at {degrees:.1f} °F, with a standard error of {give_or_take:.1f} °F")
+        degrees, error = risk_threshold(chance, flight_theta, flight_cov)
+        print(f"The risk is {chance:.0%} at {degrees:.1f} °F (standard error {error:.1f} °F)")
 
 # %% [markdown]
 r"""

@@ -286,7 +286,8 @@ That interval covers exactly when $|T| \le z$, so theory can now predict your si
 with once_written:
     for size in [2, 4, 10]:
         simulated = plug_in_z_coverage(5, 3, size, 0.95, 3000, np.random.default_rng(1908))
-        print(f"n = {size:2}: simulated {simulated:.3f}, from the t law {2 * stats.t.cdf(1.96, size - 1) - 1:.3f}")
+        exact = 2 * stats.t.cdf(1.96, size - 1) - 1
+        print(f"n = {size:2}: simulated {simulated:.3f}, from the t law {exact:.3f}")
 
 # %% [markdown]
 r"""
@@ -302,7 +303,7 @@ explore.t_beside_the_normal()
 
 # %% [markdown]
 r"""
-**Now answer.** At 95%, from which $n$ on is the t multiplier within 10% of 1.96, that is, below 2.16? And as $n$ grows, what happens to the shaded share on the right, while the curve itself closes in on 1?
+**Now answer.** At 95%, how many values do you need to bring the t multiplier below 2.5? Below 2? And as $n$ grows, what happens to the shaded share on the right, while the curve itself closes in on 1?
 
 *On average* the t interval is the wider, at every $n$ and every level. To see why, write $R = \hat\sigma/\sigma$. It is independent of $Z$, so given $R$ the t interval covers with probability $2\Phi(tR) - 1$. That is a strictly concave function of $R > 0$, so by
 Adam's law (the tower property) and Jensen's inequality,
@@ -375,7 +376,7 @@ with once_written:
     hubble = data.hubble()
     hubble_design = np.column_stack([np.ones(24), hubble.distance])
     hubble_interval = coefficient_t_interval(hubble_design, hubble.velocity, 1, 0.95)
-    print("Hubble's constant, in km/s per Mpc:", np.round(hubble_interval))
+    print("Hubble's constant: from {:.0f} to {:.0f} km/s per Mpc".format(*hubble_interval))
 
 # %% [markdown]
 r"""
@@ -428,7 +429,7 @@ r"""
 | t | $t\,\hat\sigma/\sqrt n$, random | exact |
 
 - The t interval is wider than the known-$\sigma$ one on average, but not always.
-- Paired measurements are not independent; their differences can be. Student's ten differences put the gain between 0.70 and 2.46 hours.
+- Paired measurements are not independent; their differences can be. Student's ten differences put the gain between about 40 minutes and two and a half hours.
 - An interval measures the noise that the model knows about. A large sample forgives skewness. It does not forgive dependence, or a wrong ruler.
 
 ## The end of the course
@@ -436,7 +437,7 @@ r"""
 We began by splitting an outcome into signal and noise. Since then we have asked the same three questions of every model, whether its mean was a line, a logistic curve or an exponential. *What should we estimate, and how?* Moments, least squares and likelihood
 answered that. *How would the estimate vary if we ran the study again?* Sometimes algebra told us exactly, and otherwise a tangent line told us approximately. *What did we assume, and what happens when it fails?* For that you broke each theorem yourself, in a simulation.
 
-The third question is the one that no software will ask for you. Hubble and Michelson both did their arithmetic correctly.
+The third question is the one that no software will ask for you. No amount of arithmetic would have saved Hubble or Michelson.
 
 From here, generalised linear models gather lessons 09, 10 and 13 into one theory, the bootstrap finds standard errors when the algebra runs out, and causal inference asks when a slope tells you what would happen if you intervened.
 To go back over anything, use the map and index in [lesson 00](00_start_here.ipynb).

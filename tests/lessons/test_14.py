@@ -41,13 +41,12 @@ def test_quoted_figures():
     assert lag_one == pytest.approx(published("michelson")["lag1_autocorrelation"])
     for phrase in [
         *(f"{lesson['chance_t_is_narrower'](n, 0.95):.2f} for $n = {n}$" for n in (5, 10, 100)),
-        "between {:.2f} and {:.2f} hours".format(*lesson["extra_sleep_interval"]),
         f"from {low:,.0f} to {high:,.0f} km/s",
         f"one part in {round((high + low) / (high - low), -3):,.0f}",
         f"correlation of {lag_one:.2f}",
         f"only about {high - low:.0f} km/s",
         f"mean is {speed.mean() - 299_792.458:.0f} km/s above",
-        f"below {1.1 * 1.96:.2f}",
     ]:
         assert phrase in prose("14")
     assert round(1 / (2 * stats.t.sf(1.96, 3))) == 7
+    assert np.round(60 * np.array(lesson["extra_sleep_interval"]), -1).tolist() == [40, 150]
