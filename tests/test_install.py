@@ -90,7 +90,7 @@ def test_an_editable_install_uses_the_checkout(clone, tmp_path):
 def test_repo2docker_picks_the_intended_python_and_installs_the_package(clone, tmp_path):
     tools = environment(tmp_path, sys.executable, "jupyter-repo2docker", cwd=tmp_path)
     dockerfile = run(tools / "repo2docker", "--no-build", "--debug", clone, cwd=tmp_path)
-    assert "environment.py-3.12-" in dockerfile
+    assert "Building conda environment for python=3.12" in dockerfile
     # The "." line installs the package only if the whole repository has been copied by then.
     steps = ["src/ ${REPO_DIR}/", 'pip install --no-cache-dir -r "binder/requirements.txt"', "./binder/postBuild"]
     assert sorted(steps, key=dockerfile.index) == steps
