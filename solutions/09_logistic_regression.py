@@ -265,10 +265,9 @@ A blind search can finish the job, using your function.
 
 # %%
 with once_written:
-    search = optimize.minimize(
-        lambda theta: -logistic_log_likelihood(challenger_design, challenger.any_distress, theta), [10, -0.15]
-    )
-    print(f"intercept {search.x[0]:.2f}    slope {search.x[1]:.4f}    log-likelihood {-search.fun:.2f}")
+    X, y = challenger_design, challenger.any_distress
+    search = optimize.minimize(lambda theta: -logistic_log_likelihood(X, y, theta), [10, -0.15])
+    print(f"intercept {search.x[0]:.2f}   slope {search.x[1]:.4f}   maximum {-search.fun:.2f}")
 
 # %% [markdown]
 r"""
@@ -306,7 +305,9 @@ the *probability* multiplied? Give the pair in that order, to at least three sig
 
 # %% exercise="ten_degrees_colder"
 ### BEGIN SOLUTION
-ten_degrees_colder = (np.exp(0.2322 * 10), (1 + np.exp(0.2322 * 70 - 15.04)) / (1 + np.exp(0.2322 * 60 - 15.04)))
+odds_at_70, odds_at_60 = np.exp(15.04 - 0.2322 * np.array([70, 60]))
+risk_at_70, risk_at_60 = odds_at_70 / (1 + odds_at_70), odds_at_60 / (1 + odds_at_60)
+ten_degrees_colder = (odds_at_60 / odds_at_70, risk_at_60 / risk_at_70)
 ### END SOLUTION
 
 # %% [markdown]

@@ -121,9 +121,11 @@ $\log(7/16) = -0.8267$. Start from the poor guess $\theta = 1$. Where are you af
 
 # %% exercise="two_newton_steps"
 ### BEGIN SOLUTION
-after_one_step = 1 + (7 - 23 * expit(1)) / (23 * expit(1) * expit(-1))
-after_two_steps = after_one_step + (7 / 23 - expit(after_one_step)) / (expit(after_one_step) * expit(-after_one_step))
-two_newton_steps = (after_one_step, after_two_steps)
+def intercept_step(theta):
+    return theta + (7 - 23 * expit(theta)) / (23 * expit(theta) * expit(-theta))
+
+
+two_newton_steps = (intercept_step(1), intercept_step(intercept_step(1)))
 ### END SOLUTION
 
 # %% [markdown]
@@ -174,7 +176,8 @@ A derivative can always be tested, by nudging $\theta$ and watching. The first l
 
 # %%
 with once_written:
-    X, y, theta, nudge = challenger_design, challenger.any_distress, np.array([10, -0.15]), np.array([1e-5, 0])
+    X, y = challenger_design, challenger.any_distress
+    theta, nudge = np.array([10, -0.15]), np.array([1e-5, 0])
     print(logistic_hessian(X, theta)[0])
     print((logistic_score(X, y, theta + nudge) - logistic_score(X, y, theta - nudge)) / 2e-5)
 
@@ -309,7 +312,8 @@ with once_written:
     flight_fit = fit_logistic(challenger_design, challenger.any_distress)
     flight_errors = logistic_standard_errors(challenger_design, flight_fit)
     print("standard errors:", np.round(flight_errors, 4))
-    print("slope ± 1.96 standard errors:", np.round(flight_fit[1] + np.array([-1.96, 1.96]) * flight_errors[1], 3))
+    interval = flight_fit[1] + np.array([-1.96, 1.96]) * flight_errors[1]
+    print("slope ± 1.96 standard errors:", np.round(interval, 3))
 
 # %% [markdown]
 r"""
@@ -334,8 +338,10 @@ standard errors from its own matrix.
 frozen_inverse = np.linalg.inv(challenger_design.T @ challenger_design / 4)
 frozen_fit = np.zeros(2)
 for _ in range(80):
-    frozen_fit += frozen_inverse @ challenger_design.T @ (challenger.any_distress - expit(challenger_design @ frozen_fit))
-print("estimates:", frozen_fit.round(4), "   standard errors:", np.sqrt(np.diag(frozen_inverse)).round(4))
+    frozen_residuals = challenger.any_distress - expit(challenger_design @ frozen_fit)
+    frozen_fit += frozen_inverse @ challenger_design.T @ frozen_residuals
+print("estimates:", frozen_fit.round(4))
+print("standard errors:", np.sqrt(np.diag(frozen_inverse)).round(4))
 
 # %% [markdown]
 r"""
