@@ -100,6 +100,19 @@ def grade(
 
 
 @commands.command()
+def mark(
+    folder: CourseFolder,
+    browser: Annotated[bool, Option(help="Open a browser.")] = True,
+    publish: Annotated[bool, Option("--publish", help="Only update results/, as after marking in Formgrader.")] = False,
+) -> None:
+    """Mark written answers in JupyterLab, then update the sheets and feedback. No student's code is run."""
+    from reglab.grading.marking.launch import mark as mark_answers
+    from reglab.grading.terminal import print_summary
+
+    print_summary(mark_answers(folder, browser, publish), folder)
+
+
+@commands.command()
 def check(
     notebook: Annotated[Path, Argument(help="Your saved notebook.", exists=True, dir_okay=False)],
     timeout: Timeout = 30,

@@ -15,6 +15,10 @@ class Mark(Struct, frozen=True):
     points: float | None = None
     extra: float | None = None
     comment: str | None = None
+    ticked: tuple[str, ...] = ()
+    """The rubric items that the answer earned."""
+    source: Literal["formgrader", "rubric", "hand"] = "formgrader"
+    """Where `points` came from. The last two are `reglab mark`."""
 
 
 class Entry(Struct, frozen=True):

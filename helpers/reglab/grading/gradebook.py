@@ -1,4 +1,4 @@
-"""nbgrader's gradebook, through its own models, with two tables of ours beside them."""
+"""nbgrader's gradebook, through its own models, with three tables of ours beside them."""
 
 import json
 import os
@@ -35,6 +35,17 @@ ENTRIES = sql.Table(
 )
 SETTINGS = sql.Table(
     "reglab_setting", TABLES, sql.Column("name", sql.Text, primary_key=True), sql.Column("content", sql.Text)
+)
+TICKS = sql.Table(
+    "reglab_ticks",
+    TABLES,
+    sql.Column("lesson", sql.Text, primary_key=True),
+    sql.Column("student", sql.Text, primary_key=True),
+    sql.Column("exercise", sql.Text, primary_key=True),
+    sql.Column("ticked", sql.JSON),
+    # The score that `reglab mark` gave. The row counts only while nbgrader's own score is still this one.
+    sql.Column("points", sql.Float),
+    sql.Column("by_hand", sql.Boolean),
 )
 GRADES, COMMENTS = api.Grade.__table__, api.Comment.__table__
 
@@ -149,6 +160,11 @@ class Book:
             for who, cell, value in self.db.execute(query):
                 theirs, name = found.setdefault(who, {}), cell.removesuffix(check_id(""))
                 theirs[name] = replace(theirs.get(name, Mark()), **{field: value})
+        ticks = sql.select(TICKS).filter_by(lesson=lesson)
+        for row in self.db.execute(ticks.filter_by(student=student) if student else ticks):
+            if (mark := found.get(row.student, {}).get(row.exercise)) and mark.points == row.points:
+                source = "hand" if row.by_hand else "rubric"
+                found[row.student][row.exercise] = replace(mark, ticked=tuple(row.ticked), source=source)
         return found
 
     def record(self, lesson: str, keys: list[Key], graded: Sequence[tuple[Entry, Entry]]) -> None:
@@ -210,6 +226,7 @@ class Book:
                 self.db.execute(grade.values(manual_score=None, extra_credit=None))
                 comment = COMMENTS.update().filter_by(notebook_id=sheet, cell_id=comment_cells[name])
                 self.db.execute(comment.values(manual_comment=None))
+                self.db.execute(TICKS.delete().filter_by(lesson=after.lesson, student=after.student, exercise=name))
         return replace(after, old_marks=old_marks)
 
 

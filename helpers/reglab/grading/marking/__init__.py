@@ -1,0 +1,1 @@
+"""`reglab mark`: one written question at a time, across the class."""

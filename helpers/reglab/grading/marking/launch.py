@@ -1,0 +1,62 @@
+"""Open the marking page in JupyterLab, and bring the results up to date when JupyterLab stops."""
+
+import os
+from pathlib import Path
+
+import nbformat
+from nbformat import v4
+from nbformat.sign import NotebookNotary
+
+from reglab.files import write_atomic
+from reglab.grading.course import Course
+from reglab.grading.marking.desk import TEMPLATES, Desk, open_book, publish_marks
+from reglab.grading.publish import Summary
+
+
+def mark(folder: Path, browser: bool, only_publish: bool) -> Summary:
+    course = Course(folder.expanduser().absolute())
+    with open_book(course) as book:
+        if not only_publish:
+            Desk(course, book)  # Refuses here, in the terminal, if there is nothing to mark.
+    if not only_publish:
+        # A notebook for each TA, since JupyterLab asks about a file that changes under it. It holds no marks.
+        path = course.folder / "marking" / f"marking-{os.getpid()}.ipynb"
+        write_atomic(path, _notebook(course.folder))
+        print("Marks are saved as you go. Press Ctrl+C twice here to stop and update the results.", flush=True)
+        try:
+            _serve(path, browser)
+        finally:
+            path.unlink(missing_ok=True)
+    return publish_marks(course)
+
+
+def _notebook(folder: Path) -> bytes:
+    """One cell, whose stored output runs the cell. JupyterLab allows that in a notebook that the user has signed."""
+    shown = {
+        "application/javascript": (TEMPLATES / "start.js").read_text(encoding="utf-8"),
+        "text/plain": "Run this cell to start marking.",
+    }
+    cell = v4.new_code_cell(
+        f"from reglab.grading.marking.widget import Marking\n\nMarking({str(folder)!r})",
+        metadata={"editable": False, "deletable": False},
+        outputs=[v4.new_output("display_data", shown)],
+    )
+    notebook = v4.new_notebook(cells=[cell], metadata={"kernelspec": {"name": "python3", "display_name": "Python 3"}})
+    NotebookNotary().sign(notebook)
+    return nbformat.writes(notebook).encode()
+
+
+def _serve(notebook: Path, browser: bool) -> None:
+    # Otherwise a "python3" kernel in the user's home, which lacks reglab, could be chosen over this one.
+    os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
+    from jupyterlab.labapp import LabApp
+
+    LabApp.launch_instance(
+        [
+            f"--ServerApp.root_dir={notebook.parent}",
+            f"--LabApp.default_url=/doc/tree/{notebook.name}",
+            "--expose-app-in-browser",
+            "--allow-root",  # Containers often have no other user.
+            *([] if browser else ["--no-browser"]),
+        ]
+    )
