@@ -1,5 +1,6 @@
 """`reglab build`: the student notebooks and the practice keys, from the solutions and the records."""
 
+import itertools
 import json
 import math
 import re
@@ -50,13 +51,14 @@ def contents_for(root: Path, lesson: Lesson, course: list[str]) -> str:
     for other in (read_lesson(root, name) for name in course if name != lesson.name):
         about, number = other.about, other.name[:2]
         needs = ", ".join(f"{need:0>2}" for need in about["needs"])
-        link = f"[{other.title}]({other.name}.ipynb)"
+        link = f"[{other.title}]({other.name}.ipynb)<br>`{other.name[3:]}`"
         rows.append(f"| {number} | {link} | {about['summary']} | {about['minutes']} | {needs} |")
         for topic, heading in about["topics"].items():
             anchor = heading.replace(" ", "-").replace("(", "%28").replace(")", "%29")
             index.setdefault(topic, []).append(f"[{number}]({other.name}.ipynb#{anchor})")
-    entries = [f"{topic} {', '.join(index[topic])}" for topic in sorted(index, key=str.casefold)]
-    return "\n".join(rows) + "\n\n**Index of topics.** " + " · ".join(entries)
+    by_letter = itertools.groupby(sorted(index, key=str.casefold), lambda topic: topic[0].casefold())
+    lines = [" · ".join(f"{topic} {', '.join(index[topic])}" for topic in topics) for _, topics in by_letter]
+    return "\n".join([*rows, "", "**Index of topics**", "", *(f"- {line}" for line in lines)])
 
 
 def _outputs(root: Path, names: list[str]) -> Iterator[tuple[Path, bytes]]:

@@ -1,0 +1,201 @@
+"""The judge on small records of its own: what it accepts, and what it says when it does not."""
+
+import itertools
+import math
+from decimal import Decimal
+from fractions import Fraction
+
+import numpy as np
+import pandas as pd
+import pytest
+import sympy as sp
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from msgspec.structs import replace
+from scipy import stats
+
+from reglab.authoring import (
+    Choice,
+    Formula,
+    Function,
+    Groups,
+    Number,
+    Proof,
+    Reason,
+    Reasons,
+    Right,
+    Simulation,
+    Step,
+    Wrong,
+    draws_follow,
+    share_of,
+)
+from reglab.authoring.keys import make_key
+from reglab.authoring.laws import MAX_BANDS, MISS
+from reglab.authoring.lesson import Exercise
+from reglab.checking.attempt import attempt
+from reglab.checking.judge import judge
+from reglab.checking.key import Attempt, Call, Failure
+from reglab.checking.verdict import points
+
+
+def key_of(kind, **fields):
+    if kind in (Function, Formula, Number, Simulation):
+        fields["mistakes"] = []
+    return make_key(Exercise("sample", "00", 1, "", "", "", kind(why="Why.", hints=["Hint."], **fields), ""), 1)
+
+
+def verdict(key, answer):
+    return judge(key, attempt(answer, key.task))
+
+
+def vector(rng, case):
+    return dict(x=rng.uniform(1, 9, 3 + case), c=rng.uniform(2, 4))
+
+
+SCALED = key_of(Function, inputs=vector, reference=lambda x, c: c * x)
+TOTAL = key_of(Function, inputs=vector, reference=lambda x, c: c * x.sum())
+PAIR = key_of(Function, inputs=vector, reference=lambda x, c: (c, x), parts=["scale", "values"])
+LOG = key_of(Formula, symbols=dict(theta=(1.0, 3.0), n=(2, 9)), reference=lambda theta, n: n * np.log(theta))
+FREE = key_of(Function, inputs=vector, reference=lambda x, c: -c * x.sum(), up_to_constant_in=["c"])
+NUMBER = key_of(Number, reference=lambda: 0.4321)
+OPTIONS = {"a": Right("A."), "b": Wrong("picked_b", "B."), "c": Right("C.")}
+CHOICE = key_of(Choice, options=OPTIONS, many=True)
+GROUPS = key_of(Groups, groups=["ac", "b"], explanations=dict.fromkeys("abc", "."))
+PROOF = key_of(Proof, steps={"a": Step("bc", "."), "b": Step(), "c": Step(), "d": Wrong("stray", ".")})
+REASONS = key_of(Reasons, offered="abc", steps=[Reason("b", "."), Reason("ac", ".")])
+DRAWS = key_of(
+    Simulation,
+    inputs=lambda rng, case: dict(sd=2.0 + case, reps=3000),
+    reference=lambda sd, reps: draws_follow(reps, stats.norm(1, sd)),
+)
+
+
+@pytest.mark.parametrize("container", [list, tuple, pd.Series, pd.DataFrame, iter, sp.Matrix, np.float32, np.vstack])
+def test_any_reasonable_container_passes(container):
+    assert verdict(SCALED, lambda x, c: container(c * x)).status == "correct"
+
+
+@pytest.mark.parametrize("number", [Fraction, Decimal, sp.Float, np.array, np.atleast_2d, complex, np.longdouble])
+def test_any_reasonable_number_passes(number):
+    assert verdict(TOTAL, lambda x, c: number(c * x.sum())).status == "correct"
+
+
+def in_place(x, c):
+    x *= c
+    return x
+
+
+@pytest.mark.parametrize(
+    ("key", "answer", "diagnosis", "words"),
+    [
+        (SCALED, lambda x, c: print(c * x), "no_return", "Printing"),
+        (SCALED, lambda x, c: c * x.sum(), "shape", "a single number"),
+        (SCALED, lambda x, c: x[:, None] - c * x, "shape", "n by n"),
+        (SCALED, in_place, "changed_argument", "`x`"),
+        (SCALED, lambda x, c: np.sin(x), "ignored_argument", "`c`"),
+        (SCALED, lambda x, c: -c * x, "sign", "sign"),
+        (SCALED, lambda x, c: (c * x).astype(int), "truncated", "integers"),
+        (SCALED, lambda x, c: x ^ c, "exception_clue", "`**`"),
+        (TOTAL, lambda x, c: 7.0, "ignored_argument", "same result"),
+        (TOTAL, lambda x, c: c * x.mean(), "factor", "divided by `len(x)`"),
+        (TOTAL, lambda x, c: c * c * x.sum(), "factor", "times `c`"),
+        (TOTAL, lambda x, c: 2.5 * c * x.sum(), "factor", "2.5 times"),
+        (TOTAL, lambda x, c: round(c * x.sum(), 1), "rounded", "round"),
+        (TOTAL, lambda x, c: np.log(-c * x.sum()), "not_finite", "NaN"),
+        (TOTAL, lambda x, c: str(c * x.sum()), "form", "not text"),
+        (LOG, lambda theta, n: sp.Symbol("t") * n, "form", "own arguments"),
+        (NUMBER, 43.21, "factor", "percentage"),
+        (DRAWS, lambda sd, reps, rng: rng.normal(1, sd**2, reps), "spread", "widely"),
+        (DRAWS, lambda sd, reps, rng: rng.normal(0, sd, reps), "centre", "centred"),
+        (DRAWS, lambda sd, reps, rng: np.full(reps, rng.normal(1, sd)), "identical_draws", "same"),
+        (DRAWS, lambda sd, reps, rng: np.random.default_rng(0).normal(1, sd, reps), "ignored_argument", "`rng`"),
+    ],
+)
+def test_general_diagnoses(key, answer, diagnosis, words):
+    found = verdict(key, answer)
+    assert (found.share, found.diagnosis) == (0, diagnosis)
+    assert words in found.message
+
+
+def test_an_exception_is_shown_at_the_students_own_line():
+    def answer(x, c):
+        return np.linalg.inv(x)
+
+    found = verdict(SCALED, answer)
+    assert found.status == "error" and "return np.linalg.inv(x)" in found.evidence
+
+
+def test_parts_earn_their_share():
+    assert points(verdict(PAIR, lambda x, c: {"values": x, "scale": c}), PAIR) == 2
+    half = verdict(PAIR, lambda x, c: (c, 2 * x))
+    assert (half.status, points(half, PAIR)) == ("partial", 1)
+
+
+def test_a_formula_is_typeset_and_may_use_any_librarys_logarithm():
+    assert verdict(LOG, lambda theta, n: sp.log(theta**n)).latex == r"\log{\left(\theta^{n} \right)}"
+    for log in (sp.log, np.log, math.log):
+        assert verdict(LOG, lambda theta, n, log=log: n * log(theta)).status == "correct"
+
+
+def test_only_terms_free_of_the_parameter_may_be_dropped():
+    assert verdict(FREE, lambda x, c: x @ x - c * x.sum()).status == "correct"
+    assert verdict(FREE, lambda x, c: c - c * x.sum()).share == 0
+
+
+def test_a_wrong_number_is_not_told_the_right_one():
+    found = verdict(NUMBER, 0.7)
+    assert "432" not in found.message + found.evidence and "times" not in found.message
+
+
+@pytest.mark.parametrize("typed", [{"a", "c"}, ["C", "a"], "a, c", "(a) and (c)", "AC", np.array(["a", "c"])])
+def test_labels_may_be_typed_in_any_usual_way(typed):
+    assert verdict(CHOICE, typed).status == "correct"
+
+
+def test_every_valid_order_of_a_proof_passes_and_no_other():
+    orders = ["".join(order) for size in range(1, 5) for order in itertools.permutations("abcd", size)]
+    assert [order for order in orders if verdict(PROOF, order).share] == ["bca", "cba"]
+    assert "Step (a) comes too soon" in verdict(PROOF, "bad").message
+
+
+@pytest.mark.parametrize(
+    ("key", "answer", "mistake"),
+    [
+        (CHOICE, "abc", "picked_b"),
+        (CHOICE, "a", "left_one_out"),
+        (GROUPS, [{"a", "b", "c"}], "joined_different_things"),
+        (GROUPS, ["a", "b", "c"], "split_equal_things"),
+        (REASONS, ["b", "b"], "wrong_reason_for_step_2"),
+    ],
+)
+def test_wrong_labels_are_named(key, answer, mistake):
+    assert verdict(key, answer).mistake == mistake
+
+
+def test_a_withheld_key_confirms_only_the_form():
+    for key, right, wrong, malformed in [(CHOICE, "ac", "b", "z"), (NUMBER, 0.4321, 9, [1, 2]), (PROOF, "bca", "d", 3)]:
+        withheld = replace(key, truth=None)
+        assert verdict(withheld, right) == verdict(withheld, wrong) != verdict(withheld, malformed)
+
+
+@given(st.integers(100, 20_000), st.floats(0.001, 0.999))
+def test_a_right_simulation_fails_less_than_once_in_ten_thousand(reps, probability):
+    band, law = share_of(reps, probability), stats.binom(reps, probability)
+    assert law.cdf(band.low * reps) + law.sf(band.high * reps) <= MISS
+    assert MAX_BANDS * MISS < 1e-4
+
+
+PLAIN = st.recursive(
+    st.none() | st.floats() | st.integers() | st.text(max_size=3) | st.binary(max_size=2),
+    lambda inner: st.lists(inner, max_size=4) | st.dictionaries(st.sampled_from(["1", "scale", "values"]), inner),
+)
+CALLS = st.builds(Call, PLAIN, st.none() | st.builds(Failure, st.text(), st.text()), drew=st.booleans())
+
+
+@settings(max_examples=400)
+@given(st.sampled_from([SCALED, TOTAL, PAIR, LOG, FREE, NUMBER, CHOICE, GROUPS, PROOF, REASONS, DRAWS]), st.data())
+def test_whatever_comes_back_gets_a_verdict(key, data):
+    count = max(len(key.task.cases), 1)
+    calls = data.draw(st.lists(CALLS, min_size=count, max_size=count) | CALLS.map(lambda call: [call] * count))
+    assert judge(key, Attempt(calls)).status != "blank"
