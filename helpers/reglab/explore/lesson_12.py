@@ -56,7 +56,7 @@ def _refit(x: np.ndarray, y: np.ndarray) -> np.ndarray:
     return theta[:, 0]
 
 
-@explorable(times=Steps("Noise, as a multiple of the real noise", [0.5, 1, 2, 3, 4, 5, 6], start=1))
+@explorable(times=Steps("Multiply the noise by", [0.5, 1, 2, 3, 4, 5, 6], start=1))
 def noise_bends_the_law(figure: Figure) -> Update:
     """The law of the estimate and the coverage of its interval, as the noise grows."""
     # The two runs at each concentration matter only through their average.
