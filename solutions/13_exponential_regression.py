@@ -171,7 +171,7 @@ r"""
 ## Exactly one summit
 
 The score changes sign between $-2$ and $-1$, so there is a summit in between. No algebra will give it to us, since $\theta$ sits in
-seventeen different exponents. Before we send a computer to search, we should know what it may find. Lesson 12 had a
+seventeen exponents at once. Before we send a computer to search, we should know what it may find. Lesson 12 had a
 likelihood with many summits, and lesson 10, under separation, had one with none.
 
 Recall that a function whose second derivative is negative everywhere is **strictly concave**: its slope only ever falls.
@@ -230,7 +230,7 @@ Keep your one-patient formulas for $\ell'$ and $\ell''$, but suppose at first on
 
 # %% exercise="information_two_ways"
 def information_two_ways(theta, x, m, v):
-    """The variance of one patient's score, the expected curvature, and their common value under the model."""
+    """The score's variance, the expected curvature, and the information."""
     ### BEGIN SOLUTION
     return x**2 * v * sp.exp(-2 * theta * x), x**2 * m * sp.exp(-theta * x), x**2
     ### END SOLUTION
@@ -312,7 +312,7 @@ $$\hat\theta \;\pm\; \frac{1.96}{\sqrt{\sum_j x_j^2}}.$$
 
 Its width holds neither $\theta$ nor the outcomes. We could have known it on the day of diagnosis.
 
-The published fit has $\hat\theta = -1.109$ with a standard error of 0.400, as ours does, although it estimates an intercept as well. Unlike in
+A published fit has $\hat\theta = -1.109$ with a standard error of 0.400, as ours does, although it estimates an intercept as well. Unlike in
 lesson 12, our pretence cost nothing: with $x$ centred, the scores for the intercept and the slope are uncorrelated. If your software
 prints 0.414, it has used the observed curvature. If it prints 0.387, it has fitted a Gamma model and estimated the spread from the data.
 """
