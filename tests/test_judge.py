@@ -42,7 +42,12 @@ from reglab.checking.verdict import points
 def key_of(kind, **fields):
     if kind in (Function, Formula, Number, Simulation):
         fields["mistakes"] = []
-    return make_key(Exercise("sample", "00", 1, "", "", "", kind(why="Why.", hints=["Hint."], **fields), ""), 1)
+    return make_key(
+        Exercise(
+            "sample", "00", 1, "", "", "### BEGIN SOLUTION\nc * x", kind(why="Why.", hints=["Hint."], **fields), ""
+        ),
+        1,
+    )
 
 
 def verdict(key, answer):
@@ -124,6 +129,10 @@ def test_an_exception_is_shown_at_the_students_own_line():
 
     found = verdict(SCALED, answer)
     assert found.status == "error" and "return np.linalg.inv(x)" in found.evidence
+
+
+def test_an_argument_that_the_worked_answer_does_without_is_not_missed():
+    assert "never uses" not in verdict(LOG, lambda theta, n: sp.sin(theta)).message
 
 
 def test_parts_earn_their_share():

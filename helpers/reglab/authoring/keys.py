@@ -1,5 +1,6 @@
 """A record plus a seed gives an answer key."""
 
+import re
 import zlib
 from collections.abc import Mapping
 from typing import Any
@@ -8,7 +9,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from reglab.authoring.laws import MAX_BANDS
-from reglab.authoring.lesson import Exercise
+from reglab.authoring.lesson import BEGIN, Exercise
 from reglab.authoring.records import (
     Answer,
     Choice,
@@ -37,7 +38,8 @@ def make_key(exercise: Exercise, seed: int) -> Key:
         float(record.points), list(record.hints), Task("written"),
     )  # fmt: skip
     if isinstance(record, Computed):
-        return _computed(key, record, np.random.default_rng([seed, zlib.crc32(exercise.name.encode())]))
+        rng = np.random.default_rng([seed, zlib.crc32(exercise.name.encode())])
+        return _computed(key, record, rng, set(re.findall(r"\w+", exercise.source.partition(BEGIN)[2])))
     if isinstance(record, Choice):
         labels = {
             label: Label(option.explanation, option.name if isinstance(option, Wrong) else "")
@@ -62,7 +64,7 @@ def make_key(exercise: Exercise, seed: int) -> Key:
     return replace(key, truth=Truth(record.why, labels=dict(sorted(labels.items()))), offered=sorted(labels))
 
 
-def _computed(key: Key, record: Computed, rng: np.random.Generator) -> Key:
+def _computed(key: Key, record: Computed, rng: np.random.Generator, worked_words: set[str]) -> Key:
     task = _task(record, rng)
     if isinstance(record, Simulation):
         given = [{name: value for name, value in case.items() if name != "rng"} for case in task.cases]
@@ -79,10 +81,11 @@ def _computed(key: Key, record: Computed, rng: np.random.Generator) -> Key:
         if all(result.raises for result in results):
             raise ValueError(f"the mistake {mistake.name!r} always raises, so it cannot be recognised")
     mistakes = [KnownMistake(m.name, m.message, results) for m, results in zip(record.mistakes, wrong, strict=True)]
+    spare = [name for case in task.cases[:1] for name in case if name not in worked_words]
     key = replace(
         key,
         task=task,
-        truth=Truth(record.why, targets, mistakes, rtol=record.rtol, atol=record.atol),
+        truth=Truth(record.why, targets, mistakes, rtol=record.rtol, atol=record.atol, spare=spare),
         parts=list(record.parts),
         in_pairs=isinstance(record, Function | Formula) and bool(record.up_to_constant_in),
     )

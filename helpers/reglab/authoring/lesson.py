@@ -10,8 +10,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import jupytext
-
 from reglab.authoring.records import Record, Written
 from reglab.errors import Refusal
 
@@ -78,6 +76,8 @@ def lesson_names(root: Path, wanted: list[str] | None = None) -> list[str]:
 
 
 def read_lesson(root: Path, name: str) -> Lesson:
+    import jupytext  # slow to load, and `reglab check` has no use for it
+
     text = (root / "solutions" / f"{name}.py").read_text(encoding="utf-8")
     notebook = jupytext.reads(text, fmt="py:percent")
     starts = [number for number, line in enumerate(text.split("\n"), 1) if line.startswith("# %%")]

@@ -123,7 +123,8 @@ def explain_simulation(key: Key, attempt: Attempt, result: Array | None, target:
 
 
 def _ignored(key: Key, attempt: Attempt) -> str:
-    unread = [name for name in attempt.unread if key.task.cases and name in key.task.cases[0]]
+    spare = key.truth.spare if key.truth else []
+    unread = [name for case in key.task.cases[:1] for name in case if name in attempt.unread and name not in spare]
     return f"Your function never uses its argument `{unread[0]}`." if unread else ""
 
 

@@ -80,6 +80,8 @@ class Truth(Struct, frozen=True, omit_defaults=True):
     labels: dict[str, Label] = {}
     rtol: float = 0.0
     atol: float = 0.0
+    spare: list[str] = []
+    """Arguments that a right answer can do without."""
 
 
 class Key(Struct, frozen=True, omit_defaults=True):

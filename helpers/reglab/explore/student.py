@@ -45,11 +45,11 @@ def student_result(
             numbers = np.array(result, dtype=float)
     except (TypeError, ValueError, OverflowError, Warning):
         raise cannot_draw(f"returned a {type(result).__name__} where it needs {_words(shape)}") from None
-    if numbers.shape != shape:
+    if numbers.squeeze().shape != tuple(size for size in shape if size != 1):
         raise cannot_draw(f"returned {_words(numbers.shape)} where it needs {_words(shape)}")
     if finite and not np.isfinite(numbers).all():
         raise cannot_draw("returned NaN or infinity")
-    return numbers if shape else float(numbers)
+    return numbers.reshape(shape) if shape else numbers.item()
 
 
 def _words(shape: tuple[int, ...]) -> str:
