@@ -52,6 +52,11 @@ origin_residuals = Function(
         ),
         Mistake("returned_fitted_values", "Those are the heights of the line, not what it leaves over.", fitted),
         Mistake(
+            "subtracted_the_slope",
+            "You took the same number from every outcome. Unlike its slope, the height of a line changes with $x$.",
+            lambda x, y: y - x @ y / (x @ x),
+        ),
+        Mistake(
             "fitted_an_intercept",
             "Those are the residuals of a line with an intercept. This line must pass through the origin.",
             leftovers_with_intercept,
@@ -174,6 +179,11 @@ residuals_from_errors = Function(
             lambda x, errors: errors + fitted(x, errors),
         ),
         Mistake(
+            "own_error_alone",
+            "Each of your residuals depends on its own error alone. Every error helps to tilt the line.",
+            lambda x, errors: errors * (1 - x**2 / (x @ x)),
+        ),
+        Mistake(
             "same_shift_for_every_point",
             "You moved every error by the same amount. A wrong slope matters more at some points than at others.",
             lambda x, errors: errors - x @ errors / (x @ x),
@@ -214,6 +224,11 @@ origin_residual_sum = Formula(
             "mean_for_sum",
             "That is the average residual. The question asks for their sum.",
             lambda a, b, n, x_bar, Sxx: total_left(a, b, n, x_bar, Sxx) / n,
+        ),
+        Mistake(
+            "intercept_counted_once",
+            r"Check $\sum y_i$. How many times does the constant $a$ appear in it?",
+            lambda a, b, n, x_bar, Sxx: total_left(a, b, n, x_bar, Sxx) - (n - 1) * a,
         ),
         Mistake(
             "lost_a_factor_of_n",

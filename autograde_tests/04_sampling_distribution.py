@@ -54,6 +54,11 @@ slope_weights = Function(
         ),
         Mistake("squared_the_sum", r"You divided by $(\sum x_i)^2$. Square first.", lambda x: x / x.sum() ** 2),
         Mistake(
+            "divided_by_the_length",
+            r"You divided by the length of $\mathbf x$. Is there a square root in the formula for the slope?",
+            lambda x: x / np.linalg.norm(x),
+        ),
+        Mistake(
             "centred_the_design",
             "You centred $x$, which gives the weights for a line with an intercept.",
             centred_weights,
@@ -170,6 +175,11 @@ slope_standard_error = Function(
             lambda x, sd: weights(x) @ sd,
         ),
         Mistake(
+            "weights_not_squared",
+            "What happens to a constant weight when it comes out of a variance?",
+            lambda x, sd: np.sqrt(weights(x) @ sd**2),
+        ),
+        Mistake(
             "weighted_least_squares",
             "That is the standard error of lesson 02's weighted slope. We are using plain least squares.",
             lambda x, sd: 1 / np.linalg.norm(x / sd),
@@ -181,7 +191,7 @@ slope_standard_error = Function(
     ],
     why="You can say how much the slope varies over samples without seeing a single outcome.",
     hints=[
-        "Start from step 6, and put in your weights.",
+        "Start from step 6 of the derivation, and put in your weights.",
         "Keep track of which quantities are squared, going in and out.",
     ],
 )
@@ -301,7 +311,7 @@ uneven_noise_survivors = Choice(
             "unequal_variances_as_bias", "Look through the derivation of the mean. Where does a variance enter?"
         ),
         "b": Right("A weighted sum of independent Normal variables is Normal, whatever their variances."),
-        "c": Wrong("averaged_the_variances", "In step 6, do all the variances count equally?"),
+        "c": Wrong("averaged_the_variances", "In step 6 of the derivation, do all the variances count equally?"),
         "d": Wrong(
             "unequal_variances_always_hurt",
             "Try putting most of the noise on the points that have the least weight.",
@@ -418,6 +428,11 @@ origin_score_information = Formula(
             score_and_information_times(lambda sigma2, n: [sigma2, sigma2]),
         ),
         Mistake(
+            "variance_squared",
+            "You squared `sigma2`, which is already the variance.",
+            score_and_information_times(lambda sigma2, n: [1 / sigma2, 1 / sigma2]),
+        ),
+        Mistake(
             "bound_for_information",
             "Your second part is the bound on the variance, not the information that it is made from.",
             lambda theta, sigma2, n, Sxx, Sxy: ((Sxy - theta * Sxx) / sigma2, sigma2 / Sxx),
@@ -460,6 +475,11 @@ best_slope_shrinkage = Formula(
             "noise_variance_for_slope_variance",
             r"You took the variance of $\hat\theta$ to be $\sigma^2$, which is the variance of one outcome.",
             lambda theta, sigma2, Sxx: lowest_point(theta**2, sigma2),
+        ),
+        Mistake(
+            "bias_without_theta",
+            r"The bias of $c\,\hat\theta$ is in the units of the slope. Write out its mean, and subtract the target.",
+            lambda theta, sigma2, Sxx: lowest_point(1, sigma2 / Sxx),
         ),
         Mistake(
             "left_out_the_bias",

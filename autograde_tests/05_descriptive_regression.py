@@ -28,14 +28,29 @@ line_expected_error = Formula(
             lambda a, b, m_X, m_Y, v_X, v_Y, c: expected_error(0, b, 0, 0, v_X, v_Y, c),
         ),
         Mistake(
+            "average_miss_not_squared",
+            "You added the mean of the miss to its variance, but those have different units. Check for a lost square.",
+            lambda a, b, m_X, m_Y, v_X, v_Y, c: expected_error(0, b, 0, 0, v_X, v_Y, c) + m_Y - a - b * m_X,
+        ),
+        Mistake(
             "squared_the_average_miss",
             "You averaged the miss and then squared it. Misses of opposite sign must not cancel.",
             lambda a, b, m_X, m_Y, v_X, v_Y, c: expected_error(a, b, m_X, m_Y, 0, 0, 0),
         ),
         Mistake(
+            "central_moments_for_raw",
+            "You used variances for $E[X^2]$ and $E[Y^2]$, and the covariance for $E[XY]$. Each involves means too.",
+            lambda a, b, m_X, m_Y, v_X, v_Y, c: expected_error(a, b, m_X, m_Y, v_X, v_Y, c) - (m_Y - b * m_X) ** 2,
+        ),
+        Mistake(
             "left_out_the_covariance",
             "Variances simply add only for uncorrelated variables, and $X$ and $Y$ are correlated.",
             lambda a, b, m_X, m_Y, v_X, v_Y, c: expected_error(a, b, m_X, m_Y, v_X, v_Y, 0),
+        ),
+        Mistake(
+            "covariance_counted_once",
+            "How many times does the covariance appear in the variance of a difference?",
+            lambda a, b, m_X, m_Y, v_X, v_Y, c: expected_error(a, b, m_X, m_Y, v_X, v_Y, c / 2),
         ),
         Mistake(
             "covariance_sign",
@@ -103,6 +118,11 @@ def projection(values, probs, means):
     return np.polyval(weighted_line(values, probs, means), values)
 
 
+def about_plain_means(values, probs, means):
+    centred = values - values.mean()
+    return means.mean() + centred * (probs @ (centred * (means - means.mean()))) / (probs @ centred**2)
+
+
 def by_weighted_covariance(values, probs, means):
     (variance, covariance), _ = np.cov(values, means, aweights=probs)
     return np.average(means, weights=probs) + covariance / variance * (values - np.average(values, weights=probs))
@@ -126,6 +146,11 @@ projected_means = Function(
             "did_not_recentre",
             "The slope is right, but your line has height $E[Y]$ at $x = 0$. Where should it have that height?",
             lambda values, probs, means: probs @ means + weighted_line(values, probs, means)[0] * values,
+        ),
+        Mistake(
+            "unweighted_means",
+            "Your means are plain averages. $E[X]$ and $E[Y]$ are expectations too, and need `probs`.",
+            about_plain_means,
         ),
         Mistake(
             "raw_moments_for_the_slope",
@@ -268,6 +293,11 @@ intercept_and_slope = Function(
         ),
         Mistake("regressed_x_on_y", "That is the line for guessing $x$ from $y$.", lambda x, y: line(y, x)),
         Mistake(
+            "divided_by_the_standard_deviation",
+            "You divided by the standard deviation of $x$. Check the units: a slope is in $y$ per $x$.",
+            lambda x, y: through_the_means(x, y, line(x, y)[1] * x.std()),
+        ),
+        Mistake(
             "correlation_as_slope",
             "Your slope is the correlation, which has no units. A slope is in units of $y$ per unit of $x$.",
             lambda x, y: through_the_means(x, y, correlation(x, y)),
@@ -327,6 +357,11 @@ origin_slope_limit = Formula(
             lambda alpha, beta, m_X, v_X: beta + alpha * m_X / v_X,
         ),
         Mistake(
+            "variance_in_the_numerator",
+            "Your denominator is right, but the numerator holds an $E[X^2]$ too, and there you used the variance.",
+            lambda alpha, beta, m_X, v_X: (alpha * m_X + beta * v_X) / (v_X + m_X**2),
+        ),
+        Mistake(
             "covariance_for_product_moment",
             "You used the covariance for $E[XY]$. They are equal only when one of the means is zero.",
             lambda alpha, beta, m_X, v_X: beta * v_X / (v_X + m_X**2),
@@ -336,7 +371,7 @@ origin_slope_limit = Formula(
         lambda alpha, beta, m_X, v_X: (beta * v_X + m_X * (alpha + beta * m_X)) / (v_X + m_X * m_X),
         lambda alpha, beta, m_X, v_X: (alpha * m_X + beta * (v_X + m_X**2)) / (v_X + m_X**2),
     ],
-    why=r"The limit is $\beta$ exactly when $E[X] = 0$ or $\alpha = 0$. Otherwise the slope does the intercept's job.",
+    why="A slope that is denied an intercept tries to do the intercept's job as well as its own.",
     hints=[
         "Divide top and bottom by $n$, and apply the law of large numbers to each.",
         r"Put $Y = \alpha + \beta X + V$ into the numerator. What do you know about $E[XV]$?",
@@ -494,7 +529,7 @@ mid_parent_slopes = Formula(
         lambda rho, r: (rho / ((2 + 2 * r) / 4), (rho + rho) / 2),
         lambda rho, r: [rho / (0.5 + 0.5 * r), rho],
     ],
-    why=r"Galton's slopes fit $\rho$ near a third and $r$ near zero: the factor of two is the two parents.",
+    why="The two slopes share one covariance, and differ only in the variance that it is divided by.",
     hints=[
         r"Call the common variance $\sigma^2$. It will cancel. You need one covariance and two variances.",
         "Covariance is linear in each of its arguments, so expand the mid-parent height wherever it appears.",

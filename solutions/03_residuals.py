@@ -62,6 +62,7 @@ Fit the least squares line through the origin, and return its $n$ residuals as a
 data. `x` and `y` are one-dimensional arrays of length $n$, and may hold integers. Leave them unchanged.
 """
 
+
 # %% exercise="origin_residuals"
 def origin_residuals(x, y):
     """The residuals of the least squares line through the origin."""
@@ -69,6 +70,7 @@ def origin_residuals(x, y):
     slope = x @ y / (x @ x)
     return y - slope * x
     ### END SOLUTION
+
 
 # %% [markdown]
 r"""
@@ -95,7 +97,7 @@ We have now met three curves, and an outcome misses each of them by something.
 | The miss | Its name | Measured from |
 |:--|:--|:--|
 | $U_i = Y_i - \mu(x_i)$ | regression error | the true conditional mean, whatever its shape |
-| $\varepsilon_i = Y_i - \theta x_i$ | the model's error term | the model's line, with the true parameter |
+| $\varepsilon_i = Y_i - \theta x_i$ | the model's error term | the model's line, whose slope $\theta$ is fixed but unknown |
 | $\hat U_i = Y_i - \hat\theta x_i$ | residual | the line fitted to this sample |
 
 If the model is right, so that $\mu(x) = \theta x$, the first two are the same. The third is different even then, because
@@ -193,6 +195,7 @@ true errors $\varepsilon_i$, but **not** $\theta$. Show on paper that this is en
 return them as an array of length $n$. Both arguments are one-dimensional arrays.
 """
 
+
 # %% exercise="residuals_from_errors"
 def residuals_from_errors(x, errors):
     """The residuals that these true errors will leave."""
@@ -200,6 +203,7 @@ def residuals_from_errors(x, errors):
     slope_error = x @ errors / (x @ x)
     return errors - slope_error * x
     ### END SOLUTION
+
 
 # %% [markdown]
 r"""
@@ -216,7 +220,7 @@ with once_written:
 
 # %% [markdown]
 r"""
-The errors are orthogonal to $\mathbf x$ only on average; the residuals are so every time. And the residuals' sum of squares is
+The sum $\sum_i x_i \varepsilon_i$ is zero only on average, but $\sum_i x_i \hat u_i$ is zero every time. And the residuals' sum of squares is
 the smaller in every row. It can never be the larger, for the true slope was one of the candidates that least squares
 considered. A fitted line flatters itself, and lesson 07 works out by how much.
 
@@ -252,12 +256,14 @@ $n$, the mean $\bar x$ and the raw sum $S_{xx} = \sum_i x_i^2$.
 This is a formula exercise: write ordinary arithmetic, with `**` for a power. You need not use every argument.
 """
 
+
 # %% exercise="origin_residual_sum"
 def origin_residual_sum(a, b, n, x_bar, Sxx):
     """The sum of the residuals when a line through the origin is fitted to y = a + b x."""
     ### BEGIN SOLUTION
     return n * a * (1 - n * x_bar**2 / Sxx)
     ### END SOLUTION
+
 
 # %%
 with once_written:
@@ -412,12 +418,14 @@ squares over all $n$. Now drop that point and refit, to get a slope $\hat\theta_
 formula in $\hat u$, $x$ and $S_{xx}$ alone. Assume that $S_{xx} > x^2$.
 """
 
+
 # %% exercise="left_out_miss"
 def left_out_miss(u_hat, x, Sxx):
     """How far a point lies above the line fitted to all the other points."""
     ### BEGIN SOLUTION
     return u_hat / (1 - x**2 / Sxx)
     ### END SOLUTION
+
 
 # %% [markdown]
 r"""
@@ -427,7 +435,7 @@ Try it on Hubble's table with one invented galaxy added: 20 Mpc away, and standi
 # %%
 with once_written:
     x, y = np.append(hubble.distance, 20), np.append(hubble.velocity, 0)
-    residual = origin_residuals(x, y)[-1]
+    residual = np.asarray(origin_residuals(x, y))[-1]
     print(f"its residual           {residual:7.0f}")
     print(f"by your formula        {float(left_out_miss(residual, x[-1], x @ x)):7.0f}")
     print(f"by refitting the rest  {y[-1] - x[-1] * (x[:-1] @ y[:-1]) / (x[:-1] @ x[:-1]):7.0f}")
@@ -493,7 +501,7 @@ Add any multiple of $x$ to the velocities, and the fit swallows it whole.
 
 - An **error** is measured from the truth, and cannot be observed. A **residual** is measured from the fit, and can.
 - $\sum_i x_i \hat u_i = 0$ is algebra. It holds for every data set, under a wrong model too, so it is evidence of nothing.
-- Each coefficient makes the residuals orthogonal to its own column. Only an intercept guarantees $\sum_i \hat u_i = 0$.
+- In least squares, each coefficient makes the residuals orthogonal to its own column. Only an intercept guarantees $\sum_i \hat u_i = 0$.
 - The linear predictor equals $\mu(x)$, and $\varepsilon$ equals $U$, only when the model is right. Even then $\hat U$ is not $U$.
 - In a residual plot, the middle of the band shows what the mean missed, and the width shows the spread.
 - A point far from the rest can hide its own error by moving the line.

@@ -49,7 +49,7 @@ just as they were, and draw new velocities. In other words, every probability in
 whole design*. Hubble knew which distances he had. The precision that he might have got from some other set is beside the point.
 
 So build a universe in which the slope really is 70, with Normal noise as large as the scatter in his data: a standard
-deviation of 224 km/s, the root of lesson 02's $\hat\sigma^2$. Then survey it again and again.
+deviation of 224 km/s, the root of lesson 02's $\hat\sigma^2$. (In this universe, take his distances to be right.) Then survey it again and again.
 
 **Predict first.** In a thousand such surveys, about how many will find a *negative* slope, and report that the universe is
 shrinking? About how many will reach 424?
@@ -78,12 +78,14 @@ r"""
 Find the weights $w_1, \dots, w_n$, and return them as an array in the order of the one-dimensional array `x`.
 """
 
+
 # %% exercise="slope_weights"
 def slope_weights(x):
     """The weights that turn the outcomes into the least squares slope through the origin."""
     ### BEGIN SOLUTION
     return x / np.sum(x**2)
     ### END SOLUTION
+
 
 # %%
 with once_written:
@@ -163,12 +165,14 @@ $$\sum_{i=1}^n i = \frac{n(n+1)}{2}, \qquad \sum_{i=1}^n i^2 = \frac{n(n+1)(2n+1
 This is a formula exercise: write ordinary arithmetic, with `**` for a power. You need not use every argument.
 """
 
+
 # %% exercise="bent_mean_bias"
 def bent_mean_bias(theta, gamma, n):
     """The bias of the slope when the true mean has a square term."""
     ### BEGIN SOLUTION
     return 3 * gamma * (n + 1) / (2 * (2 * n + 1))
     ### END SOLUTION
+
 
 # %% [markdown]
 r"""
@@ -188,6 +192,7 @@ Given the design `x`, the outcomes are independent, and outcome $i$ has *standar
 Return the standard error of the least squares slope through the origin, as one number.
 """
 
+
 # %% exercise="slope_standard_error"
 def slope_standard_error(x, sd):
     """The standard deviation of the least squares slope, given the design."""
@@ -195,9 +200,10 @@ def slope_standard_error(x, sd):
     return np.sqrt(np.sum(x**2 * sd**2)) / np.sum(x**2)
     ### END SOLUTION
 
+
 # %% [markdown]
 r"""
-When every outcome has the same variance $\sigma^2$, it comes out of the sum in step 6, and what is left collapses:
+When every outcome has the same variance $\sigma^2$, it comes out of the sum in step 6 of our derivation, and what is left collapses:
 
 $$\operatorname{Var}(\hat\theta \mid \mathbf x) = \sigma^2 \sum_i w_i^2 = \frac{\sigma^2}{S_{xx}}, \qquad S_{xx} = \sum_i x_i^2.$$
 
@@ -227,6 +233,7 @@ Take all your random numbers from the generator `rng`: `rng.normal(mean, sd, siz
 Do not draw the slopes from the law above, since that is what we are testing.
 """
 
+
 # %% exercise="simulate_origin_slopes"
 def simulate_origin_slopes(x, theta, sigma, reps, rng):
     """The fitted slope in each of reps simulated surveys."""
@@ -234,6 +241,7 @@ def simulate_origin_slopes(x, theta, sigma, reps, rng):
     outcomes = theta * x + rng.normal(0, sigma, (reps, len(x)))
     return outcomes @ x / (x @ x)
     ### END SOLUTION
+
 
 # %% [markdown]
 r"""
@@ -332,6 +340,7 @@ Simulate `reps` surveys at the design `x`, with slope `theta` and independent No
 Return the share of surveys, between 0 and 1, in which her error bar contains `theta`. Draw from `rng`.
 """
 
+
 # %% exercise="naive_error_bar_share"
 def naive_error_bar_share(x, theta, sd, reps, rng):
     """How often an equal-variance error bar contains the true slope."""
@@ -341,6 +350,7 @@ def naive_error_bar_share(x, theta, sd, reps, rng):
     claimed = np.sqrt(np.mean(sd**2) / (x @ x))
     return np.mean(np.abs(slopes - theta) <= 2 * claimed)
     ### END SOLUTION
+
 
 # %%
 with once_written:
@@ -410,6 +420,7 @@ return them as a pair in that order. `sigma2` is the variance, and the sums are 
 $S_{xy} = \sum_i x_i Y_i$. You need not use every argument.
 """
 
+
 # %% exercise="origin_score_information"
 def origin_score_information(theta, sigma2, n, Sxx, Sxy):
     """The score for the slope, and its variance."""
@@ -417,15 +428,16 @@ def origin_score_information(theta, sigma2, n, Sxx, Sxy):
     return (Sxy - theta * Sxx) / sigma2, Sxx / sigma2
     ### END SOLUTION
 
+
 # %% [markdown]
 r"""
 Set your bound beside the variance of $\hat\theta$. How much room is left for a cleverer rule? For a second opinion, recall that
-Cauchy–Schwarz is an equality exactly when one variable is a linear function of the other, and rewrite your score in terms of
+Cauchy–Schwarz is an equality exactly when one variable is a constant plus a multiple of the other, and rewrite your score in terms of
 $\hat\theta$. An unbiased estimator that leaves no room is said to **attain** the bound. (Not knowing $\sigma^2$ cannot help a rival, and it
 costs $\hat\theta$ nothing, since its formula never uses it.)
 
 What you have found is for Normal errors of equal variance. Another law has another information, and least squares may then fall
-short: with known, unequal variances it is lesson 02's weighted slope that attains the bound.
+short: with Normal errors of known, unequal variances it is lesson 02's weighted slope that attains the bound.
 
 ## Beating the bound
 
@@ -447,6 +459,7 @@ makes its mean squared error smallest, and that smallest mean squared error. Ret
 the variance $\sigma^2$ and $S_{xx}$.
 """
 
+
 # %% exercise="best_slope_shrinkage"
 def best_slope_shrinkage(theta, sigma2, Sxx):
     """The best multiple of the least squares slope, and its mean squared error."""
@@ -455,6 +468,7 @@ def best_slope_shrinkage(theta, sigma2, Sxx):
     factor = theta**2 / (theta**2 + variance)
     return factor, factor * variance
     ### END SOLUTION
+
 
 # %%
 with once_written:
@@ -467,7 +481,7 @@ with once_written:
 r"""
 Below the bound, and no theorem is harmed. There is a catch, of course: the best $c$ depends on the very $\theta$ that we are trying to
 estimate, and a fixed $c < 1$ loses to least squares when $|\theta|$ is large enough. But if you have reason to think that a slope is
-small beside its standard error, shrinking pays. Much of modern regression grows from that thought.
+not large beside its standard error, shrinking pays. Much of modern regression grows from that thought.
 
 ## What to remember
 

@@ -45,7 +45,7 @@ explore.galton_two_readings()
 
 # %% [markdown]
 r"""
-Galton recorded heights in bins, so a larger circle stands for more children. He multiplied women's by 1.08 to put everyone on one scale. The average of the two parents is called
+Galton recorded heights in bins, so a larger circle stands for more children. He multiplied every woman's height by 1.08 to put everyone on one scale. The average of the two parents is called
 the *mid-parent* height.
 
 ## A line without a model
@@ -74,12 +74,14 @@ Write $R(a, b)$ in terms of five numbers: the means `m_X` and `m_Y`, the varianc
 formula exercise, so use ordinary arithmetic, with `**` for a power. Any equivalent form passes.
 """
 
+
 # %% exercise="line_expected_error"
 def line_expected_error(a, b, m_X, m_Y, v_X, v_Y, c):
     """The expected squared error of the guess a + bX for Y."""
     ### BEGIN SOLUTION
     return v_Y - 2 * b * c + b**2 * v_X + (m_Y - a - b * m_X) ** 2
     ### END SOLUTION
+
 
 # %% [markdown]
 r"""
@@ -160,10 +162,11 @@ line does the projection approach? Two studies of the same mechanism report slop
 r"""
 ### Project a curve
 
-Let $X$ take the value `values[j]` with probability `probs[j]`, and let `means[j]` be $\mu$ at that value. The three arrays have the same length, and the
-probabilities add up to 1. Return the linear projection of $Y$ on $X$ evaluated at each of the `values`: an array of that same length. You are told
+Let $X$ take the value `values[j]` with probability `probs[j]`, and let `means[j]` be $\mu$ at that value. The three arrays have the same length, the
+values are distinct (there are at least two), and the probabilities are positive and add up to 1. Return the linear projection of $Y$ on $X$ evaluated at each of the `values`: an array of that same length. You are told
 nothing about the spread of $Y$.
 """
+
 
 # %% exercise="projected_means"
 def projected_means(values, probs, means):
@@ -174,6 +177,7 @@ def projected_means(values, probs, means):
     return probs @ means + slope * centred
     ### END SOLUTION
 
+
 # %% [markdown]
 r"""
 Here is one bent curve, seen in two populations. The first lives mostly on its left half and the second on its right.
@@ -183,8 +187,8 @@ Here is one bent curve, seen in two populations. The first lives mostly on its l
 with once_written:
     places, heights = np.array([0.0, 1.0, 2.0]), np.array([1.0, 5.0, 2.0])
     print("conditional mean ", heights)
-    print("first projection ", projected_means(places, np.array([0.6, 0.35, 0.05]), heights).round(2))
-    print("second projection", projected_means(places, np.array([0.05, 0.35, 0.6]), heights).round(2))
+    for name, chances in [("first ", [0.6, 0.35, 0.05]), ("second", [0.05, 0.35, 0.6])]:
+        print(name, "projection", np.round(projected_means(places, np.array(chances), heights), 2))
 
 # %% [markdown]
 r"""
@@ -194,12 +198,14 @@ Now do one by hand. Let $\mu(x) = x^2$, and let $X$ be Normal with mean $m$ and 
 projection of $Y$ on $X$, as formulas in $m$ and $s$. You may use the fact that a Normal distribution is symmetric about its mean.
 """
 
+
 # %% exercise="parabola_projection"
 def parabola_projection(m, s):
     """The intercept and slope of the best line when the conditional mean is x squared."""
     ### BEGIN SOLUTION
     return s**2 - m**2, 2 * m
     ### END SOLUTION
+
 
 # %% [markdown]
 r"""
@@ -242,6 +248,7 @@ Return the method-of-moments estimates as a pair, $(\hat\alpha, \hat\beta)$, **i
 length, and the $x_i$ are not all equal.
 """
 
+
 # %% exercise="intercept_and_slope"
 def intercept_and_slope(x, y):
     """Estimates of the intercept and slope of the projection of Y on X."""
@@ -250,6 +257,7 @@ def intercept_and_slope(x, y):
     slope = centred @ (y - y.mean()) / (centred @ centred)
     return y.mean() - slope * x.mean(), slope
     ### END SOLUTION
+
 
 # %%
 with once_written:
@@ -260,7 +268,7 @@ with once_written:
 r"""
 This is also the **least squares** line, and we need no new calculus to see it. Make a small population that puts probability $1/n$ on each observed
 pair. Its expectations are the sample averages, and its $R(a, b)$ is $\frac1n \sum_i (y_i - a - b x_i)^2$. Our theorem holds for every population, so
-it holds for that one. Its two equations become $\sum_i \hat v_i = 0$ and $\sum_i x_i \hat v_i = 0$, for the residuals $\hat v_i = y_i - \hat\alpha - \hat\beta x_i$.
+it holds for that one. Its two equations become lesson 03's $\sum_i \hat u_i = 0$ and $\sum_i x_i \hat u_i = 0$, for the residuals $\hat u_i = y_i - \hat\alpha - \hat\beta x_i$.
 
 If the pairs are independent draws, the law of large numbers takes each average to its expectation, and so $(\hat\alpha, \hat\beta)$ to
 $(\alpha, \beta)$. Least squares estimates the projection, *whether or not the mean is a line*. That is a promise about large samples: when the mean bends,
@@ -283,6 +291,7 @@ A population has projection $\alpha + \beta x$, and $X$ has mean `m_X` and varia
 converge, as more and more independent pairs are drawn? Give a formula in those four quantities.
 """
 
+
 # %% exercise="origin_slope_limit"
 def origin_slope_limit(alpha, beta, m_X, v_X):
     """The large-sample limit of the slope of a line forced through the origin."""
@@ -290,9 +299,10 @@ def origin_slope_limit(alpha, beta, m_X, v_X):
     return beta + alpha * m_X / (v_X + m_X**2)
     ### END SOLUTION
 
+
 # %% [markdown]
 r"""
-Let us watch all this happen. Each trace below follows one growing sample from a population whose mean is curved. In the last panel we take away an
+Let us watch all this happen. Each trace below follows one growing sample from a population whose mean rises in an S and levels off at both ends. In the last panel we take away an
 assumption, and give $X$ the Cauchy distribution, which has no finite variance.
 """
 
@@ -301,11 +311,11 @@ explore.slopes_settling()
 
 # %% [markdown]
 r"""
-The first panel is our theorem at work. The second settles just as firmly, on the wrong number, and more data will never reveal the fault. Read off
+The first panel is our theorem at work. The second settles just as firmly, on the wrong number, and more data will never cure the fault. Read off
 from your formula the two cases in which there is no fault.
 
-In the last panel, a few enormous values of $X$ own the denominator. Each new record
-flattens the line again, and the slope sinks towards zero, though the mean rises everywhere. There is no $\beta$ for it to estimate.
+In the last panel, a few enormous values of $X$ own the denominator, and out there the mean is nearly level. Each far greater
+value flattens the line again, and the slope sinks towards zero, though the mean rises everywhere. There is no $\beta$ for it to estimate.
 
 ## Regression to the mean
 
@@ -318,7 +328,7 @@ How large can $\rho$ be? Since $V$ is uncorrelated with $X$, we have $\sigma_Y^2
 
 $$\sigma_Y^2 = \rho^2 \sigma_Y^2 + \operatorname{Var} V.$$
 
-So $|\rho| < 1$ unless $Y$ is exactly a linear function of $X$. **Measured in standard deviations, the line's guess for $Y$ is nearer to its mean than $x$ is to
+So $|\rho| < 1$ unless $Y$ is exactly a linear function of $X$. Leave that case aside, and take any $x$ other than $E[X]$. **Measured in standard deviations, the line's guess for $Y$ is nearer to its mean than $x$ is to
 its own.** That is regression to the mean, and we have proved it without a word about heredity. It is a fact about the line; it holds for
 the conditional mean too when that is straight, as it roughly is for Galton.
 
@@ -366,9 +376,10 @@ r"""
 A class has `n` pupils, each with a fixed ability drawn from $N(0, 1)$. They sit two tests. Each score is the pupil's ability plus fresh Normal luck, of mean 0 and
 **standard deviation** `luck`. All these draws are independent. Whoever has the highest score in the first test gets a prize.
 
-Simulate `reps` separate classes, drawing only from `rng`. Return the proportion of classes, between 0 and 1, in which the prize-winner's second score is lower than
+Simulate `reps` separate classes, each with new pupils, drawing only from `rng`. Return the proportion of classes, between 0 and 1, in which the prize-winner's second score is lower than
 their own first score.
 """
+
 
 # %% exercise="prize_winner_falls"
 def prize_winner_falls(n, luck, reps, rng):
@@ -379,6 +390,7 @@ def prize_winner_falls(n, luck, reps, rng):
     second = ability[np.arange(reps), first.argmax(axis=1)] + rng.normal(0, luck, reps)
     return np.mean(second < first.max(axis=1))
     ### END SOLUTION
+
 
 # %%
 with once_written:
@@ -425,6 +437,7 @@ correlation $r > -1$ with each other. The mid-parent height is the average of th
 the one for **mid-parent on child**.
 """
 
+
 # %% exercise="mid_parent_slopes"
 def mid_parent_slopes(rho, r):
     """The slope of child on mid-parent, and the slope of mid-parent on child."""
@@ -432,12 +445,13 @@ def mid_parent_slopes(rho, r):
     return 2 * rho / (1 + r), rho
     ### END SOLUTION
 
+
 # %% [markdown]
 r"""
 Set your formulas equal to Galton's two slopes and see what they say about how people chose their spouses. The lopsidedness comes from averaging two parents, which
 makes the mid-parents less varied than individuals are: their standard deviation is 1.79 inches, against 2.52 for the children.
 
-So Galton's lines are no evidence that the generations grow more ordinary, or less. Pick out the extremes of either generation and their relatives in the other will be
+So Galton's lines are no evidence that the generations grow more ordinary, or less. Pick out the extremes of either generation and their relatives in the other will on average be
 less extreme, in a population whose spread need never change at all.
 
 ## What to remember
@@ -446,7 +460,7 @@ less extreme, in a population whose spread need never change at all.
   $\beta = \operatorname{Cov}(X, Y)/\operatorname{Var} X$, and it passes through the point of means.
 - That line is the best linear approximation to $\mu(x)$. It equals $\mu(x)$ only when the mean is straight; otherwise it depends on the distribution of $X$.
 - Least squares with an intercept estimates it. The slope through the origin targets $\beta$ only if $E[X] = 0$ or $\alpha = 0$.
-- $Y$ on $X$ and $X$ on $Y$ are different lines, and in standard units both have slope $\rho$. Regression to the mean needs no cause.
+- $Y$ on $X$ and $X$ on $Y$ are different lines unless $|\rho| = 1$. In standard units, each guesses $\rho$ times the value that it is given. Regression to the mean needs no cause.
 
 | | Best among | Its error satisfies |
 |:--|:--|:--|

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 
-from reglab import data
+from reglab import data, explore
 from worked import prose, published, worked
 
 hubble, noint1 = data.hubble(), data.noint1()
@@ -47,3 +47,8 @@ def test_anscombes_sets_share_the_quoted_fit(number):
     assert "line ${:.0f} + {:.1f}x$".format(*fit.params) in prose("03")
     assert fit.ssr == pytest.approx(13.76, abs=0.02)
     assert "sum of squares 13.76" in prose("03")
+
+
+def test_the_best_slope_is_on_the_slider_for_every_velocity():
+    controls = explore.residual_arrow.controls
+    assert {(920 + 2 * far) / 5 for far in controls["far"].values} <= set(controls["theta"].values)

@@ -24,7 +24,7 @@ from reglab.explore.style import (
 
 @explorable(
     theta=Slider("Slope θ (km/s per Mpc)", 0, 600, step=4, start=160),
-    far=Slider("Far galaxy's velocity (km/s)", -300, 1200, step=50, start=500),
+    far=Slider("Far galaxy's velocity (km/s)", -300, 1000, step=50, start=500),
 )
 def residual_arrow(figure: Figure) -> Update:
     """Two galaxies, seen as two points and as one vector."""
