@@ -551,7 +551,8 @@ def error_at(x, theta, sigma, n):
 
 
 def least_error(theta, sigma, n):
-    return error_at(np.geomspace(0.1, 10, 2001), theta, sigma, n).min()
+    # A grid of symbols would take seconds to build, so insist on a number.
+    return error_at(np.geomspace(0.1, 10, 2001), float(theta), sigma, n).min()
 
 
 best_design_error = Formula(
