@@ -24,6 +24,15 @@ commands = typer.Typer(
 )
 
 
+@commands.callback()
+def require_full_course(context: typer.Context) -> None:
+    if context.invoked_subcommand not in ("start", "check") and not (course_root() / "solutions").is_dir():
+        raise Refusal(
+            f"`reglab {context.invoked_subcommand}` needs the full course, and this is a class handout, which has "
+            "only `reglab start` and `reglab check`. Install the full course in another environment."
+        )
+
+
 @commands.command()
 def start(
     folder: Annotated[Path, Argument(help="Your work folder.")] = Path("regression-lab"),
@@ -141,7 +150,45 @@ def sample(
     print(f"Next: reglab grade {download} --course {folder / 'course'} --roster {sheet}")
 
 
+@commands.command()
+def handout(
+    folder: Annotated[Path, Argument(help="The class's repository: a new folder, or a handout to update.")],
+    lessons: Annotated[list[str] | None, Argument(help="Lessons to add, such as 02. All, in a new handout.")] = None,
+    practice: Annotated[bool, Option("--practice", help="Keep the keys of single answers.")] = False,
+    url: Annotated[str, Option(help="The address that you will publish it at, for launch links.")] = "",
+    hub: Annotated[str, Option(help="Your JupyterHub's address, for its launch link.")] = "",
+) -> None:
+    """Write a repository for Binder or a JupyterHub, with the chosen lessons and no solutions."""
+    from reglab.authoring.handout import write_handout
+
+    handed = write_handout(folder, course_root(), lessons, practice, url, hub)
+    numbers = ", ".join(name[:2] for name in handed.lessons)
+    print(f"Lessons in {folder}: {numbers}. Keys withheld: {len(handed.withheld)}. Commit the folder and publish it.")
+    for name in handed.kept:
+        print(f"Your own {name} was kept. Delete it and run this again to get the current one.")
+    if handed.links:
+        print(f"Binder: {handed.links.binder}\nJupyterHub: {handed.links.hub}")
+
+
+@commands.command()
+def gradescope(
+    lesson: Annotated[str, Argument(help="The lesson, such as 02.")],
+    folder: CourseFolder,
+    out: Annotated[Path | None, Option(help="The zip. In the course's secret/ by default.", dir_okay=False)] = None,
+    visibility: Annotated[str, Option(help="after_published, after_due_date or visible.")] = "after_published",
+) -> None:
+    """Write a lesson's Gradescope autograder, on the course's secret keys."""
+    from reglab.grading.course import Course
+    from reglab.grading.gradescope import write_autograder
+
+    path, assignment = write_autograder(Course(folder), lesson, out, visibility)
+    print(f"Upload {path} to Gradescope, and keep it from students.")
+    print(f"Autograder points: {assignment.worth(written=False):g}. To mark there: {assignment.worth(written=True):g}.")
+
+
 def app() -> None:
+    # jsonschema would spend two seconds compiling this optional grammar, which no notebook schema uses.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     try:
         commands()
     except (Refusal, OSError) as error:

@@ -41,11 +41,12 @@ def unavailable(cause: str) -> Refusal:
     )
 
 
-def require_confinement() -> None:
+def require_confinement(with_landlock: bool = True) -> None:
     if sys.platform != "linux":
         raise unavailable("this is not Linux")
     try:
-        landlock.version()
+        if with_landlock:
+            landlock.version()
     except OSError as error:
         raise unavailable("the kernel does not offer Landlock") from error
     try:
@@ -54,11 +55,34 @@ def require_confinement() -> None:
         raise unavailable("libseccomp was not found (Debian calls it libseccomp2)") from error
 
 
+class OtherUser:
+    """File permissions in place of Landlock, for a container that has none and is used only once."""
+
+    def __init__(self, hidden: list[Path], scratch_folders: Path, user: int) -> None:
+        self._hidden, self._user = hidden, user
+        scratch_folders.chmod(0o711)
+
+    def enforce(self, scratch: str) -> None:
+        os.chown(scratch, self._user, self._user)
+        os.setgroups([])
+        os.setgid(self._user)
+        os.setuid(self._user)
+        for path in self._hidden:
+            if any(os.access(path, right) for right in (os.R_OK, os.W_OK, os.X_OK)):
+                raise PermissionError(f"{path} is open to user {self._user}, so no student code was run")
+        # Otherwise a student's imports would fail, and the student would get the blame.
+        for needed in os.__file__, __file__, scratch:
+            if not os.access(needed, os.R_OK):
+                raise PermissionError(f"User {self._user} cannot read {needed}, so no student code was run")
+
+
 class Confinement:
     """Prepared once in the warm process, and enforced in each child while it has a single thread."""
 
-    def __init__(self, hidden: list[Path], scratch_folders: Path) -> None:
-        self._files = landlock.FileRules(hidden, scratch_folders)
+    def __init__(self, hidden: list[Path], scratch_folders: Path, user: int | None = None) -> None:
+        self._files = (
+            landlock.FileRules(hidden, scratch_folders) if user is None else OtherUser(hidden, scratch_folders, user)
+        )
         instructions = _compile_filter()
         self._instructions = ctypes.create_string_buffer(instructions)
         self._program = struct.pack("HP", len(instructions) // 8, ctypes.addressof(self._instructions))

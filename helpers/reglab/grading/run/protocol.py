@@ -45,6 +45,7 @@ class Setup(Struct, frozen=True):
     hidden: list[str]
     folder: str
     grader: int
+    user: int | None = None
 
 
 class Run(Struct, frozen=True, tag=True):

@@ -20,13 +20,20 @@ SHORTEST_ALLOWANCE = 1.0
 class Runner:
     """Starts warming at once, in the background. Its sessions may be used from several threads."""
 
-    def __init__(self, limits: Limits | None = None, confined: bool = True, hidden: Iterable[Path | str] = ()) -> None:
+    def __init__(
+        self,
+        limits: Limits | None = None,
+        confined: bool = True,
+        hidden: Iterable[Path | str] = (),
+        user: int | None = None,
+    ) -> None:
+        """Root may give the id of a `user`, whose lack of permissions then stands in for Landlock."""
         if confined:
-            require_confinement()
+            require_confinement(with_landlock=user is None)
         self.limits = limits or Limits()
         self._folder = Path(tempfile.mkdtemp(prefix="reglab-")).resolve()
         holes = [str(Path(path).resolve()) for path in hidden]
-        setup = Setup(self.limits, confined, holes, str(self._folder), os.getpid())
+        setup = Setup(self.limits, confined, holes, str(self._folder), os.getpid(), user)
         self.launcher = (launch.ForkingLauncher if confined or launch.CAN_FORK else launch.Launcher)(setup)
         self._children: set[Child] = set()
         self._closed = threading.Event()

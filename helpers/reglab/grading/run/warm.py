@@ -69,7 +69,7 @@ def _end_with_grader(setup: Setup) -> NoReturn:
 
 def _fork_on_request(shell: "Shell", setup: Setup, control: socket.socket) -> None:
     hidden = [Path(path) for path in setup.hidden]
-    confinement = Confinement(hidden, Path(setup.folder)) if setup.confined else None
+    confinement = Confinement(hidden, Path(setup.folder), setup.user) if setup.confined else None
     address_space = psutil.Process().memory_info().vms + setup.limits.memory_mb * MB
     warm = os.getpid()
     children: set[int] = set()
