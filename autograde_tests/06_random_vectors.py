@@ -73,6 +73,11 @@ mean_and_covariance = Function(
             "Your mean has an entry for each bird. It should have one for each measurement: check the `axis`.",
             lambda rows: (rows.mean(axis=1), covariance(rows)),
         ),
+        Mistake(
+            "centred_at_the_grand_mean",
+            "You subtracted one overall mean from every column. Each measurement has its own: check the `axis`.",
+            lambda rows: (rows.mean(axis=0), (rows - rows.mean()).T @ (rows - rows.mean()) / len(rows)),
+        ),
     ],
     alternatives=[
         lambda rows: (rows.mean(0), rows.T @ rows / len(rows) - np.outer(rows.mean(0), rows.mean(0))),
@@ -244,7 +249,7 @@ correlated_draws = Simulation(
     mistakes=[
         Mistake(
             "mapped_by_the_covariance",
-            r"You used $\Sigma$ itself as the map. By the rule you proved, what covariance does that give?",
+            r"Your draws have covariance $\Sigma^2$, as if $\Sigma$ itself were the map. A map enters twice.",
             mapped_by(lambda Sigma: Sigma),
         ),
         Mistake(
@@ -266,6 +271,11 @@ correlated_draws = Simulation(
             "left_out_the_mean",
             "The cloud has the right shape, but it is centred at zero.",
             lambda mu, Sigma, reps, rng: mapped_by(eigen_root)(0 * mu, Sigma, reps, rng),
+        ),
+        Mistake(
+            "shifted_before_mapping",
+            "The cloud has the right shape but the wrong centre. Did the mean go through the map as well?",
+            lambda mu, Sigma, reps, rng: rng.normal(mu, 1, (reps, len(mu))) @ np.linalg.cholesky(Sigma).T,
         ),
     ],
     alternatives=[mapped_by(eigen_root), lambda mu, Sigma, reps, rng: rng.multivariate_normal(mu, Sigma, reps)],
@@ -342,6 +352,11 @@ quadratic_form_mean = Function(
             "covariance_of_a_linear_map",
             r"You used $A \Sigma A^\top$, which belongs to $AY$. In this form $A$ appears only once.",
             lambda A, mu, Sigma: np.trace(A @ Sigma @ A.T) + mu @ A @ mu,
+        ),
+        Mistake(
+            "summed_the_whole_product",
+            r"You added up every entry of $A\Sigma$. Follow the indices: which entries does the double sum hold?",
+            lambda A, mu, Sigma: np.sum(A @ Sigma) + mu @ A @ mu,
         ),
     ],
     alternatives=[
@@ -453,6 +468,16 @@ colony_variance_mean = Formula(
             "correlation_as_covariance",
             r"You put $\rho$ off the diagonal of $\Sigma$. It is a correlation, and those entries are covariances.",
             lambda n, sigma2, rho, d: sigma2 - rho + d / (n - 1),
+        ),
+        Mistake(
+            "each_pair_counted_once",
+            "You have half the effect of the correlation. The double sum meets each pair twice, once in each order.",
+            lambda n, sigma2, rho, d: sigma2 * (1 - rho / 2) + d / (n - 1),
+        ),
+        Mistake(
+            "correlation_with_the_wrong_sign",
+            "Check the sign of $C$ off its diagonal. Should birds that move together look more varied, or less?",
+            lambda n, sigma2, rho, d: sigma2 * (1 + rho) + d / (n - 1),
         ),
     ],
     alternatives=[

@@ -72,6 +72,11 @@ parallel_lines_design = Function(
             "The measurements have lost their decimals, because an array of integers cannot hold them.",
             lambda x, group: parallel_lines(x, group).astype(int),
         ),
+        Mistake(
+            "indicator_holds_the_code",
+            "Your last column holds a 2 for each member. An indicator holds only zeros and ones.",
+            lambda x, group: parallel_lines(x, group) * [1, 1, 1, 2],
+        ),
     ],
     alternatives=[
         lambda x, group: [[1, value, int(g == 1), int(g == 2)] for value, g in zip(x, group, strict=True)],
@@ -109,8 +114,17 @@ def fit(X, y):
     return np.linalg.lstsq(X, y)[0]
 
 
+def regression_in_any_units(rng, case):
+    """The last case is well conditioned once its columns are scaled, so only a method with a cut-off fails it."""
+    if case < 6:
+        return regression(rng, case)
+    billions = np.round(np.linspace(0.5, 5.5, 6) + rng.uniform(-0.4, 0.4, 6), 1)
+    return dict(X=with_ones(1e9 * billions), y=np.round(30 + 4 * billions + rng.uniform(-3, 3, 6)))
+
+
 ols = Function(
-    inputs=regression,
+    inputs=regression_in_any_units,
+    cases=7,
     reference=fit,
     mistakes=[
         Mistake(
@@ -120,7 +134,7 @@ ols = Function(
         ),
         Mistake(
             "reciprocals_for_the_inverse",
-            "`1 / A` and `A ** -1` take the reciprocal of each entry, which is not the inverse of a matrix.",
+            "`1 / A` takes the reciprocal of each entry, which is not the inverse of a matrix.",
             lambda X, y: 1 / (X.T @ X) @ X.T @ y,
         ),
         Mistake(
@@ -153,11 +167,28 @@ ols = Function(
             "That is the closest point itself. Return the coefficients that reach it.",
             lambda X, y: X @ fit(X, y),
         ),
+        Mistake(
+            "power_for_the_inverse",
+            "`A ** -1` works entry by entry, and fails on integers. It is not the inverse of a matrix.",
+            lambda X, y: (X.T @ X) ** -1 @ X.T @ y,
+        ),
+        Mistake(
+            "cut_off_a_real_direction",
+            "Right on paper, but one column here is in far larger units than the other. Given `X.T @ X`, `pinv` and "
+            "`lstsq` take the smaller for rounding error and drop it. This matrix is invertible: nothing need go.",
+            lambda X, y: np.linalg.pinv(X.T @ X) @ X.T @ y,
+        ),
+        Mistake(
+            "divided_by_a_matrix",
+            "`/` divides entry by entry. There is no dividing by a matrix: solve the equations instead.",
+            lambda X, y: X.T @ y / (X.T @ X),
+        ),
     ],
     alternatives=[
         lambda X, y: np.linalg.inv(X.T @ X) @ X.T @ y,
         lambda X, y: np.linalg.solve(X.T @ X, X.T @ y),
         lambda X, y: np.linalg.pinv(X) @ y,
+        lambda X, y: linalg.inv(X.T @ X) @ (X.T @ y),
         lambda X, y: linalg.cho_solve(linalg.cho_factor(X.T @ X), X.T @ y),
     ],
     why="One function now fits lines, planes, curves and groups.",
@@ -195,6 +226,8 @@ def study(rng, case):
 def law_of_the_estimates(X, theta, sigma, reps):
     # The last direction, the fit at the average row, has a small variance only if the covariances are right.
     directions = np.column_stack([np.eye(len(theta)), X.mean(axis=0)])
+    # With one error for a whole study the slopes sit exactly on their medians. A tilt breaks the tie.
+    directions[0] += 1e-6
     spread = sigma * np.linalg.norm(np.linalg.pinv(X).T @ directions, axis=0)
     return draws_follow(reps, stats.norm(theta @ directions, spread), directions)
 
@@ -345,6 +378,11 @@ sigma2_hat = Function(
             "A column of shape `(n, 1)` minus a vector of shape `(n,)` is an $n$ by $n$ table, and you summed it all.",
             lambda X, y: np.sum((y[:, None] - X @ fit(X, y)) ** 2) / (len(y) - X.shape[1]),
         ),
+        Mistake(
+            "length_not_squared",
+            "You used the length of the residual vector. RSS is its squared length.",
+            lambda X, y: np.sqrt(rss(X, y)) / (len(y) - X.shape[1]),
+        ),
     ],
     alternatives=[
         lambda X, y: y @ (np.eye(len(y)) - X @ np.linalg.pinv(X)) @ y / (len(y) - X.shape[1]),
@@ -412,6 +450,11 @@ bill_depth_verdict = Number(
                 np.sqrt(unbiased_variance(ONE_LINE, penguins.mass) / rss(BILLS[:, :1], penguins.bill_depth)),
             ),
         ),
+        Mistake(
+            "divided_by_root_n_again",
+            r"You divided by $\sqrt n$, as for a sample mean. The number of birds is already inside $X^\top X$.",
+            lambda: (SLOPE, np.sqrt(NOISE / SPREAD / len(BILLS))),
+        ),
     ],
     why="Design, fit, noise and covariance: this is what a regression program does for each row of its table.",
     hints=[
@@ -473,6 +516,16 @@ expected_sigma2_hat = Function(
             "expected_rss",
             "That is the expected value of RSS itself. One step remains.",
             lambda X, mu, sd: expected_squares(X, mu, sd).sum() * (len(X) - X.shape[1]),
+        ),
+        Mistake(
+            "outcomes_perfectly_correlated",
+            "Your covariance matrix is not zero off its diagonal, but the outcomes are independent.",
+            lambda X, mu, sd: unbiased_variance(X, sd) + unbiased_variance(X, mu),
+        ),
+        Mistake(
+            "divided_only_the_mean_term",
+            "The divisor $n - p$ applies to both terms. Check your brackets.",
+            lambda X, mu, sd: expected_squares(X, mu, sd) @ [len(X) - X.shape[1], 1],
         ),
     ],
     alternatives=[

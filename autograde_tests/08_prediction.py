@@ -92,7 +92,7 @@ leverages = Function(
         ),
         Mistake(
             "reciprocals_for_the_inverse",
-            "`1 / A` and `A ** -1` take the reciprocal of each entry, which is not the inverse of a matrix.",
+            "`1 / A` takes the reciprocal of each entry, which is not the inverse of a matrix.",
             lambda X: np.diag(X @ (1 / (X.T @ X)) @ X.T),
         ),
         Mistake(
@@ -104,6 +104,16 @@ leverages = Function(
             "standard_deviation_for_variance",
             "Those are standard deviations. Leverage is on the scale of a variance.",
             lambda X: np.sqrt(np.diag(hat(X))),
+        ),
+        Mistake(
+            "power_for_the_inverse",
+            "`A ** -1` works entry by entry, and fails on integers. It is not the inverse of a matrix.",
+            lambda X: np.diag(X @ (X.T @ X) ** -1 @ X.T),
+        ),
+        Mistake(
+            "summed_the_weights",
+            "You added up the weights that make each fitted value. How does a weight enter a variance?",
+            lambda X: hat(X).sum(axis=1),
         ),
     ],
     alternatives=[
@@ -151,6 +161,16 @@ line_leverage = Formula(
             "added_a_new_outcome",
             "That includes the noise of a new outcome. We want the variance of the line alone.",
             lambda x, x_bar, v, n: 1 + leverage_by_matrices(x, x_bar, v, n),
+        ),
+        Mistake(
+            "covariance_with_the_wrong_sign",
+            r"Your see-saw pivots at $-\bar x$. Inverting a 2 by 2 matrix changes the signs off its diagonal.",
+            lambda x, x_bar, v, n: leverage_by_matrices(x, -x_bar, v, n),
+        ),
+        Mistake(
+            "variance_squared",
+            "You squared $v$, which is a variance already. Leverage should not depend on the predictor's units.",
+            lambda x, x_bar, v, n: leverage_by_matrices(x, x_bar, v**2, n),
         ),
     ],
     alternatives=[
@@ -336,6 +356,16 @@ new_outcome_interval = Function(
             "Your interval is always a 95% one. Work out $z$ from `level`.",
             interval(multiplier=lambda level: Z),
         ),
+        Mistake(
+            "level_taken_for_the_miss_rate",
+            "Your interval narrows as `level` rises. `level` is the chance of catching the outcome, not of missing it.",
+            interval(multiplier=lambda level: ndtri(1 - level / 2)),
+        ),
+        Mistake(
+            "probability_for_quantile",
+            "`cdf` turns a point into a probability. For $z$ you need to go the other way.",
+            interval(multiplier=lambda level: ndtr((1 + level) / 2)),
+        ),
     ],
     alternatives=[
         interval(multiplier=lambda level: round(ndtri((1 + level) / 2), 4)),
@@ -415,6 +445,11 @@ mean_band_catches = Simulation(
             "leverage_without_its_root",
             "Your interval is too narrow. Leverage is on the scale of a variance, and a margin is not.",
             catches(margin=lambda sigma, h: Z * sigma * h),
+        ),
+        Mistake(
+            "new_outcome_drawn_from_the_fit",
+            "Your new outcome scatters about the fitted value. A new bird knows nothing of your fit: use `theta`.",
+            catches(targets=lambda mean, fit, noise: (mean, fit + noise)),
         ),
     ],
     alternatives=[catches(), one_study_at_a_time],
@@ -520,6 +555,11 @@ new_data_error = Formula(
             "sum_for_average",
             "That estimates the total squared error. Err is an average.",
             lambda RSS, n, p, sigma: RSS + 2 * p * sigma**2,
+        ),
+        Mistake(
+            "correction_not_averaged",
+            "You averaged RSS over the birds, but your correction is still a total.",
+            lambda RSS, n, p, sigma: RSS / n + 2 * p * sigma**2,
         ),
     ],
     alternatives=[

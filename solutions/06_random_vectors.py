@@ -404,14 +404,14 @@ means $\mu_i$ differ, with $d = \sum_i (\mu_i - \bar\mu)^2$. Find the expectatio
 
 # %% exercise="colony_variance_mean"
 def colony_variance_mean(n, sigma2, rho, d):
-    """The expectation of the sample variance, for equally correlated outcomes with unequal means."""
+    """The mean of the sample variance, for equally correlated outcomes with unequal means."""
     ### BEGIN SOLUTION
     return sigma2 * (1 - rho) + d / (n - 1)
     ### END SOLUTION
 
 # %% [markdown]
 r"""
-Read your answer term by term. Which of the two faults makes the birds look more varied than $\sigma^2$, and which less? Would measuring more birds cure the one that comes from correlation?
+Read your answer term by term, with $\rho > 0$. Which of the two faults makes the birds look more varied than $\sigma^2$, and which less? Would measuring more birds cure the one that comes from correlation?
 
 ## What to remember
 

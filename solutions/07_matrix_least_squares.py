@@ -18,9 +18,9 @@
 r"""
 # Least squares with matrices
 
-Between 2007 and 2009, biologists at Palmer Station in Antarctica weighed and measured 342 penguins. One measurement was the
-depth of the bill, from top to bottom. You would expect a big bird to have a big bill. Yet the least squares line says that
-each extra millimetre of bill goes with 192 grams *less* penguin.
+You would expect a big bird to have a big bill. Last lesson's Gentoos were among 342 penguins measured at Palmer Station, and
+one of the measurements was the depth of the bill, from top to bottom. Yet the least squares line through all those birds says that
+each extra millimetre of depth goes with 192 grams *less* penguin.
 
 **Do penguins with deeper bills really weigh less?** The picture below hints that something else is going on, and to
 allow for it we must fit several predictors together. With sums, that would be miserable. With matrices, it is one line
@@ -123,7 +123,7 @@ r"""
 ### Least squares for any design
 
 Write "the residual is perpendicular to every column" as one matrix equation, and solve it for $\hat\theta$. Return $\hat\theta$ as a
-one-dimensional array of length $p$. `X` has shape `(n, p)` and full column rank; use its columns just as they come. `y` has
+one-dimensional array of length $p$. `X` has shape `(n, p)` and full column rank; use its columns just as they come, whatever their units. `y` has
 shape `(n,)`. Anything in `np.linalg` is allowed.
 """
 
@@ -381,7 +381,7 @@ $\hat\sigma$. It is negligible for the penguins, with 338 degrees of freedom, an
 r"""
 ### The verdict on the bills
 
-A coefficient's **standard error** is its standard deviation, with $\hat\sigma^2$ standing in for $\sigma^2$. Fit `penguins.mass` by three
+The **standard error** of an estimated coefficient is its standard deviation, with $\hat\sigma^2$ standing in for $\sigma^2$. Fit `penguins.mass` by three
 parallel lines in `penguins.bill_depth`, with `species_code` as the groups. Give the pair (slope, its standard error), in grams per
 millimetre and to at least four significant figures.
 """
@@ -389,7 +389,8 @@ millimetre and to at least four significant figures.
 # %% exercise="bill_depth_verdict"
 ### BEGIN SOLUTION
 bill_design = parallel_lines_design(penguins.bill_depth, species_code)
-bill_covariance = sigma2_hat(bill_design, penguins.mass) * np.linalg.inv(bill_design.T @ bill_design)
+bill_noise = sigma2_hat(bill_design, penguins.mass)
+bill_covariance = bill_noise * np.linalg.inv(bill_design.T @ bill_design)
 bill_depth_verdict = (ols(bill_design, penguins.mass)[1], np.sqrt(bill_covariance[1, 1]))
 ### END SOLUTION
 
@@ -475,8 +476,8 @@ and the US standards institute, NIST, certifies the answer to 15 digits.
 
 A computer keeps about 16 digits. The **condition number** of $X$ is the most that $X$ stretches any unit vector, divided by the
 least. Solving equations whose matrix has condition number $10^k$ can cost up to about $k$ digits, and forming $X^\top X$ *squares*
-the condition number. So good software never forms it. It factorises $X = QR$, where the $p$ columns of $Q$ are perpendicular unit
-vectors, so that $Q^\top Q = I$, and $R$ is triangular and invertible. The normal equations become
+the condition number. So careful software avoids forming it. It factorises $X = QR$, where the $p$ columns of $Q$ are perpendicular unit
+vectors, so that $Q^\top Q = I$, and $R$ is triangular and invertible. (This $Q$ is a matrix, not our sum of squares.) The normal equations become
 $R^\top R\,\hat\theta = R^\top Q^\top y$, and cancelling $R^\top$ leaves
 
 $$R\,\hat\theta = Q^\top y,$$
@@ -509,8 +510,8 @@ with once_written:
 # %% [markdown]
 r"""
 On paper these are all the same vector. The condition number here is about 5 billion, though much of that comes from the columns'
-different units and does little harm. Even so, the textbook formula throws away several digits that QR keeps. The pseudo-inverse
-`pinv` is often offered as a cure for a singular matrix. Applied to $X^\top X$, it takes a small but real direction for rounding error,
+different units, which do little harm to QR or to `inv`. Even so, the textbook formula throws away several digits that QR keeps. The pseudo-inverse
+`pinv` is often offered as a cure for a singular matrix. But units do matter to it. Applied to $X^\top X$, it takes a small but real direction for rounding error,
 discards it, and gets even the sign wrong, without a word of warning. Use the inverse to think with, and a factorisation of $X$ to compute.
 
 ## What to remember

@@ -52,7 +52,7 @@ Every mean and variance below is conditional on the predictors, and we shall sto
 penguins we use 394 g, the estimate from this fit. With 340 degrees of freedom that is nearly harmless, and
 lesson 14 shows what changes in a small sample.
 
-Write $x_i$ for row $i$ of $X$, as a *row* vector, so that the fitted value is $\hat Y_i = x_i \hat\theta$. A new bird has a row $x_0$ of its
+In this lesson $x_i$ is the whole of row $i$ of $X$, as a *row* vector, so that the fitted value is $\hat Y_i = x_i \hat\theta$. A new bird has a row $x_0$ of its
 own, laid out in the same way.
 """
 
@@ -118,8 +118,8 @@ $$\operatorname{Var}(x_0 \hat\theta) = x_0 \operatorname{Cov}(\hat\theta)\, x_0^
 r"""
 ### The shape of the see-saw
 
-Take a line with an intercept, fitted to $n$ values of one predictor that have mean $\bar x$ and variance
-$v = \frac1n \sum_i (x_i - \bar x)^2$. Give $h_0$ at the point where the predictor equals `x`, as a formula. The check calls your function
+Take a line with an intercept, fitted to $n$ values of one predictor. Their mean is $\bar x$, and their variance, **dividing by $n$**,
+is $v$. Give $h_0$ at the point where the predictor equals `x`, as a formula. The check calls your function
 with symbols, so write ordinary arithmetic.
 """
 
@@ -373,6 +373,7 @@ and you must pack the balance. Even the hopeful answer trusts the model: it assu
 
 Suppose that we had met only Adélie penguins, and were asked about birds with longer flippers than any Adélie's. That is **extrapolation**. The
 formulas do not object, and the band widens as it should. For once we can check, because the long-flippered Gentoos were weighed too.
+They are another species, of course, and that is typical: far from the data, the predictor is seldom the only thing that has changed.
 """
 
 # %%
@@ -449,7 +450,7 @@ def new_data_error(RSS, n, p, sigma):
 
 # %% [markdown]
 r"""
-Up to a shift and a change of scale, you have derived *Mallows' $C_p$*. Let it judge some polynomials in flipper length, still with $\sigma = 394$. The roots put
+Up to a shift and a change of scale, you have derived *Mallows' $C_p$*. Let it judge some polynomials in flipper length, still with $\sigma = 394$. Square roots put
 both scores in grams.
 """
 
@@ -460,7 +461,7 @@ with once_written:
         X = np.vander(scaled_flipper, p)
         rss = np.sum((penguins.mass - X @ np.linalg.lstsq(X, penguins.mass)[0]) ** 2)
         seen, new = np.sqrt([rss / len(X), float(new_data_error(rss, len(X), p, 394))])
-        print(f"p = {p:2}: error {seen:.0f} g on these birds, {new:.0f} g on new ones")
+        print(f"p = {p:2}: error {seen:.0f} g on these birds, an estimated {new:.0f} g on new ones")
 
 # %% [markdown]
 r"""

@@ -6,7 +6,10 @@ import statsmodels.api as sm
 from numpy.testing import assert_allclose
 
 from reglab import data
-from worked import code_cells, prose, published, worked
+from reglab.authoring.keys import make_key
+from reglab.checking.attempt import arguments, attempt
+from reglab.checking.judge import judge
+from worked import code_cells, lesson, prose, published, worked
 
 penguins, longley = data.penguins(), data.longley()
 
@@ -27,6 +30,29 @@ def test_the_other_routes_fail_on_longley_as_the_lesson_says():
     assert by_pseudo_inverse < 0 < certified
     assert str(certified) in "".join(code_cells("07", "student"))
     assert f"about {np.linalg.cond(X) / 1e9:.0f} billion" in prose("07")
+
+
+def test_units_alone_defeat_the_pseudo_inverse_on_longley():
+    X = worked("07")["longley_design"]
+    lengths = np.linalg.norm(X, axis=0)
+    scaled = X / lengths
+    theta = np.linalg.pinv(scaled.T @ scaled) @ scaled.T @ longley.employed / lengths
+    assert_allclose(theta, published("nist_longley")["params"], rtol=1e-3)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_case_in_large_units_fails_only_methods_with_a_cut_off(seed):
+    key = make_key(next(exercise for exercise in lesson("07").exercises if exercise.name == "ols"), seed)
+    X = arguments(key.task.cases[-1])["X"]
+    assert np.linalg.cond(X / np.linalg.norm(X, axis=0)) < 10
+    for solver, mistake in [
+        (lambda B, c: np.linalg.inv(B) @ c, False),
+        (np.linalg.solve, False),
+        (lambda B, c: np.linalg.pinv(B) @ c, True),
+        (lambda B, c: np.linalg.lstsq(B, c)[0], True),
+    ]:
+        verdict = judge(key, attempt(lambda X, y, solver=solver: solver(X.T @ X, X.T @ y), key.task))
+        assert verdict.mistake == "cut_off_a_real_direction" if mistake else verdict.status == "correct"
 
 
 def test_published_fits_with_one_two_and_four_columns():
@@ -58,8 +84,7 @@ def test_quoted_figures():
     assert_allclose(worked("07")["bill_depth_verdict"], [fit.params[1], fit.bse[1]])
     assert fit.tvalues[1] > 10
     for phrase in [
-        f"Between {penguins.year.min()} and {penguins.year.max()}",
-        f"measured {len(penguins)} penguins",
+        f"among {len(penguins)} penguins",
         f"{-np.polyfit(penguins.bill_depth, penguins.mass, 1)[0]:.0f} grams *less*",
         f"{fit.df_resid:.0f} degrees of freedom",
     ]:
