@@ -39,6 +39,21 @@ total_squared_miss = Function(
             "Those are the right squares, one for each measurement. The score is a single number.",
             lambda y, guess: (y - guess) ** 2,
         ),
+        Mistake(
+            "difference_of_squares",
+            "You squared the heights and then subtracted. Find each miss first, and square that.",
+            lambda y, guess: np.sum(y**2 - guess**2),
+        ),
+        Mistake(
+            "only_the_last_miss",
+            "That is the last squared miss alone. In a loop, add each square to the total so far.",
+            lambda y, guess: (y[-1] - guess[-1]) ** 2,
+        ),
+        Mistake(
+            "root_of_the_total",
+            "That is the square root of the score. The picture shows the total of the squares itself.",
+            lambda y, guess: np.linalg.norm(y - guess),
+        ),
     ],
     alternatives=[
         lambda y, guess: (y - guess) @ (y - guess),
@@ -103,6 +118,21 @@ variance_of_each_row = Function(
             "standard_deviation_for_variance",
             "Those are the standard deviations. The question asks for variances.",
             lambda samples: samples.std(axis=1, ddof=1),
+        ),
+        Mistake(
+            "centred_on_the_whole_table",
+            "You measured every row from the mean of the whole table. Each sample has a mean of its own.",
+            lambda samples: np.sum((samples - samples.mean()) ** 2, axis=1) / (samples.shape[1] - 1),
+        ),
+        Mistake(
+            "rows_counted_as_sample_size",
+            "Your $n$ is the number of rows, which is what `len` counts. The size of a sample is the length of a row.",
+            lambda samples: samples.var(axis=1) * len(samples) / (len(samples) - 1),
+        ),
+        Mistake(
+            "each_column_with_divisor_n",
+            "You have one variance for each column, where each row is a sample. Then check your divisor too.",
+            lambda samples: samples.var(axis=0),
         ),
     ],
     alternatives=[

@@ -82,6 +82,11 @@ conditional_means = Function(
             "You fitted a straight line. The conditional mean goes wherever the columns' averages go.",
             lambda x, y: np.polyval(np.polyfit(x, y, 1), x),
         ),
+        Mistake(
+            "divided_by_the_whole_population",
+            "You divided each column's total by the size of the whole population. How many members are in that column?",
+            lambda x, y: (x[:, None] == x) @ y / len(y),
+        ),
     ],
     alternatives=[lambda x, y: [np.mean(y[x == value]) for value in x], means_by_counting],
     why=r"$\mu(X)$ varies from child to child, so it has a variance of its own. That will be our signal.",
@@ -150,7 +155,7 @@ variance_split_proof = Proof(
         ),
         "c": Wrong(
             "uncorrelated_with_every_function",
-            "A standard Normal $X$ has $X^2$ uncorrelated with $X$, but hardly with $X^2$. We need a stronger fact.",
+            "If $X$ is standard Normal, $W = X^2$ is uncorrelated with $X$, yet it is itself a function of $X$.",
         ),
         "f": Wrong(
             "signal_taken_for_a_constant",
@@ -195,6 +200,16 @@ straight_line_share = Formula(
         Mistake("unexplained_share", UNEXPLAINED, lambda theta, sigma: share(sigma**2, theta**2)),
         Mistake("signal_to_noise", SIGNAL_TO_NOISE, lambda theta, sigma: theta**2 / sigma**2),
         Mistake("correlation_for_its_square", ROOT, lambda theta, sigma: theta / np.hypot(theta, sigma)),
+        Mistake(
+            "signal_taken_for_the_whole",
+            r"You compared the noise with the signal alone. $\operatorname{Var} Y$ holds both.",
+            lambda theta, sigma: 1 - sigma**2 / theta**2,
+        ),
+        Mistake(
+            "denominator_without_brackets",
+            "Python divides before it adds, so a sum in a denominator needs brackets.",
+            lambda theta, sigma: 1 + sigma**2,
+        ),
     ],
     alternatives=[
         lambda theta, sigma: 1 - sigma**2 / (sigma**2 + theta**2),
@@ -276,6 +291,11 @@ share_from_table = Function(
         Mistake(
             "unexplained_share", UNEXPLAINED, lambda chances, means, sds: 1 - share_by_moments(chances, means, sds)
         ),
+        Mistake(
+            "noise_added_up",
+            r"You added up the columns' variances. $E[\sigma^2(X)]$ is an average, weighted by the probabilities.",
+            lambda chances, means, sds: share(between(chances, means), np.sum(sds**2)),
+        ),
     ],
     alternatives=[
         lambda chances, means, sds: share(between(chances, means), np.average(sds**2, weights=chances)),
@@ -343,6 +363,16 @@ curved_world = Formula(
             r"You took the line's variance from $\operatorname{Var} Y$. But are the line and its error uncorrelated?",
             lambda a, c, sigma, theta: (curved(a, c, sigma, theta)[0], curved(a, c, sigma, 0)[1] - theta**2),
         ),
+        Mistake(
+            "one_predictor_counted_as_two",
+            r"You added the variances of $aX$ and $\theta X$, as if they were uncorrelated. They share the same $X$.",
+            lambda a, c, sigma, theta: (curved(a, c, sigma, theta)[0], curved(a, c, sigma, 0)[1] + theta**2),
+        ),
+        Mistake(
+            "line_taken_for_the_signal",
+            r"Your signal is the model's line. The population $R^2$ uses $\mu(X)$, whichever model you chose.",
+            lambda a, c, sigma, theta: (theta**2 / curved(a, c, sigma, 0)[1], curved(a, c, sigma, theta)[1]),
+        ),
     ],
     alternatives=[
         lambda a, c, sigma, theta: (
@@ -409,6 +439,16 @@ r_squared = Function(
             "compared_with_the_fitted_values",
             "You compared the residuals with the spread of the fitted values. The whole is the spread of $y$.",
             lambda y, fitted: 1 - np.var(y - fitted) / np.var(fitted),
+        ),
+        Mistake(
+            "sum_against_average",
+            "You compared a sum of squares with an average of squares. `np.var` has already divided by $n$.",
+            lambda y, fitted: 1 - len(y) * left(y, fitted),
+        ),
+        Mistake(
+            "squared_the_mean_residual",
+            "You always get 1, as if the residuals had cancelled. Square each one before you average.",
+            lambda y, fitted: 1 - np.mean(y - fitted) ** 2 / np.var(y),
         ),
     ],
     alternatives=[

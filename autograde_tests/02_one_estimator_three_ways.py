@@ -45,7 +45,7 @@ moment_equation_proof = Proof(
         "c": Step(after="ea", too_soon="It needs both an expansion and a reason why the last term is zero."),
         "b": Wrong(
             "assumed_independence",
-            r"$E[\varepsilon \mid X] = 0$ is weaker than independence: the spread of the error may still depend on $X$.",
+            r"$E[\varepsilon \mid X] = 0$ is weaker than independence: the spread may still depend on $X$.",
         ),
         "g": Wrong(
             "sample_sum_for_expectation",
@@ -100,6 +100,21 @@ origin_slope = Function(
             "The roles are swapped: that is the slope for predicting $x$ from $y$.",
             lambda x, y: fitted_slope(y, x),
         ),
+        Mistake(
+            "product_of_means",
+            "Your numerator is the product of two averages. $E[XY]$ is the average of the products.",
+            lambda x, y: x.mean() * y.mean() / np.mean(x**2),
+        ),
+        Mistake(
+            "variance_for_second_moment",
+            "You divided by the variance of $x$. That is measured from the mean, and $E[X^2]$ is not.",
+            lambda x, y: np.mean(x * y) / np.var(x),
+        ),
+        Mistake(
+            "stopped_at_the_moment",
+            r"That estimates $E[XY]$, one side of the equation. You have still to solve for $\theta$.",
+            lambda x, y: np.mean(x * y),
+        ),
     ],
     alternatives=[
         lambda x, y: x @ y / (x @ x),
@@ -142,6 +157,16 @@ squares_derivatives = Formula(
             "single_cross_term",
             "Look again at the cross term: how many times does $ab$ appear in $(a - b)^2$?",
             lambda theta, Sxx, Sxy, Syy: (2 * theta * Sxx - Sxy, 2 * Sxx),
+        ),
+        Mistake(
+            "kept_the_constant_term",
+            r"One term of $Q$ holds no $\theta$. What is its derivative?",
+            lambda theta, Sxx, Sxy, Syy: (Syy - 2 * Sxy + 2 * theta * Sxx, 2 * Sxx),
+        ),
+        Mistake(
+            "squared_the_sum_of_squares",
+            "You squared $S_{xx}$. The squares are already inside that sum.",
+            lambda theta, Sxx, Sxy, Syy: (2 * theta * Sxx**2 - 2 * Sxy, 2 * Sxx**2),
         ),
     ],
     alternatives=[
@@ -210,6 +235,16 @@ origin_log_likelihood = Function(
             "Right on paper, but a product of many densities underflows to zero. Take logarithms first, then add.",
             lambda theta, sigma2, x, y: np.log(np.prod(stats.norm.pdf(y, theta * x, np.sqrt(sigma2)))),
         ),
+        Mistake(
+            "denominator_without_brackets",
+            "Your sum of squares is multiplied by the variance. Python reads `a / 2 * b` as `(a / 2) * b`.",
+            lambda theta, sigma2, x, y: -len(y) / 2 * np.log(sigma2) - squares(theta, x, y) / 2 * sigma2,
+        ),
+        Mistake(
+            "lost_the_half",
+            "Look again at the exponent of the Normal density: a constant factor has gone from its denominator.",
+            lambda theta, sigma2, x, y: -len(y) / 2 * np.log(sigma2) - squares(theta, x, y) / sigma2,
+        ),
     ],
     alternatives=[
         normal_log_likelihood,
@@ -245,6 +280,21 @@ origin_variance_mle = Formula(
             "ignored_the_line",
             "That measures the spread of $y$ about zero. The errors are measured from the fitted line.",
             lambda n, Sxx, Sxy, Syy: Syy / n,
+        ),
+        Mistake(
+            "subtracted_the_slope",
+            r"You took the slope itself from $S_{yy}$, and their units differ. Put $\hat\theta$ into each term of $Q$.",
+            lambda n, Sxx, Sxy, Syy: (Syy - Sxy / Sxx) / n,
+        ),
+        Mistake(
+            "subtracted_the_squared_slope",
+            r"You took $\hat\theta^2$ from $S_{yy}$, and their units differ. In $Q$, what multiplies $\theta^2$?",
+            lambda n, Sxx, Sxy, Syy: (Syy - (Sxy / Sxx) ** 2) / n,
+        ),
+        Mistake(
+            "divided_only_one_term",
+            "Only one of your terms is divided by $n$. Check your brackets.",
+            lambda n, Sxx, Sxy, Syy: Syy - Sxy**2 / Sxx / n,
         ),
     ],
     alternatives=[
@@ -295,6 +345,11 @@ hubble_age = Number(
         ),
         Mistake("age_in_years", "That is in years. Give it in billions of years.", lambda: 1e9 * BILLION_YEARS / SLOPE),
         Mistake("slope_for_age", "That is the slope, a velocity per distance. Turn it into a time.", lambda: SLOPE),
+        Mistake(
+            "units_not_converted",
+            "That is the time in Mpc per km/s. Turn it into seconds, and then into billions of years.",
+            lambda: 1 / SLOPE,
+        ),
     ],
     why="A slope has units, and this one is the reciprocal of a time.",
     hints=[
@@ -341,6 +396,11 @@ uneven_noise_slope = Function(
             "weighted_only_the_numerator",
             "The weights are missing from your denominator. Both sums come from the same derivative.",
             lambda x, y, sd: np.sum(x * y / sd**2) / np.sum(x**2),
+        ),
+        Mistake(
+            "lost_the_inner_derivative",
+            r"That is a weighted ratio of means. Differentiating $y_i - \theta x_i$ brings out a factor that you lost.",
+            lambda x, y, sd: np.sum(y / sd**2) / np.sum(x / sd**2),
         ),
     ],
     alternatives=[

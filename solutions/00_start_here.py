@@ -159,13 +159,15 @@ saved file, open a terminal (File ▸ New ▸ Terminal) and run `reglab check NO
 
 ## Notation
 
-Come back to this table when you need it. Capitals are random and small letters are observed values, except that matrices are capitals too. A hat marks an estimate.
+Come back to this table when you need it. A capital such as $Y$ is random, and its small letter $y$ is an observed value, though matrices are capitals too. A hat marks an estimate.
 
 | We write | For |
 |:--|:--|
 | $Y$, $n$ | the outcome, and the number of observations |
 | $X_1, \dots, X_K$ | the $K$ predictors; just $X$ when there is one, or for all of them together |
+| $(X_i, Y_i)$ | observation $i$, for $i = 1, \dots, n$. The subscript $i$ counts observations, not predictors |
 | $\theta$ | the coefficients (many books write $\beta$, and $p$ for our $K$) |
+| $\alpha$, $\beta$, in lesson 05 | the intercept and slope of the best straight line, when no model is assumed |
 | $X$, from lesson 07 | the design matrix, with $n$ rows and $p$ columns. Any column of ones counts in $p$, and is already there when $X$ is passed to your function |
 | $\mu(x)$ | the conditional mean, $E[Y \mid X = x]$ |
 | $\sigma^2(x)$ | the conditional variance, $\operatorname{Var}(Y \mid X = x)$ |
@@ -175,7 +177,7 @@ Come back to this table when you need it. Capitals are random and small letters 
 | $\pi$ | a probability, since $p$ is taken (in the Normal density it is still 3.14…) |
 | $N(m, v)$ | the Normal distribution with mean $m$ and *variance* $v$ |
 
-Two rules go by two names each: Adam's law (the tower property) and Eve's law (total variance). A law that holds only in large samples is always said to hold "approximately".
+Two rules go by two names each: Adam's law (the tower property) and Eve's law (total variance). When a distribution is only a large-sample approximation, we always say "approximately".
 """
 
 # %% [markdown]

@@ -371,8 +371,8 @@ $$\varepsilon = U + \underbrace{\mu(X) - \theta X}_{\text{signal that the model 
 They are the same thing only if the model has the mean right. So $E[U \mid X] = 0$ is a theorem, while $E[\varepsilon \mid X] = 0$ is an
 *assumption*: it says precisely that $\mu(x) = \theta x$.
 
-**Predict first.** Below, $X$ is standard Normal again. The truth is $\mu(x) = x + c\,(x^2 - 1)$, and it starts straight. When you bend it, which cloud of errors will bend?
-Could some other slope for the line straighten that cloud again?
+**Predict first.** Below, $X$ is standard Normal again. The truth is $\mu(x) = x + c\,(x^2 - 1)$, and it starts straight. When you bend it,
+which cloud of errors will bend too, $U$ or $\varepsilon$? Could some other slope for the line straighten that cloud again?
 """
 
 # %%
@@ -458,13 +458,13 @@ explore.versions_of_r_squared()
 # %% [markdown]
 r"""
 With an intercept they agree, because least squares then makes the residuals average zero and leaves them uncorrelated with the fitted values, and
-those were the facts that our proof used. (Lesson 07 shows why it does.) Galton's line scores 0.21, nearly all that his eleven separate means could manage.
+those were the facts that our proof used. (Lesson 03 shows why it does.) Galton's line scores 0.21, nearly all that his eleven separate means could manage.
 
 Without an intercept the guarantee is gone. On NIST's data $1 - \text{RSS}/\text{TSS}$ is −0.157, since the line does worse than $\bar y$ alone, while the
 squared correlation is 1. Software such as R then quietly switches to yet another version, the *uncentred* $1 - \text{RSS}/\sum_i y_i^2$, and reports 0.9994.
 If a fit has no intercept, ask which $R^2$ you are being shown.
 
-Even with an intercept, a sample $R^2$ is a random estimate of the parameter, and it flatters. Column means differ by luck alone, and the statistic counts
+Even with an intercept, a sample $R^2$ is a random estimate of the parameter, and it tends to flatter a weak signal. Column means differ by luck alone, and the statistic counts
 that as signal. Could Galton's 22% be luck? Let us see what luck can do.
 """
 
@@ -499,7 +499,8 @@ Now give it Galton's 11 columns, and fill them little by little, with a hundred 
 with once_written:
     for per_column in (2, 10, 84):
         lucky = r_squared_by_luck(11, per_column, 100, np.random.default_rng(1))
-        print(f"11 columns of {per_column:2}: mean R² {np.mean(lucky):.3f}, largest {np.max(lucky):.3f}")
+        mean, largest = np.mean(lucky), np.max(lucky)
+        print(f"11 columns of {per_column:2}: mean R² {mean:.3f}, largest {largest:.3f}")
 
 # %% [markdown]
 r"""
@@ -539,7 +540,7 @@ r"""
 
 - **Predictive** regression is about $Y$ given $X = x$. **Descriptive** regression summarises $X$ and $Y$ together.
 - Any outcome is signal plus noise, $Y = \mu(X) + U$. With no model at all, $E[U \mid X] = 0$, so $U$ has mean zero and is uncorrelated with every
-  function of $X$. It is still random given $X$, and it need not be independent of $X$.
+  function of $X$ that has a finite variance. It is still random given $X$, and it need not be independent of $X$.
 - $\operatorname{Var} Y = \operatorname{Var} \mu(X) + E[\sigma^2(X)]$, and the population $R^2$ is the first term's share.
 - Three things are easily confused:
 
@@ -549,7 +550,7 @@ r"""
 | Model's error $\varepsilon$ | the model's mean | no | only if the model is right |
 | Residual $\hat U$ | the fitted mean | yes | plot it and look |
 
-- The sample $R^2$ is $1 - \text{RSS}/\text{TSS}$. Luck inflates it, its versions disagree without an intercept, and a high value makes a model neither right nor causal.
+- The sample $R^2$ is $1 - \text{RSS}/\text{TSS}$. Luck can inflate it, its versions disagree without an intercept, and a high value makes a model neither right nor causal.
 
 We let the computer choose a line. How should one be chosen, and why by squares? That is
 [lesson 02, where three principles give one estimator](02_one_estimator_three_ways.ipynb).

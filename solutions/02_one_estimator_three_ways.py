@@ -50,10 +50,10 @@ physics asks for a line *through the origin*:
 
 $$Y = \theta X + \varepsilon, \qquad E[\varepsilon \mid X] = 0.$$
 
-The slope $\theta$ is Hubble's constant. The error $\varepsilon$ holds all the rest, such as the pull of a neighbour that
-brings Andromeda towards us. The condition on it says that at every distance the errors average out, so that the
+The slope $\theta$ is Hubble's constant. The error $\varepsilon$ holds all the rest, such as the pull between neighbours that
+is bringing Andromeda towards us. The condition on it says that at every distance the errors average out, so that the
 conditional mean of lesson 01 is $\mu(x) = \theta x$. We take the pairs $(X_1, Y_1), \dots, (X_n, Y_n)$ to be independent
-draws from this model, and write $(x_i, y_i)$ for the values that were observed.
+draws from this model, and write $(x_i, y_i)$ for the values that were observed. (The subscript $i$ counts galaxies. There is only one predictor.)
 
 ## What makes a model linear
 
@@ -92,8 +92,8 @@ Here are three ways to score a candidate slope. The **sum of squares** adds up t
 small. The **log-likelihood** says how probable the observed velocities would be if the errors were Normal, and should
 be large. The **moment** is the average of distance times error, and should be zero. We shall build each one below.
 
-**Predict first.** One judge looks at sizes of errors, one at probabilities, and one at a balance. Will they prefer the same
-slope, slopes a few per cent apart, or quite different ones? Decide, then move the slider (the arrow keys work).
+**Predict first.** We have promised that the judges will agree. On what slope? Guess it from Hubble's diagram. Then sketch each score
+against the slope: is any of the three a straight line? Decide, then move the slider (the arrow keys work).
 """
 
 # %%
@@ -111,7 +111,7 @@ expectation by the matching sample average, which the law of large numbers says 
 
 All we know about the error is $E[\varepsilon \mid X] = 0$. That is a statement about every distance at once, and the work is
 to squeeze from it one equation between plain expectations. Our tool is Adam's law (the tower property):
-$E[Z] = E\big[E[Z \mid X]\big]$.
+$E[W] = E\big[E[W \mid X]\big]$.
 """
 
 # %% [markdown]
@@ -125,7 +125,7 @@ steps do not follow from our assumptions: leave them out. Answer with a list suc
 - **(b)** $X$ and $\varepsilon$ are independent, so $E[X\varepsilon] = E[X]\,E[\varepsilon]$.
 - **(c)** The last term of the expansion therefore vanishes, which leaves $E[XY] = \theta E[X^2]$.
 - **(d)** By Adam's law, $E[X\varepsilon] = E\big[E[X\varepsilon \mid X]\big]$.
-- **(e)** Multiply the model by $X$ and expand: $E[XY] = \theta E[X^2] + E[X\varepsilon]$.
+- **(e)** Multiply the model by $X$ and expand the expectation: $E[XY] = \theta E[X^2] + E[X\varepsilon]$.
 - **(f)** Given $X$, the factor $X$ is known, so that iterated expectation equals $E\big[X\,E[\varepsilon \mid X]\big]$.
 - **(g)** The errors have mean zero, so $\sum_i x_i \varepsilon_i = 0$ in every sample.
 """
@@ -144,12 +144,14 @@ $\theta$. Return that estimate, $\hat\theta$, as one number. `x` and `y` are one
 `x` is not all zeros.
 """
 
+
 # %% exercise="origin_slope"
 def origin_slope(x, y):
     """The method-of-moments slope of a line through the origin."""
     ### BEGIN SOLUTION
     return np.mean(x * y) / np.mean(x**2)
     ### END SOLUTION
+
 
 # %% [markdown]
 r"""
@@ -180,12 +182,14 @@ This is a *formula* exercise. The check calls your function with symbols and sho
 arithmetic, with `**` for a power. Any equivalent form passes, and you need not use every argument.
 """
 
+
 # %% exercise="squares_derivatives"
 def squares_derivatives(theta, Sxx, Sxy, Syy):
     """The first and second derivatives of Q with respect to theta."""
     ### BEGIN SOLUTION
     return 2 * theta * Sxx - 2 * Sxy, 2 * Sxx
     ### END SOLUTION
+
 
 # %% [markdown]
 r"""
@@ -228,6 +232,7 @@ Take the logarithm of that product on paper, then code $\ell(\theta, \sigma^2) =
 thousand points.
 """
 
+
 # %% exercise="origin_log_likelihood"
 def origin_log_likelihood(theta, sigma2, x, y):
     """The conditional Normal log-likelihood, up to a constant."""
@@ -235,6 +240,7 @@ def origin_log_likelihood(theta, sigma2, x, y):
     errors = y - theta * x
     return -len(y) / 2 * np.log(sigma2) - errors @ errors / (2 * sigma2)
     ### END SOLUTION
+
 
 # %% [markdown]
 r"""
@@ -254,12 +260,14 @@ Put $\hat\theta$ into $\ell$ and maximise over $\sigma^2$. Give the maximum like
 the three sums alone. Assume that the points do not all lie exactly on one line through the origin.
 """
 
+
 # %% exercise="origin_variance_mle"
 def origin_variance_mle(n, Sxx, Sxy, Syy):
     """The maximum likelihood estimate of the error variance."""
     ### BEGIN SOLUTION
     return (Syy - Sxy**2 / Sxx) / n
     ### END SOLUTION
+
 
 # %% [markdown]
 r"""
@@ -276,8 +284,10 @@ with once_written:
     x, y = hubble.distance, hubble.velocity
     by_moments = origin_slope(x, y)
     by_squares = optimize.minimize_scalar(lambda theta: np.sum((y - theta * x) ** 2)).x
-    by_likelihood = optimize.fmin(lambda v: -origin_log_likelihood(v[0], np.exp(v[1]), x, y), [300, 10], disp=False)[0]
-    print(f"moments {by_moments:.2f}    least squares {by_squares:.2f}    likelihood {by_likelihood:.2f}")
+    by_likelihood, _ = optimize.fmin(lambda v: -origin_log_likelihood(v[0], np.exp(v[1]), x, y), [300, 10], disp=False)
+    print(f"moments        {by_moments:.2f}")
+    print(f"least squares  {by_squares:.2f}")
+    print(f"likelihood     {by_likelihood:.2f}")
 
 # %% [markdown]
 r"""
@@ -314,8 +324,8 @@ hubble_age = 3.086e19 / origin_slope(hubble.distance, hubble.velocity) / 3.156e7
 
 # %% [markdown]
 r"""
-That is younger than the Earth, and it troubled astronomers for decades. The fit is not to blame. Hubble's distances were all
-far too small, and today's value of the constant is near 70. Three principles in perfect agreement were no protection against a
+That is younger than the Earth, and it troubled astronomers for decades. The fit is not to blame. Hubble's distances were too
+small, most of them several times over, and today's value of the constant is near 70. Three principles in perfect agreement were no protection against a
 wrong ruler. (Hubble's own figure from these nebulae was 465, because his model also had terms for the motion of the Sun.)
 
 ## Breaking the agreement
@@ -326,7 +336,7 @@ It would be a mistake to conclude that the three principles always agree. At eac
 $E[Y] = \theta E[X]$, which gives another method-of-moments estimator, the **ratio of means** $\bar y / \bar x$, whenever
 $\bar x \neq 0$.
 
-**We chose a shape for the errors.** Give them the heavier-tailed Laplace density, proportional to $e^{-|\varepsilon|/b}$. Then
+**We chose a shape for the errors.** Give them the heavier-tailed Laplace density, proportional to $e^{-|\varepsilon|/b}$. Then, for any fixed scale $b$,
 
 $$\ell(\theta) = \text{constant} - \frac{1}{b} \sum_i |y_i - \theta x_i|,$$
 
@@ -335,8 +345,8 @@ $|x_i| \cdot |y_i/x_i - \theta|$. As $\theta$ rises, the sum falls while more th
 slopes $y_i/x_i$ above $\theta$, and climbs once less than half does. So the answer is a weighted *median* of the galaxies' own slopes.
 Least squares is a weighted *mean* of them: $\hat\theta = \sum_i x_i^2\,(y_i/x_i) \big/ \sum_i x_i^2$.
 
-**Predict first.** Suppose that one velocity was badly misread. Which of the three estimators moves most if it belongs to the
-farthest nebula? Which if it belongs to a near one? The picture runs your own `origin_slope`.
+**Predict first.** Suppose that one velocity was badly misread. Of least squares, the ratio of means and least absolute deviations,
+which moves most if it belongs to a far nebula? Which if it belongs to a near one? The picture runs your own `origin_slope`.
 """
 
 # %%
@@ -361,7 +371,7 @@ r"""
 ### BEGIN SOLUTION
 Both estimators are linear in $y_j$. Least squares moves by $d\,x_j / \sum_i x_i^2$ and the ratio of means by $d / \sum_i x_i$.
 The first shift is proportional to the nebula's distance, while the second is the same for every nebula. So least squares
-moves more when $x_j > \sum_i x_i^2 / \sum_i x_i$ (about 1.35 Mpc here), as for the farthest nebula, and less for a near one, which it
+moves more when $x_j > \sum_i x_i^2 / \sum_i x_i$ (about 1.35 Mpc here), as for the far nebula, and less for a near one, which it
 almost ignores.
 ### END SOLUTION
 """
@@ -381,6 +391,7 @@ $Y_i \mid X_i = x_i \sim N(\theta x_i, s_i^2)$. Write down the log-likelihood, m
 likelihood slope. The array `sd` holds the $s_i$.
 """
 
+
 # %% exercise="uneven_noise_slope"
 def uneven_noise_slope(x, y, sd):
     """The maximum likelihood slope when point i has standard deviation sd[i]."""
@@ -388,6 +399,7 @@ def uneven_noise_slope(x, y, sd):
     weights = 1 / sd**2
     return np.sum(weights * x * y) / np.sum(weights * x**2)
     ### END SOLUTION
+
 
 # %% [markdown]
 r"""
@@ -423,6 +435,8 @@ means 409, and the average slope 812, carried off by the two Magellanic Clouds, 
 | Least squares | nothing: it is a criterion | another measure of error |
 | Maximum likelihood | independent Normal errors of equal variance | another shape, or unequal variances |
 
+- With Normal errors of known, unequal variances, the likelihood minimises $\sum_i w_i\,(y_i - \theta x_i)^2$, where each weight $w_i$ is the
+  reciprocal of that point's variance. This is **weighted least squares**.
 - The maximum likelihood estimate makes the *data* most probable. It is not the most probable $\theta$.
 - Agreement between methods is algebra. It is no evidence that the model, or the data, is right.
 

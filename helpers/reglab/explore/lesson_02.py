@@ -117,7 +117,7 @@ def _least_absolute_slope(x: np.ndarray, y: np.ndarray) -> float:
     misread=Slider("Misread by (km/s)", -1500, 1500, step=50, start=0),
     name=Choice(
         "Which nebula",
-        {"a near one": "NGC 6822", "a middling one": "NGC 5055", "the farthest": "NGC 4649"},
+        {"a near one": "NGC 6822", "a middling one": "NGC 5055", "a far one": "NGC 4649"},
         start="NGC 4649",
     ),
 )
