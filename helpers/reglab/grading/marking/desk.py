@@ -9,7 +9,7 @@ from sqlalchemy.exc import OperationalError
 from reglab.errors import Refusal
 from reglab.grading.course import Course
 from reglab.grading.gradebook import Book
-from reglab.grading.marking.pile import Pile, piles
+from reglab.grading.marking.pile import Answer, Pile, piles
 from reglab.grading.pages.prose import prose
 from reglab.grading.publish import Summary, publish
 
@@ -34,6 +34,11 @@ def publish_marks(course: Course) -> Summary:
 
 
 class Desk:
+    pile: Pile
+    student: str
+    seen: Answer
+    """What the page was last sent."""
+
     def __init__(self, course: Course, book: Book) -> None:
         self.course, self.book = course, book
         self.piles = piles(course, book)

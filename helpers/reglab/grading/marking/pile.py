@@ -182,4 +182,4 @@ def _sheets(book: Book, lesson: str) -> dict[str, str]:
         .join(api.Notebook, api.SubmittedNotebook.notebook_id == api.Notebook.id)
         .where(api.Notebook.name == lesson)
     )
-    return {student: sheet for student, sheet in book.db.execute(query)}
+    return {row.student_id: row.id for row in book.db.execute(query)}

@@ -108,6 +108,7 @@ function render({ model, el }) {
     const value = target.type === "checkbox" ? target.checked : target.value === "" ? null : Number(target.value);
     const item = target.closest(".item");
     send(target.name, item ? [Number(item.dataset.index), value] : value);
+    if (target.name === "question") root.focus({ preventScroll: true });
   });
 
   root.addEventListener("click", ({ target, detail }) => {

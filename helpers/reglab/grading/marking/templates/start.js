@@ -9,6 +9,5 @@ element.textContent = "Opening the answers… If they do not appear, run this ce
   panel.markingStarted = true;
   await panel.sessionContext.ready;
   app.shell.collapseLeft();
-  panel.content.widgets[0].inputHidden = true;
   await app.commands.execute("notebook:run-all-cells");
 })();
