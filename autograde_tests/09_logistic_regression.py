@@ -158,6 +158,11 @@ half_rule_classes = Function(
             lambda X, theta: special.expit(X @ theta),
         ),
         Mistake(
+            "sign_for_class",
+            r"A sign is $-1$, 0 or 1. Our two classes are called 0 and 1, and a tie belongs to one of them.",
+            lambda X, theta: np.sign(X @ theta),
+        ),
+        Mistake(
             "classes_reversed",
             r"You named the less probable outcome. $\pi$ is the probability of a 1.",
             lambda X, theta: X @ theta <= 0,
@@ -257,6 +262,16 @@ logistic_log_likelihood = Function(
             lambda X, y, theta: np.sum(y @ X @ theta - np.logaddexp(0, X @ theta)),
         ),
         Mistake(
+            "logaddexp_given_a_one",
+            "`np.logaddexp` exponentiates both of its arguments. Which number has an exponential of 1?",
+            lambda X, y, theta: np.sum(y * (X @ theta) - np.logaddexp(1, X @ theta)),
+        ),
+        Mistake(
+            "log_probability_of_the_wrong_outcome",
+            r"Your second term is $\log\pi_i$. Look at line 4: which probability belongs there?",
+            lambda X, y, theta: np.sum(y * (X @ theta) + special.log_expit(X @ theta)),
+        ),
+        Mistake(
             "labels_of_plus_and_minus_one",
             r"Two codings are mixed. You turned the outcomes into $\pm 1$, then used the formula for zeros and ones.",
             lambda X, y, theta: np.sum((2 * y - 1) * (X @ theta) - np.logaddexp(0, X @ theta)),
@@ -268,7 +283,7 @@ logistic_log_likelihood = Function(
         lambda X, y, theta: -np.log1p(np.exp(-(2 * y - 1) * (X @ theta))).sum(),
         lambda X, y, theta: np.sum((y - (X @ theta > 0)) * (X @ theta) - np.log1p(np.exp(-abs(X @ theta)))) + len(y),
     ],
-    why="An optimiser can now stray as far as it likes and still be told the truth.",
+    why="A confident, correct prediction now costs almost nothing, on the computer as on paper.",
     hints=[
         r"For large $\eta$, roughly what is $\log(1 + e^\eta)$? Take the larger of the two terms out as a factor.",
         r"NumPy has a careful function for $\log(e^a + e^b)$. Read `help(np.logaddexp)`.",
@@ -299,6 +314,11 @@ ten_degrees_colder = Number(
             "log_odds_for_odds",
             "Your first number is the change in the log-odds. What does that do to the odds themselves?",
             lambda: (np.log(ratios()[0]), ratios()[1]),
+        ),
+        Mistake(
+            "difference_for_ratio",
+            "Your second number is how much the probability rises. The question asks by what factor it is multiplied.",
+            lambda: (ratios()[0], np.ptp(special.expit(15.04 - 0.2322 * np.array([70, 60])))),
         ),
         Mistake(
             "ten_times_one_degree",
@@ -371,6 +391,16 @@ probit_probabilities = Function(
             lambda X, theta, sigma: special.ndtr(X @ theta),
         ),
         Mistake(
+            "scale_passed_as_location",
+            "The second argument of `stats.norm.cdf` is the mean, `loc`. Name the argument that you intend.",
+            lambda X, theta, sigma: special.ndtr(X @ theta - sigma),
+        ),
+        Mistake(
+            "standardised_the_probability",
+            r"You divided the probability by $\sigma$. It is the noise that needs standardising, before $\Phi$ acts.",
+            lambda X, theta, sigma: special.ndtr(X @ theta) / sigma,
+        ),
+        Mistake(
             "standardised_by_the_variance",
             "You standardised by the variance. Which divisor gives the noise a variance of 1?",
             lambda X, theta, sigma: special.ndtr(X @ theta / sigma**2),
@@ -396,7 +426,7 @@ probit_probabilities = Function(
 launch_meeting_note = Written(
     rubric={
         "The seven flights were selected by outcome; with the others, distress is commoner in the cold": 1,
-        "Logit and probit coefficients are on different scales; their fitted probabilities nearly agree": 1,
+        "The slopes are changes on two different link scales, not in probability; the fitted curves nearly agree": 1,
         "31 °F is an extrapolation that both models share, so the data support a high risk but not the digits": 1,
     },
     hints=["Ask which flights are missing, what units a slope is in, and where the coldest flight lies."],
@@ -421,6 +451,11 @@ postponing_temperature = Formula(
             "You treated the ratio of the costs as odds. A delay is paid for whether or not there would have been "
             "distress, so what kind of quantity is that ratio?",
             lambda theta0, theta1, delay, loss: (np.log(delay / loss) - theta0) / theta1,
+        ),
+        Mistake(
+            "only_the_intercept_divided",
+            r"Only the intercept has been divided by $\theta_1$. Check your brackets.",
+            lambda theta0, theta1, delay, loss: special.logit(delay / loss) - theta0 / theta1,
         ),
         Mistake(
             "odds_against",

@@ -117,6 +117,11 @@ logistic_score = Function(
             lambda X, y, theta: X.T @ (y - X @ theta),
         ),
         Mistake(
+            "chain_rule_applied_twice",
+            r"There is an extra factor of $\pi_i (1 - \pi_i)$. Your first derivative was already in $\eta_i$.",
+            lambda X, y, theta: X.T @ ((y - expit(X @ theta)) * variance(X @ theta)),
+        ),
+        Mistake(
             "sign_in_the_logistic",
             "Your probabilities are those of a 0. Check the sign in the exponent.",
             lambda X, y, theta: X.T @ (y - expit(-X @ theta)),
@@ -260,6 +265,11 @@ irls_step = Function(
             "move_for_new_position",
             r"That is the move, not the place where it lands. Does your $z$ account for the term in $X\theta$?",
             move,
+        ),
+        Mistake(
+            "old_position_added_twice",
+            r"You added `theta` to the fit. Your $z$ already holds $X\theta$, so is that fit a move or a place?",
+            lambda X, y, theta: theta + newton(X, y, theta),
         ),
         Mistake(
             "stepped_downhill",
@@ -504,6 +514,11 @@ halving_step = Function(
             "whole_step_not_tried",
             "You halve before you look. Near the top the whole step is what makes Newton fast.",
             lambda X, y, theta: halved(X, y, theta, FRACTIONS[1:]),
+        ),
+        Mistake(
+            "destination_used_as_move",
+            "You add the result of `irls_step` to `theta`. That result is where the step lands, not how far it goes.",
+            lambda X, y, theta: first_that_climbs(X, y, theta, theta + FRACTIONS * newton(X, y, theta)),
         ),
         Mistake(
             "halved_the_destination",

@@ -49,6 +49,12 @@ hubble_age_error = Number(
             lambda: 978 / 424 * 42,
         ),
         Mistake(
+            "chord_for_tangent",
+            "You followed the curve itself, one standard error upwards. Downwards would give another answer: "
+            "use the tangent, which treats both sides alike.",
+            lambda: 978 / 424 - 978 / (424 + 42),
+        ),
+        Mistake(
             "variance_for_standard_error",
             "That is the variance of the age. The question asks for its standard error.",
             lambda: (AGE_SLOPE * 42) ** 2,
@@ -168,6 +174,13 @@ delta_interval = Function(
             lambda g, dg, t, sigma2, n, level: tangent_interval(g, dg, t, sigma2, n, 2 * level - 1),
         ),
         Mistake(
+            "probability_for_quantile",
+            "Your multiplier came from `cdf`, so it is a probability. You need the function that goes the other way.",
+            lambda g, dg, t, sigma2, n, level: (
+                g(t) + SIDES * special.ndtr(0.5 + level / 2) * abs(dg(t)) * np.sqrt(sigma2 / n)
+            ),
+        ),
+        Mistake(
             "level_ignored",
             "That is always the 95% interval. The multiplier has to follow `level`.",
             lambda g, dg, t, sigma2, n, level: tangent_interval(g, dg, t, sigma2, n, 0.95),
@@ -179,7 +192,7 @@ delta_interval = Function(
             g(t) + side * stats.norm.isf((1 - level) / 2) * dg(t) * (sigma2 / n) ** 0.5 for side in (-1, 1)
         ),
     ],
-    why="One function now gives an interval for any smooth function of an approximately Normal estimate.",
+    why="One recipe now serves any smooth function of an approximately Normal estimate, unless its tangent is flat.",
     hints=[
         r"Undo the magnifying by $\sqrt n$ in the theorem. What approximate law does that leave for $g(T_n)$?",
         "If the middle of the Normal holds `level`, how much lies in each tail? How much lies below $z$?",
@@ -293,7 +306,7 @@ log_interval_coverage = Simulation(
         Mistake(
             "dropped_the_empty_experiments",
             "The experiments with no success were dropped, or counted as hits. They were run too, and they missed. "
-            "Beware: a count of zero gives NaN, and every comparison with NaN is false.",
+            "Beware: a count of zero gives infinities, and `inf <= inf` is true.",
             coverage_without_zeros,
         ),
         Mistake(
@@ -306,6 +319,11 @@ log_interval_coverage = Simulation(
             "variance_of_the_proportion",
             r"Your width suits $\hat\pi$ itself. It has not been carried through the logarithm.",
             coverage_with(lambda pi_hat, n: pi_hat * (1 - pi_hat) / n),
+        ),
+        Mistake(
+            "variance_for_standard_error",
+            "You seem to go 1.96 **variances** to each side. A square root is missing.",
+            coverage_with(lambda pi_hat, n: log_variance(pi_hat, n) ** 2),
         ),
         Mistake(
             "true_probability_in_the_width",
@@ -393,6 +411,11 @@ flat_tangent_moments = Formula(
             lambda c, sigma2, n: scaled_square(c / 2 / n),
         ),
         Mistake(
+            "multiple_not_squared",
+            "Your variance is negative when $c$ is. What does multiplying a variable by a constant do to its variance?",
+            lambda c, sigma2, n: (c / 2 * sigma2 / n, c * sigma2 / n),
+        ),
+        Mistake(
             "chi_squared_variance_taken_as_one",
             r"Your variance treats $\chi^2_1$ as if its own variance were 1.",
             lambda c, sigma2, n: (c / 2 * sigma2 / n, (c / 2 * sigma2 / n) ** 2),
@@ -459,6 +482,16 @@ fitted_probability_interval = Function(
             "transformed_the_margin",
             "You put the margin through the curve. It is a distance, and the curve acts on positions.",
             lambda x, theta, cov: special.expit(x @ theta) + SIDES * special.expit(Z95 * spread(x, cov)),
+        ),
+        Mistake(
+            "margin_on_the_wrong_scale",
+            "Your centre is a probability, but your margin is in log-odds. Find both ends on one scale first.",
+            lambda x, theta, cov: around(special.expit(x @ theta), spread(x, cov)),
+        ),
+        Mistake(
+            "added_standard_errors",
+            "You added up standard errors. The spread of a sum comes from the variances and the covariances.",
+            lambda x, theta, cov: special.expit(around(x @ theta, x @ np.sqrt(np.diag(cov)))),
         ),
         Mistake(
             "odds_for_probability",
@@ -535,6 +568,16 @@ risk_threshold = Function(
             "negative_standard_error",
             "Your standard error takes the sign of the slope. It is a size, whichever way the curve runs.",
             lambda risk, theta, cov: np.multiply(crossing_with_error(risk, theta, cov), [1, np.sign(theta[1])]),
+        ),
+        Mistake(
+            "error_of_the_log_odds",
+            "That is the standard error of the log-odds at your $x$. It is not yet in the units of $x$.",
+            lambda risk, theta, cov: (x := crossing(risk, theta), spread(np.array([1, x]), cov)),
+        ),
+        Mistake(
+            "gradient_for_even_odds",
+            r"Your gradient is that of $-\theta_0/\theta_1$. The derivative in $\theta_1$ depends on `risk` too.",
+            lambda risk, theta, cov: (crossing(risk, theta), crossing_with_error(0.5, theta, cov)[1]),
         ),
         Mistake(
             "risk_used_as_log_odds",

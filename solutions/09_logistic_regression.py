@@ -136,7 +136,7 @@ r"""
 
 Solve $\eta = \operatorname{logit}(\pi)$ for $\pi$ on paper, and code the result. `eta` is an array, perhaps of integers; return an
 array of probabilities of the same shape. The result must be right, and never `nan`, for **every** finite input. Log-odds of $\pm 800$
-may sound absurd, but a search for the best fit will wander there. (An overflow warning is forgiven if the value is right.)
+may sound absurd, but a search for the best fit can wander there. (An overflow warning is forgiven if the value is right.)
 """
 
 # %% exercise="logistic"
@@ -376,8 +376,9 @@ with once_written:
     rng = np.random.default_rng(1986)
     row, strain_theta = np.array([[1, 60]]), np.array([17.55, -0.2702])
     print(f"your formula     {probit_probabilities(row, strain_theta, 2.0)[0]:.3f}")
-    print(f"Normal noise     {np.mean(row @ strain_theta + rng.normal(0, 2, 20_000) > 0):.3f}")
-    print(f"Laplace noise    {np.mean(row @ strain_theta + rng.laplace(0, 2**0.5, 20_000) > 0):.3f}")
+    mean_strain = row @ strain_theta
+    print(f"Normal noise     {np.mean(mean_strain + rng.normal(0, 2, 20_000) > 0):.3f}")
+    print(f"Laplace noise    {np.mean(mean_strain + rng.laplace(0, 2**0.5, 20_000) > 0):.3f}")
 
 # %% [markdown]
 r"""
@@ -411,8 +412,8 @@ r"""
 Three people have read your analysis.
 
 1. One says: "The flights with distress were launched at anything from 53 to 75 °F, so temperature is irrelevant."
-2. Another says: "The probit slope is little more than half the logit slope, so the models disagree about how much cold matters."
-3. The third says: "Both models give more than 0.999 at 31 °F, so that figure is established."
+2. Another says: "Each degree colder adds 0.23 to the probability by the logit, and only 0.14 by the probit. The models cannot both be right."
+3. The third says: "Two different models both give more than 0.999 at 31 °F, so that figure does not depend on what we assumed."
 
 Reply to each in a sentence or two, and say what the data do support.
 """
@@ -422,7 +423,7 @@ r"""
 ### BEGIN SOLUTION
 1. Those flights were selected by their outcome. A probability needs the flights without distress too, and with them the pattern is plain: all 4 flights below 65 °F had distress,
 against 3 of the other 19.
-2. The slopes are on different scales, which differ by a factor of about 1.7. The fitted probabilities, which are what can be compared, are almost the same.
+2. Neither slope is a change in probability: each is a change on its own link's scale, and those scales differ by a factor of about 1.7. The fitted probabilities, which are what can be compared, are almost the same.
 3. The launch was 22 degrees colder than any flight in the data, and both models assume that the linear predictor carries straight on, so their agreement does not test that assumption.
 The data support a risk that rises as it gets colder and is already high in the fifties, with no reason to expect less at 31 °F.
 ### END SOLUTION

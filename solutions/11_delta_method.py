@@ -75,7 +75,7 @@ For one of them no $n$ is large enough to give a bell. What is special about tha
 r"""
 ### An error bar for the age of the universe
 
-In lesson 02 Hubble's slope $\theta$ gave the universe an age of $978/\theta$ billion years. The estimated slope is 424, with a standard error of 42.
+In lesson 02 you turned Hubble's slope $\theta$ into an age for the universe. Once the units are converted, that age is $978/\theta$ billion years. The estimated slope is 424, with a standard error of 42.
 Replace the curve by its tangent at the estimate, and find the standard error of the age, in billions of years, to at least three significant figures.
 """
 
@@ -185,7 +185,7 @@ def log_and_logit_variances(pi, n):
 
 # %% [markdown]
 r"""
-Try a small $\pi$ in your formulas. A rare event has a proportion with a tiny variance, but a logarithm with a huge one: what counts on that scale is the expected number of *successes*,
+Try a small $\pi$ in your formulas. A rare event has a proportion that hardly varies, but the Normal law for its logarithm is very wide: what counts on that scale is the expected number of *successes*,
 not the number of trials. Here is the exact law of $\log\hat\pi$, standardised by the delta method's mean and standard deviation, as that number grows.
 Each count from 1 upwards has a bar, whose area is its probability.
 """
@@ -288,7 +288,7 @@ r"""
 ### The second-order delta method
 
 Suppose that $\sqrt n\,(T_n - \theta) \xrightarrow{d} N(0, \sigma^2)$, that $g'(\theta) = 0$, and that $g''(\theta)$ is a number $c \neq 0$. Follow the earlier proof to find the limiting law of $n\,\big(g(T_n) - g(\theta)\big)$.
-Divide by $n$, and you have an approximate law for the error $g(T_n) - g(\theta)$ itself. Return the mean and the variance of that approximate law, in that order.
+Divide by $n$, and you have an approximate law for the error $g(T_n) - g(\theta)$ itself. Return the mean and the variance of that approximate law, in that order, as formulas in `c`, `n` and `sigma2`, which is $\sigma^2$.
 """
 
 # %% exercise="flat_tangent_moments"
@@ -332,7 +332,7 @@ flight_theta = np.zeros(2)
 for _ in range(8):
     flight_pi = special.expit(flight_design @ flight_theta)
     flight_cov = np.linalg.inv(flight_design.T * (flight_pi * (1 - flight_pi)) @ flight_design)
-    flight_theta = flight_theta + flight_cov @ flight_design.T @ (challenger.any_distress - flight_pi)
+    flight_theta += flight_cov @ flight_design.T @ (challenger.any_distress - flight_pi)
 
 print("estimates: ", flight_theta.round(4).tolist())
 print("covariance:", flight_cov.round(4).tolist())
@@ -352,7 +352,8 @@ chain rule $\nabla g = \pi(1 - \pi)\,x^\top$. The **direct interval** is $\hat\p
 cold_morning = np.array([1, 31])
 cold_pi = special.expit(cold_morning @ flight_theta)
 cold_gradient = cold_pi * (1 - cold_pi) * cold_morning
-direct_interval = cold_pi + np.array([-1.96, 1.96]) * np.sqrt(cold_gradient @ flight_cov @ cold_gradient)
+cold_error = np.sqrt(cold_gradient @ flight_cov @ cold_gradient)
+direct_interval = cold_pi + np.array([-1.96, 1.96]) * cold_error
 print(direct_interval.round(4))
 
 # %% [markdown]
@@ -447,8 +448,9 @@ with once_written:
 r"""
 Treat even these with care. We divided by a slope that is only 2.1 standard errors from zero, and near zero a reciprocal is nothing like its tangent.
 
-So how sure could anyone have been? Not 0.9996 sure. Granting the model, the flights support anything from about an even chance of distress up to near certainty. That is a far humbler statement, and it
-would have been enough: the *hopeful* end of the interval is the toss of a coin.
+So how sure could anyone have been? Not 0.9996 sure. Granting the model, our interval runs from about an even chance of distress up to near certainty. With 23 flights its lower end is itself rough:
+the *profile likelihood* method, which follows the log-likelihood's own shape in place of a parabola, puts it at 0.80. Either is a far humbler statement, and either
+would have been enough: the most *hopeful* reading is the toss of a coin.
 
 ## What to remember
 
@@ -458,7 +460,7 @@ would have been enough: the *hopeful* end of the interval is the toss of a coin.
 - The variance belongs to the **approximating Normal law**. We quote $(1 - \pi)/(n\pi)$ for $\log\hat\pi$, which has no variance at any $n$, because the count can be zero.
 - The approximation is good when $g$ is nearly straight over the range in which the estimate wanders. If it is not, build the interval on a better scale and transform its **ends**.
 
-We can now carry an error through any smooth function. Next the function will be the regression curve itself, in [lesson 12, on a nonlinear mean](12_nonlinear_mean.ipynb).
+We can now carry an error through a smooth function. Next the function will be the regression curve itself, in [lesson 12, on a nonlinear mean](12_nonlinear_mean.ipynb).
 
 *Data: S. Dalal, E. Fowlkes and B. Hoadley (1989), Journal of the American Statistical Association 84. Hubble's slope is from his 1929 data, as in lesson 02.*
 """

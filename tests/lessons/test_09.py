@@ -66,6 +66,7 @@ def test_quoted_figures():
         f"({probit.params[0]:.3f}, {probit.params[1]:.4f})",
         f"= {stats.norm.pdf(0):.3f}",
         f"= {4 * stats.norm.pdf(0):.1f}$ times",
+        f"adds {-b:.2f} to the probability by the logit, and only {-probit.params[1]:.2f} by",
         f"ratio of slopes is {b / probit.params[1]:.2f}",
         f"probability of {special.expit(a + 31 * b):.4f} at 31",
         f"It gives {special.expit(a + 53 * b):.2f}",

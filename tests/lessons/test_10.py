@@ -81,7 +81,7 @@ def test_two_measurements_separate_the_penguins_and_one_does_not():
     gentoo = (penguins.species == "Gentoo").astype(int)
     design = sm.add_constant(np.column_stack([penguins.flipper_length, penguins.bill_depth]))
     assert lesson["logistic_mle_exists"](penguins.flipper_length, gentoo)
-    assert np.all((2 * gentoo - 1) * (design @ path("irls_step", design, gentoo, [0, 0, 0], 10)[-1]) > 0)
+    assert np.all((2 * gentoo - 1) * (path("irls_step", design, gentoo, [0, 0, 0], 10)[1:] @ design.T) > 0)
     with pytest.raises(RuntimeError, match="did not converge"):
         lesson["fit_logistic"](design, gentoo)
 

@@ -77,3 +77,16 @@ def test_quoted_figures():
     low, high = lesson["direct_interval"]
     assert high > 1
     assert (high - low) / 2 == pytest.approx(0.01 / 3, rel=0.1)
+
+
+def test_the_quoted_end_of_the_profile_likelihood_interval():
+    flights = data.challenger()
+
+    def deviance(log_odds):
+        """Of the best curve that has these log-odds at 31 °F."""
+        offset = np.full(23, log_odds)
+        return sm.GLM(flights.any_distress, flights.temperature - 31, sm.families.Binomial(), offset).fit().deviance
+
+    limit = published("challenger_binary")["deviance"] + stats.chi2.ppf(0.95, 1)
+    low = optimize.brentq(lambda log_odds: deviance(log_odds) - limit, 0, 5)
+    assert f"puts it at {special.expit(low):.2f}" in prose("11")
