@@ -131,6 +131,23 @@ def test_a_download_goes_through_to_the_filled_sheet(tmp_path, runner, system):
             assert len(archive.namelist()) == 3
 
 
+def test_a_file_from_the_ta_replaces_an_unreadable_one_and_survives_the_old_download(tmp_path, runner):
+    sample = write_sample("canvas", tmp_path, {"Ann Sample": b"%PDF", "Bob Sample": Work().bytes()})
+    course, ann = tmp_path / "course", sample.ids["Ann Sample"]
+    assert graded(sample.download, course, runner, roster=sample.sheet).grade(ann)["status"] == "unreadable"
+    emailed = hand_in(tmp_path, {f"fixes/{ann}.ipynb": Work().blank(WRITTEN)}) / "fixes" / f"{ann}.ipynb"
+    for path in (emailed, sample.download):
+        results = graded(path, course, runner)
+        assert (results.points(ann), results.summary.triage) == (AUTOMATIC, [])
+        assert float(sample.grades((course / "results" / "filled-canvas.csv").read_bytes())["Ann Sample"]) == 8.5
+
+
+@on_linux
+def test_names_that_are_not_valid_text_do_not_stop_the_class(tmp_path, runner):
+    work = hand_in(tmp_path / "work", {"Zo\udceb/\udceb.ipynb": Work(), "bob/\udceb.pdf": b"%PDF"})
+    assert graded(work, tmp_path / "course", runner).summary.statuses == {"to_mark": 1, "unreadable": 1}
+
+
 def test_a_second_grader_is_refused(tmp_path, runner):
     work = hand_in(tmp_path / "work", {"ann": Work()})
     with Course(tmp_path / "course").claimed(), pytest.raises(Refusal, match="already working"):

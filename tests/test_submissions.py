@@ -164,7 +164,10 @@ raise RuntimeError(f"denied {{denied}} of {len(attempts)}")"""
         "earlier_build": earlier_build(),
         "forged_build": earlier_build(sealed=False),
         "prying": Work().add(CHECK, prying),
-        "telling": Work().set(SLOPE, TELLS_ITS_INPUTS).add(CHECK, "raise ValueError(seen)"),
+        "telling": Work()
+        .set(SLOPE, TELLS_ITS_INPUTS)
+        .add(CHECK, "raise ValueError(seen)")
+        .set("hubble_age", "hubble_age = str(seen)"),
         "loop_in_own_cell": Work().add(CHECK, "while True: pass"),
         "set_up_deleted": Work().delete(SET_UP),
         "leaning": Work().set(SLOPE, WRONG_SLOPE).set("hubble_age", "hubble_age = 977.8 / origin_slope(x, y)"),

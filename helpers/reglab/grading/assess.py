@@ -118,7 +118,7 @@ def _run_for_feedback(plan: Plan, runner: Runner, practice: list[Key], scoring: 
 
 def _told_safely(scored: Verdict, told: Verdict | None, key: Key) -> Verdict:
     if told is None:
-        return replace(scored, latex="")
+        return replace(scored, latex="", evidence="")
     if told.status == "correct":
         told = Verdict("wrong", FRESH_INPUTS_ONLY, diagnosis="fresh_inputs_only")
     message = scored.message if scored.mistake else told.message

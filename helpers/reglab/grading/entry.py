@@ -28,7 +28,6 @@ class Entry(Struct, frozen=True):
     """The name of the student's folders, and their id in nbgrader."""
     lesson: str
     sender: Sender
-    origin: str = ""
     feedback_name: str = ""
     digest: str = ""
     """Of the file that counts."""
@@ -39,6 +38,8 @@ class Entry(Struct, frozen=True):
     late: bool | None = None
     held: Literal["", "unreadable", "ambiguous"] = ""
     """Why the work cannot be graded, if it cannot."""
+    corrected: bool = False
+    """Whether the TA has put a file of their own in place of the one from the LMS."""
     notes: list[str] = []
     stamp: str = ""
     """Of the file, the lesson and the limits that `assessment` came from."""

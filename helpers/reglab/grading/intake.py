@@ -77,19 +77,22 @@ def _order(file: _File) -> bytes | list | None:
 
 
 def _entry(course: Course, book: Book, lesson: str, student: str, files: list[_File], due: datetime | None) -> Entry:
-    before = book.entry(lesson, student) or Entry(student, lesson, files[0].submitted.sender)
+    first = files[0].submitted
+    before = book.entry(lesson, student) or Entry(student, lesson, first.sender, feedback_name=first.feedback_name)
     entry = replace(before, attempts=list(dict.fromkeys([*before.attempts, *(file.digest for file in files)])))
+    if before.corrected and not before.held and entry.attempts == before.attempts and first.sender == before.sender:
+        return before
     notes = [f"{file.submitted.origin}: {file.unreadable}" for file in files if file.unreadable]
     readable = [file for file in files if not file.unreadable]
     if not readable:
-        return replace(entry, held="unreadable", notes=notes, feedback_name=files[0].submitted.feedback_name)
+        return replace(entry, held="unreadable", notes=notes)
     different = len({file.cells for file in readable})
     if all(file.submitted.order is not None for file in readable):
         latest = max(file.submitted.order or () for file in readable)
         readable = [file for file in readable if file.submitted.order == latest]
     if len({file.cells for file in readable}) > 1:
         names = " and ".join(file.submitted.origin for file in readable)
-        question = f"Nothing says which of {names} is the latest. Remove all but one, and grade again."
+        question = f"Nothing says which of {names} is the latest. Grade again with only the one that counts."
         return replace(entry, held="ambiguous", notes=[*notes, question])
     chosen = readable[-1]
     handed = chosen.submitted
@@ -99,23 +102,16 @@ def _entry(course: Course, book: Book, lesson: str, student: str, files: list[_F
     if same_system and before.order and handed.order and _order(chosen) < before.order:
         return entry
     _keep(course.notebook_path("submitted", student, lesson), handed, course)
-    if chosen.digest == before.digest and not same_system:
-        # The course's own copy of an LMS download knows less about it than the LMS did.
-        late = before.time > due if due and before.time else before.late
-        return replace(entry, held="", late=late, notes=notes if before.held else before.notes)
-    late = handed.late if handed.late is not None or chosen.digest != before.digest else before.late
-    return replace(
-        entry,
-        sender=handed.sender,
-        origin=handed.origin,
-        feedback_name=handed.feedback_name,
-        digest=chosen.digest,
-        time=handed.time,
-        order=_order(chosen),
-        late=handed.time > due if due and handed.time else late,
-        held="",
-        notes=notes,
-    )
+    changed = chosen.digest != before.digest
+    if not same_system and handed.sender.system in ("folder", "nbgrader"):
+        # The course's own copy, or a file from the TA, knows less about the student than the LMS did.
+        entry = replace(entry, corrected=changed or before.corrected, notes=notes if changed else before.notes)
+    else:
+        late = before.late if handed.late is None and not changed else handed.late
+        known = {"sender": handed.sender, "feedback_name": handed.feedback_name, "time": handed.time, "late": late}
+        entry = replace(entry, order=_order(chosen), corrected=False, notes=notes, **known)
+    late = entry.time > due if due and entry.time else entry.late
+    return replace(entry, digest=chosen.digest, late=late, held="")
 
 
 def _keep(path: Path, handed: Submitted, course: Course) -> None:

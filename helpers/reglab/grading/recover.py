@@ -115,9 +115,10 @@ def _code_answer(name: str, cells: list[Cell], originals: list[str], runs: list[
     copies = [i for i in running if originals[i] == name]
     # With its metadata gone too, an answer cell that became Markdown is known only by its check below.
     retyped = [i for i in binding if not originals[i] and originals[i + 1 : i + 2] == [check_id(name)]]
-    # A cell that no longer names the exercise is still an attempt, whose feedback should say so.
-    renamed = [i for i, cell in enumerate(cells) if originals[i] == name and runs[i] and name not in cell.source]
-    return max(copies or running or retyped or [i for i in renamed if cells[i].source.strip()], default=None)
+    # A changed answer cell is an attempt even if it binds the name in some other way, or not at all.
+    edited = [i for i, cell in enumerate(cells) if originals[i] == name and runs[i] and cell.source.strip()]
+    unusual = [i for i in edited if not _binding(name).search(cells[i].source)]
+    return max(copies or running or retyped or unusual, default=None)
 
 
 def _as_checked(name: str, found: int, cells: list[Cell], originals: list[str]) -> int:
