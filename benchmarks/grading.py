@@ -96,7 +96,8 @@ def scale(lesson, sizes=(300, 3000)):
             yield f"{size} students: {first.seconds:.1f} s, {first.megabytes:.0f} MB; unchanged, {again.seconds:.1f} s"
 
 
-HEADER = "| Lesson | Class (s) | Peak (MB) | One (s) | `check` (s) | nbgrader (s each) | Ratio |\n|:--|--:|--:|--:|--:|--:|--:|"
+HEADER = """| Lesson | Class (s) | Peak (MB) | One (s) | `check` (s) | nbgrader (s each) | Ratio |
+|:--|--:|--:|--:|--:|--:|--:|"""
 
 
 def row(r):

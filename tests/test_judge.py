@@ -110,6 +110,7 @@ def in_place(x, c):
         (TOTAL, lambda x, c: np.log(-c * x.sum()), "not_finite", "NaN"),
         (TOTAL, lambda x, c: str(c * x.sum()), "form", "not text"),
         (LOG, lambda theta, n: sp.Symbol("t") * n, "form", "own arguments"),
+        (NUMBER, 0, "zero", "is zero"),
         (NUMBER, 43.21, "factor", "percentage"),
         (DRAWS, lambda sd, reps, rng: rng.normal(1, sd**2, reps), "spread", "widely"),
         (DRAWS, lambda sd, reps, rng: rng.normal(0, sd, reps), "centre", "centred"),

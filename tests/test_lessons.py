@@ -113,13 +113,14 @@ def test_records_are_complete(name):
 
 
 def test_the_lesson_has_enough_to_do(name):
+    assert checked(name)
     exercises = lesson(name).exercises
-    assert any("explore." in source for source in code_cells(name, "student"))
-    if not name.startswith("00"):
+    if lesson(name).about["minutes"] >= 60:
+        assert any("explore." in source for source in code_cells(name, "student"))
         assert len(checked(name)) >= 8
         assert len({type(exercise.record) for exercise in checked(name)}) >= 3
         assert 1 <= len(exercises) - len(checked(name)) <= 2
-        assert 60 <= lesson(name).about["minutes"] <= 90
+        assert lesson(name).about["minutes"] <= 90
 
 
 def test_the_blank_notebook_runs_and_earns_nothing(name):

@@ -77,7 +77,8 @@ def test_an_exercise_a_hint_and_a_slider_by_keyboard_alone_in_the_dark(notebook)
     keyboard.press("ArrowRight")
     expect(picture).to_have_attribute("alt", re.compile("252"))
     assert picture.get_attribute("src") != before
-    press_until(page, "Shift+Tab", "document.activeElement.matches('.jp-Cell')")
+    keyboard.press("Escape")
+    assert page.evaluate("document.activeElement.matches('.jp-Cell')")
 
     go_to("def origin_slope")
     keyboard.press("Enter")

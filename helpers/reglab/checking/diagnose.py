@@ -164,6 +164,10 @@ def _near(truth: Truth, got: list[Array], expected: list[Array], rtol: float = 0
 
 def _patterns(key: Key, truth: Truth, got: list[Array], expected: list[Array]) -> Iterator[Diagnosis]:
     """Simple relations between a result and the right one that hold in every case."""
+    if not any(value.any() for value in got):
+        if not key.in_pairs:
+            yield "zero", "is zero: something has cancelled, or been rounded away"
+        return
     for name, transform, finding in TRANSFORMS:
         if _near(truth, got, [transform(value) for value in expected]):
             yield name, finding

@@ -16,7 +16,10 @@
         const label = control.querySelector(".widget-label")?.textContent;
         const readout = control.querySelector(".widget-readout");
         // Otherwise JupyterLab takes the arrow keys to move between cells.
-        control.onkeydown = event => { if (event.key.startsWith("Arrow")) event.stopPropagation() };
+        control.onkeydown = event => {
+          if (event.key.startsWith("Arrow")) event.stopPropagation();
+          if (event.key === "Escape") control.closest(".jp-Cell")?.focus();
+        };
         set(control.querySelector("[role=slider]"), { "aria-label": label, "aria-valuetext": readout?.textContent });
         set(control.querySelector(".widget-radio-box"), { role: "radiogroup", "aria-label": label });
         // Arrow keys move among radio buttons only if they share a name.
