@@ -144,6 +144,7 @@ def test_parts_earn_their_share():
 
 def test_a_formula_is_typeset_and_may_use_any_librarys_logarithm():
     assert verdict(LOG, lambda theta, n: sp.log(theta**n)).latex == r"\log{\left(\theta^{n} \right)}"
+    assert r"\exp{\left(- \theta \right)}" in verdict(LOG, lambda theta, n: n * sp.exp(-theta)).latex
     for log in (sp.log, np.log, math.log):
         assert verdict(LOG, lambda theta, n, log=log: n * log(theta)).status == "correct"
 
