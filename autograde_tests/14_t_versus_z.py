@@ -45,7 +45,7 @@ def around_mean(y, margin):
 def small_sample(rng, case):
     """Few values, so that the divisor and the degrees of freedom show."""
     if case == 0:
-        return np.array([2, 5, 9, 14]) + rng.integers(0, 3, 4)
+        return np.array([2.0, 5, 9, 14]) + rng.integers(0, 3, 4)
     scale = [1, 30, 0.05, 1, 4][case % 5]
     return scale * rng.normal((-1) ** case, 1, [4, 3, 6, 2, 12, 40][case])
 
@@ -127,6 +127,11 @@ summary_log_likelihood = Formula(
             "mean_term_counted_once",
             r"The square of $\bar y - \mu$ turns up in every term of the sum. You counted it once.",
             lambda mu, sigma2, n, y_bar, RSS: from_squares(sigma2, n, RSS + (y_bar - mu) ** 2),
+        ),
+        Mistake(
+            "mean_term_subtracted",
+            r"Your likelihood rises as $\mu$ moves away from $\bar y$. Can any $\mu$ leave smaller squares than RSS?",
+            lambda mu, sigma2, n, y_bar, RSS: from_squares(sigma2, n, RSS - n * (y_bar - mu) ** 2),
         ),
         Mistake(
             "dropped_the_residual_term",
@@ -251,6 +256,16 @@ t_interval = Function(
             r"Your $\hat\sigma^2$ divides RSS by $n$, as `np.std` and `np.var` do unless you set `ddof`.",
             stretched(lambda n: np.sqrt(1 - 1 / n)),
         ),
+        Mistake(
+            "corrected_twice",
+            r"You used $n - 1$ twice. It belongs in $\hat\sigma^2$, but the mean is still an average of $n$ values.",
+            stretched(lambda n: np.sqrt(n / (n - 1))),
+        ),
+        Mistake(
+            "variance_for_standard_deviation",
+            r"Your margin uses $\hat\sigma^2$. It should be in the same units as the data.",
+            lambda y, level: around_mean(y, t_for(level, len(y) - 1) * mean_error(y) * y.std(ddof=1)),
+        ),
         Mistake("no_root_n", NO_ROOT_N, stretched(np.sqrt)),
         Mistake("n_for_root_n", N_FOR_ROOT_N, stretched(lambda n: n**-0.5)),
         Mistake("one_tailed_quantile", ONE_TAIL, lambda y, level: student_interval(y, 2 * level - 1)),
@@ -365,7 +380,7 @@ plug_in_z_coverage = Simulation(
         Mistake(
             "simulated_an_exact_interval",
             "Your intervals keep their promise, so they are not the old custom's. "
-            "Did you use the true `sigma`, or a t quantile?",
+            "Did you use the true `sigma`, one spread pooled from all the samples, or a t quantile?",
             coverage_with(lambda s, n, level: t_for(level, n - 1) * s / n**0.5),
         ),
         Mistake(
@@ -378,7 +393,11 @@ plug_in_z_coverage = Simulation(
             r"Your intervals are a little too short. Which divisor does your $\hat\sigma$ use?",
             coverage_with(lambda s, n, level: z_for(level) * s * (n - 1) ** 0.5 / n),
         ),
-        Mistake("no_root_n", NO_ROOT_N, coverage_with(lambda s, n, level: z_for(level) * s)),
+        Mistake(
+            "no_root_n",
+            "Your intervals cover too often. Does your margin suit a mean of $n$ values, and do you test both ends?",
+            coverage_with(lambda s, n, level: z_for(level) * s),
+        ),
         Mistake("one_tailed_quantile", ONE_TAIL, coverage_with(lambda s, n, level: special.ndtri(level) * s / n**0.5)),
         Mistake("level_ignored", LEVEL_IGNORED, coverage_with(lambda s, n, level: 1.96 * s / n**0.5)),
     ],
@@ -432,6 +451,11 @@ chance_t_is_narrower = Function(
             "pivot_not_scaled",
             r"$\hat\sigma^2/\sigma^2$ is not itself chi-squared: its mean is 1. Look again at the pivot.",
             lambda n, level: chi_squared_below(multiplier_ratio(n, level) ** 2, n - 1),
+        ),
+        Mistake(
+            "pivot_scaled_by_n",
+            r"You multiplied $\hat\sigma^2$ by $n$ to get RSS. Which divisor did it have?",
+            lambda n, level: chi_squared_below(n * multiplier_ratio(n, level) ** 2, n - 1),
         ),
         Mistake(
             "n_degrees_of_freedom",

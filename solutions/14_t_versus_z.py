@@ -22,8 +22,8 @@ William Gosset was a brewer at Guinness, where an experiment might mean four bat
 In 1908, writing as "Student", he worked out what to do with a handful. His first example came from a trial of sleeping drugs. Ten patients had each
 tried two drugs, and for each drug the doctors recorded how much longer the patient slept than with none.
 
-**How much more sleep does the second drug give than the first, and how sure can ten patients make us?** Until now we have either known the size of the noise, or had
-enough data to act as if we did. Here the same ten people must tell us the effect *and* how far to trust it.
+**How much more sleep does the second drug give than the first, and how sure can ten patients make us?** Until now we have either known the size of the noise, or
+acted as if we did. Here the same ten people must tell us the effect *and* how far to trust it.
 
 By the end you will be able to prove that the mean and variance of a Normal sample are independent, build an interval that is exact at every sample size, say what it costs, and carry it back
 to regression. Allow about 90 minutes, and have paper to hand.
@@ -88,7 +88,7 @@ explore.a_hundred_intervals()
 
 # %% [markdown]
 r"""
-**Now answer.** With $\sigma$ estimated, how do the lengths of the intervals that miss compare with the rest? How large must $n$ be before z with an estimated $\sigma$ covers 94% of the time?
+**Now answer.** With $\sigma$ estimated, how do the lengths of the intervals that miss compare with the rest? How large must $n$ be before z with an estimated $\sigma$ covers about 94% of the time?
 
 ## Two numbers hold everything
 
@@ -147,8 +147,9 @@ r"""
 
 $\hat\sigma^2$ is computed from the same numbers as $\bar Y$, and even has $\bar Y$ in its formula. It seems that the two must be related. For a Normal sample they are *independent*.
 
-The tool is the multivariate Normal of lesson 06. Variables are **jointly Normal** when together they form such a vector, and any linear function of one is another. Such a vector's law is fixed by its mean and
-covariance matrix. So if we cut it into two blocks, and every covariance between the blocks is zero, then the blocks are independent: two independent Normal blocks would have that same mean and covariance matrix,
+The tool is the multivariate Normal of lesson 06. Variables are **jointly Normal** when together they form such a vector, and a linear function of such a vector is again one. Its mean and
+covariance matrix fix the Normal law of every weighted sum of its entries, and we take on trust that the laws of all those sums fix the law of the vector.
+So if we cut it into two blocks, and every covariance between the blocks is zero, then the blocks are independent: two independent Normal blocks would have that same mean and covariance matrix,
 and therefore that same law.
 """
 
@@ -174,7 +175,7 @@ mean_variance_independence = ["d", "g", "a", "f", "c"]
 
 # %% [markdown]
 r"""
-The zero covariances hold for any population with a variance. The independence does not. In an exponential population the values are positive, so a small mean squeezes them all together, and the picture shows it.
+The zero covariances hold for any population with a variance. The independence does not. In an Exponential population the values are positive, so a small mean squeezes them all together, and the picture shows it.
 (In fact the Normal is the *only* population for which the two are independent.)
 """
 
@@ -200,7 +201,7 @@ One direction of the $n$ was spent on the mean. Now for the quantity that Gosset
 
 $$T = \frac{\bar Y - \mu}{\hat\sigma/\sqrt n} = \frac{Z}{\hat\sigma/\sigma} = \frac{Z}{\sqrt{V/(n - 1)}}, \qquad V = \frac{\mathrm{RSS}}{\sigma^2}.$$
 
-The unknown $\sigma$ has cancelled. We know the law of $Z$ and the law of $V$, and *because they are independent* that settles the law of the ratio. A standard Normal over the root of an independent $\chi^2_k/k$ is said to have
+The unknown $\sigma$ has cancelled. We know the law of $Z$ and the law of $V$, and *because they are independent* that settles the law of the ratio: $T$ is our second pivot. A standard Normal over the root of an independent $\chi^2_k/k$ is said to have
 **Student's t law with $k$ degrees of freedom**, $t_k$. It is symmetric about zero like the Normal, but its tails are heavier, because now and then the denominator is small.
 """
 
@@ -291,7 +292,8 @@ with once_written:
 
 # %% [markdown]
 r"""
-With Gosset's four batches, a promise to miss one time in twenty is broken about one time in seven. The errors in $\hat\sigma$ do not cancel, because a short interval loses more coverage than a long one gains.
+With Gosset's four batches, a promise to miss one time in twenty is broken about one time in seven. The errors in $\hat\sigma$ do not cancel, for two reasons: $\hat\sigma$ is too small on average, as in lesson 07,
+and a short interval loses more coverage than a long one gains.
 
 The t interval keeps the promise by using a larger multiplier, $t$ in place of $z$. As $n$ grows, $\hat\sigma/\sigma \to 1$ by the law of large numbers, so by Slutsky's theorem the t law tends to the Normal and the two intervals merge.
 
@@ -303,7 +305,7 @@ explore.t_beside_the_normal()
 
 # %% [markdown]
 r"""
-**Now answer.** At 95%, how many values do you need to bring the t multiplier below 2.5? Below 2? And as $n$ grows, what happens to the shaded share on the right, while the curve itself closes in on 1?
+**Now answer.** At 95%, how many values do you need to bring the t multiplier below 2.5? Below 2.1? And as $n$ grows, what happens to the shaded share on the right, while the curve itself closes in on 1?
 
 *On average* the t interval is the wider, at every $n$ and every level. To see why, write $R = \hat\sigma/\sigma$. It is independent of $Z$, so given $R$ the t interval covers with probability $2\Phi(tR) - 1$. That is a strictly concave function of $R > 0$, so by
 Adam's law (the tower property) and Jensen's inequality,
@@ -336,7 +338,7 @@ At 95% it is 0.26 for $n = 5$, 0.34 for $n = 10$ and 0.45 for $n = 100$. Those n
 
 ## Back to regression
 
-Very little of this needed the design to be a column of ones. Take lesson 07's model $Y = X\theta + \varepsilon$, with $X$ fixed and of full column rank, $n > p$, and now $\varepsilon \sim N(0, \sigma^2 I)$. The same three steps go through.
+Very little of this needed the design to be a column of ones. Take lesson 07's model $Y = X\theta + \varepsilon$, with $X$ fixed and of full column rank, $n > p$, and now $\varepsilon \sim N(0, \sigma^2 I)$. The argument goes through in three steps.
 
 1. **The estimate is Normal.** $\hat\theta - \theta = (X^\top X)^{-1}X^\top \varepsilon$ is linear in the errors, so $\hat\theta \sim N\big(\theta,\ \sigma^2 (X^\top X)^{-1}\big)$.
 2. **It is independent of the residuals.** $\hat U = (I - H)\varepsilon$ is linear in them too, so the two are jointly Normal. Their covariances form the matrix $\sigma^2 (I - H)X(X^\top X)^{-1}$, which is zero because $(I - H)X = 0$.
@@ -380,7 +382,7 @@ with once_written:
 
 # %% [markdown]
 r"""
-Today's value is near 70, nowhere near that interval. We called it exact, and so it is, *if the model is right*.
+Today's value is about 70, nowhere near that interval. We called it exact, and so it is, *if the model is right*.
 
 ## What no interval can see
 
@@ -394,7 +396,7 @@ explore.michelson_runs()
 # %% [markdown]
 r"""
 Neighbouring runs have a correlation of 0.54. Go back to the hundred intervals, choose the t recipe, and try the other two populations: one is skewed, and in the other each value is correlated with the last, about as strongly as Michelson's.
-See which of the two faults a larger $n$ cures.
+See which of the two faults a larger $n$ cures. (The central limit theorem can help with only one of them.)
 """
 
 # %% [markdown]
@@ -430,7 +432,7 @@ r"""
 
 - The t interval is wider than the known-$\sigma$ one on average, but not always.
 - Paired measurements are not independent; their differences can be. Student's ten differences put the gain between about 40 minutes and two and a half hours.
-- An interval measures the noise that the model knows about. A large sample forgives skewness. It does not forgive dependence, or a wrong ruler.
+- An interval measures only the noise that the model knows about. It is exact if the model is right, and being narrow is no sign that it is.
 
 ## The end of the course
 

@@ -111,7 +111,7 @@ def a_hundred_intervals(figure: Figure) -> Update:
 
 @still(
     "The standard deviation against the mean, for 1,500 samples of five. From a Normal population the cloud has "
-    "no tilt, and the same spread everywhere. From an exponential one it is a rising wedge."
+    "no tilt, and the same spread everywhere. From an Exponential one it is a rising wedge."
 )
 def centre_against_spread(figure: Figure) -> None:
     """The sample mean and standard deviation are independent for one population, and not for another."""
