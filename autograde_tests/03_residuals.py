@@ -22,7 +22,8 @@ from reglab.authoring import (
 def points(rng, case):
     """Off-centre x and a real intercept, so that the residuals are far from adding up to zero."""
     if case == 0:
-        return dict(x=np.array([1, 2, 4]), y=np.array([5, 6, 8]) + rng.integers(0, 3, 3))
+        # The slope is never a whole number, which would hide an integer buffer.
+        return dict(x=np.array([1, 2, 4]), y=np.array([5, 6, 8]) + rng.integers(0, [3, 3, 2]))
     scale = [1, 30, 0.05, 1, 4][case % 5]
     x = scale * rng.uniform(-1, 4, 3 + 3 * case)
     slope = (-1) ** case * rng.uniform(1.5, 4)

@@ -420,7 +420,8 @@ galton_round_trip = Number(
 
 
 def classes(rng, case):
-    n, luck = [(4, 0.6), (12, 0.35), (6, 1.5)][case]
+    """Six cases, because a simulation that reuses one class of pupils lands near the truth in about one of three."""
+    n, luck = [(4, 0.6), (12, 0.35), (6, 1.5), (3, 0.3), (6, 0.25), (5, 0.4)][case]
     return dict(n=n, luck=round(luck * rng.uniform(0.95, 1.05), 2), reps=3000)
 
 
@@ -446,6 +447,7 @@ def falls_by_conditioning(n, luck, reps, rng):
 
 prize_winner_falls = Simulation(
     inputs=classes,
+    cases=6,
     reference=lambda n, luck, reps: share_of(reps, chance_of_falling(n, luck), slack=1e-6),
     mistakes=[
         Mistake(
@@ -474,7 +476,7 @@ prize_winner_falls = Simulation(
     why="Winners usually fall back, in a world where nobody's ability ever changes.",
     hints=[
         "Do one class first: abilities, two sets of scores, and `np.argmax` to find the winner. Then repeat it.",
-        "Which draws are shared by the two tests, and which are made afresh?",
+        "Which draws are shared by the two tests of one class? Is anything shared between classes?",
     ],
 )
 

@@ -356,7 +356,7 @@ even band with nothing to see. (With several predictors, plot against each in tu
 
 **Predict first.** Sketch the residual plot of a line through the origin when (1) the true mean bends upwards, (2) the true line has
 a positive intercept, (3) the noise grows with $x$, and (4) one point, far beyond the others, is read much too high. In the
-last case, which point will have the largest residual? The picture runs your own `origin_residuals`.
+last case, which point will have the largest residual? Then choose each fault and raise its size. The picture runs your own `origin_residuals`.
 """
 
 # %%

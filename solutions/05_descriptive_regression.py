@@ -267,7 +267,7 @@ with once_written:
 # %% [markdown]
 r"""
 This is also the **least squares** line, and we need no new calculus to see it. Make a small population that puts probability $1/n$ on each observed
-pair. Its expectations are the sample averages, and its $R(a, b)$ is $\frac1n \sum_i (y_i - a - b x_i)^2$. Our theorem holds for every population, so
+pair. Its expectations are the sample averages, and its $R(a, b)$ is $\frac1n \sum_i (y_i - a - b x_i)^2$. Our theorem holds for every population in which $X$ varies, so
 it holds for that one. Its two equations become lesson 03's $\sum_i \hat u_i = 0$ and $\sum_i x_i \hat u_i = 0$, for the residuals $\hat u_i = y_i - \hat\alpha - \hat\beta x_i$.
 
 If the pairs are independent draws, the law of large numbers takes each average to its expectation, and so $(\hat\alpha, \hat\beta)$ to

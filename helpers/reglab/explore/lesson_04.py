@@ -81,7 +81,7 @@ def rerun_hubbles_survey(figure: Figure) -> Update:
             return f"The first survey finds a slope of {seen[0]:.0f}, where the truth is 70."
         return (
             f"The {surveys:,} slopes run from {seen.min():.0f} to {seen.max():.0f}, with mean {seen.mean():.1f} and "
-            f"standard deviation {seen.std(ddof=1):.1f}. Negative slopes: {np.sum(seen < 0)}."
+            f"SD {seen.std(ddof=1):.1f}. Negative slopes: {np.sum(seen < 0)}."
         )
 
     return update
