@@ -14,6 +14,7 @@ from reglab.grading.course import Course
 from reglab.grading.gradebook import Book
 from reglab.grading.marking.desk import Desk
 from reglab.grading.marking.pile import merged
+from worked import LESSONS, lesson
 
 STUDENTS = [f"sample-{letter}" for letter in "abcd"]
 
@@ -83,6 +84,19 @@ def test_moving(sit):
     assert [desk.handle("place", place)["place"] for place in (2, 99, -1, None)] == [2, 4, 1, 1]
 
 
+def test_a_finished_question_leads_to_the_next(course, sit, runner, tmp_path):
+    other = next(lesson(name) for name in LESSONS if name != LESSON and any(e.written for e in lesson(name).exercises))
+    desk = sit()
+    graded(hand_in(tmp_path / "more", {f"sample-a/{other.name}.ipynb": Work(start=other.name)}), course, runner)
+    view = desk.handle("publish")
+    assert len(view["questions"]) > 1 and desk.pile.scheme.lesson == LESSON
+    for _ in STUDENTS:
+        desk.handle("zero")
+        desk.handle("unmarked")
+    assert desk.pile.scheme.lesson == other.name
+    assert desk.handle("question", view["question"])["left"] == 0
+
+
 @pytest.mark.parametrize("points", [-1, 3.01, float("nan"), float("inf")])
 def test_points_out_of_range_are_refused(course, sit, points):
     desk = sit()
@@ -117,6 +131,7 @@ def test_a_formgrader_mark_is_replaced_only_on_purpose(course, sit):
     assert "someone else" in desk.handle("zero")["problem"]
     view = desk.handle("tick", [0, True])
     assert "Formgrader" in view["problem"] and view["source"] == "formgrader"
+    assert "Formgrader" in desk.handle("zero")["problem"]
     assert stored(course, desk.student) == (2.5, False, "From Formgrader.")
     desk.handle("clear")
     assert desk.handle("tick", [0, True])["score"] == 1

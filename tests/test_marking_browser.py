@@ -103,8 +103,13 @@ def test_three_marks_reach_the_sheet_and_the_feedback(tmp_path, runner):
         form.get_by_label("Points for this item").first.fill("0.5")
         press(page, "Enter", "c")
         page.keyboard.type("Typed just before closing.")
-        press(page, "Shift")
         assert page.evaluate("window.ran") is None
+        page.close()
+        with Book(course) as book:
+            deadline = time.monotonic() + PATIENCE
+            while not (book.marks(LESSON)[order[2]][WRITTEN].comment or "").endswith("closing."):
+                assert time.monotonic() < deadline
+                time.sleep(0.1)
     assert filled() == [1.5, 0, 2.5]
     first = results.feedback(order[0])
     assert "Nearly: 1 more step." in first and "Concludes that" in first and "whichever nebula is misread" not in first

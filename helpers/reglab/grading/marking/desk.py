@@ -95,7 +95,8 @@ class Desk:
             case "reprice":
                 if value[1] is None:
                     raise Refusal("Give the item a number of points. It may be 0.")
-                return f"Scores updated with this item: {pile.reprice(list(pile.rubric())[value[0]], value[1])}."
+                count = pile.reprice(list(pile.rubric())[value[0]], value[1])
+                return f"Item {value[0] + 1} is now worth {value[1]:g} for the whole class. Scores updated: {count}."
             case "publish":
                 return self._publish()
         return None

@@ -27,6 +27,7 @@ def mark(folder: Path, browser: bool, only_publish: bool) -> Summary:
             _serve(path, browser)
         finally:
             path.unlink(missing_ok=True)
+        print("Updating the results. If this is cut short, run `reglab mark` again with --publish.", flush=True)
     return publish_marks(course)
 
 

@@ -59,8 +59,7 @@ class Pile:
 
     def tick(self, seen: Answer, item: str, on: bool) -> None:
         with self._changing(seen) as mark:
-            if mark.points is not None and mark.source == "formgrader":
-                raise Refusal("This was marked in Formgrader. To use the rubric instead, press Clear mark first.")
+            _protect_formgraders(mark)
             ticked = [each for each in self.rubric() if (on if each == item else each in mark.ticked)]
             by_hand = mark.source == "hand"
             self._store(seen.entry.student, ticked, mark.points if by_hand else self._total(ticked), by_hand)
@@ -75,7 +74,9 @@ class Pile:
 
     def reset(self, seen: Answer, points: float | None) -> None:
         """Remove the ticks, leaving a zero or no mark."""
-        with self._replacing(seen):
+        with self._replacing(seen) as mark:
+            if points is not None:
+                _protect_formgraders(mark)
             self._store(seen.entry.student, [], points, by_hand=False)
 
     def comment(self, seen: Answer, was: str, text: str) -> None:
@@ -144,6 +145,12 @@ class Pile:
             if (mark.points, mark.ticked) != (seen.mark.points, seen.mark.ticked):
                 raise Refusal("Not saved: someone else has just marked this. Look at their mark, then try again.")
             yield mark
+
+
+def _protect_formgraders(mark: Mark) -> None:
+    """One stray key should not replace it."""
+    if mark.points is not None and mark.source == "formgrader":
+        raise Refusal("This was marked in Formgrader. To mark it afresh, press Clear mark first.")
 
 
 def merged(stored: str, was: str, text: str) -> str:
