@@ -98,9 +98,13 @@ r"""
 Which of these could be the covariance matrix of a random vector? Give all that could, as a set such as `{"a", "b"}`.
 
 - **(a)** $\begin{pmatrix} 4 & 3 \\ 3 & 2 \end{pmatrix}$
+
 - **(b)** $\begin{pmatrix} 9 & -2 \\ -2 & 1 \end{pmatrix}$
+
 - **(c)** $\begin{pmatrix} 2 & 1 \\ 0 & 2 \end{pmatrix}$
+
 - **(d)** $\begin{pmatrix} 1 & 2 \\ 2 & 4 \end{pmatrix}$
+
 - **(e)** $\begin{pmatrix} 1 & -0.8 & -0.8 \\ -0.8 & 1 & -0.8 \\ -0.8 & -0.8 & 1 \end{pmatrix}$
 """
 
