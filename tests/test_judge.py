@@ -12,7 +12,7 @@ import sympy as sp
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
-from scipy import stats
+from scipy import optimize, stats
 
 from reglab.authoring import (
     Choice,
@@ -110,6 +110,8 @@ def in_place(x, c):
         (TOTAL, lambda x, c: np.log(-c * x.sum()), "not_finite", "NaN"),
         (TOTAL, lambda x, c: str(c * x.sum()), "form", "not text"),
         (LOG, lambda theta, n: sp.Symbol("t") * n, "form", "own arguments"),
+        (SCALED, lambda x, c: np.linalg.lstsq(np.eye(len(x)), c * x), "form", "`[0]`"),
+        (TOTAL, lambda x, c: optimize.minimize_scalar(lambda t: (t - c * x.sum()) ** 2), "form", "`.x`"),
         (NUMBER, 0, "zero", "is zero"),
         (NUMBER, 43.21, "factor", "percentage"),
         (DRAWS, lambda sd, reps, rng: rng.normal(1, sd**2, reps), "spread", "widely"),

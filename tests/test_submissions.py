@@ -87,6 +87,8 @@ FULL_MARKS = {
     "colab": from_colab(Work()),
     "renamed/hw1 (1).ipynb": Work(),
     "bom_and_crlf": codecs.BOM_UTF8 + Work().bytes().replace(b"\n", b"\r\n").replace(b"\\n\\n", b"\\r\\n\\r\\n"),
+    "nan_in_output": Work().bytes().replace(b'"outputs": []', b'"outputs": [{"data": NaN}]'),
+    "half_an_emoji": Work().around(WRITTEN, after="\ud83d"),
     "other_kernel": with_kernel(Work(), "conda-env-stats-py"),
     "input": Work().around(SLOPE, "name = input('Who? ')"),
     "exit": Work().around(SLOPE, after="import sys; sys.exit()"),

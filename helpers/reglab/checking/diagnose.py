@@ -134,6 +134,10 @@ def _form(key: Key, call: Call, got: Parts, shapes: list[tuple[int, ...]]) -> Di
         return "no_return", f"Your function returns nothing: a `return` is missing.{printed}"
     if got is None:
         wanted = f"{len(key.parts)} parts, ({', '.join(key.parts)})" if key.parts else _words(shapes[0])
+        if isinstance(call.value, dict) and "x" in call.value:
+            return "form", "You returned the optimiser's whole report. Its solution is the attribute `.x`."
+        if isinstance(call.value, list) and len(call.value) == 4 and isinstance(call.value[3], list):
+            return "form", f"The result should be {wanted}. `lstsq` returns four things, and the solution is `[0]`."
         leftover = " A formula may use only its own arguments as symbols." if key.task.kind == "formula" else ""
         return "form", f"The result should be {wanted}, as numbers and not text.{leftover}"
     mine, right = next((a.shape, b) for a, b in zip(got, shapes, strict=True) if a.shape != b)

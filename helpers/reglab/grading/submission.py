@@ -1,5 +1,6 @@
 """Read a submitted file as cells, and recognise its lesson by what it holds."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -23,8 +24,6 @@ NOT_NOTEBOOKS = {
 
 
 class _SavedCell(msgspec.Struct):
-    """Outputs are never read."""
-
     cell_type: Any = "code"
     source: str | list[str] | None = None
     id: Any = ""
@@ -57,8 +56,9 @@ def read_notebook(content: bytes) -> Notebook:
         raise Refusal(f"The file is larger than {MAX_BYTES // 2**20} MB.")
     text = content.decode("utf-8-sig", errors="replace")
     try:
-        saved = msgspec.json.decode(text, type=_SavedNotebook)
-    except (msgspec.MsgspecError, RecursionError) as error:
+        # The standard library's reader, like Jupyter's, takes the NaN that some outputs hold.
+        saved = msgspec.convert(json.loads(text), _SavedNotebook)
+    except (ValueError, msgspec.MsgspecError, RecursionError) as error:
         for start, what in NOT_NOTEBOOKS.items():
             if re.match(start, content):
                 raise Refusal(f"The file is {what}, not a notebook.") from None
@@ -85,7 +85,8 @@ def _cell(saved: _SavedCell) -> Cell:
         return link[0]
 
     tag = _inside(saved.metadata, "nbgrader", "grade_id") or saved.id or _inside(saved.metadata, "id")
-    return Cell(str(saved.cell_type), re.sub(r"\(attachment:([^)\n]{1,200})\)", embedded, source), str(tag))
+    source = re.sub(r"\(attachment:([^)\n]{1,200})\)", embedded, source)
+    return Cell(str(saved.cell_type), source.encode(errors="replace").decode(), str(tag))
 
 
 def _inside(value: Any, *path: str) -> Any:
