@@ -1,0 +1,202 @@
+"""`reglab gradescope`: the zip, its results, and its two scripts. The slow tests need a package index."""
+
+import contextlib
+import json
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import tempfile
+import time
+import zipfile
+from pathlib import Path
+
+import msgspec
+import psutil
+import pytest
+
+from classroom import AUTOMATIC, LESSON, Work, graded, hand_in
+from reglab.checking.key import SECRET_KEYS, lesson_keys
+from reglab.errors import Refusal
+from reglab.grading.autograder import ASSIGNMENT, NOBODY, Assignment, grade_submission
+from reglab.grading.course import Course
+from reglab.grading.gradescope import write_autograder
+from reglab.grading.run import Runner
+from worked import lesson
+
+as_root = pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="changing user needs root on Linux")
+MARKUP = "<script>alert(1)</script>"
+# Runs a command as a kernel without Landlock would.
+WITHOUT_LANDLOCK = """
+import errno, os, sys, pyseccomp
+rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
+rules.add_rule(pyseccomp.ERRNO(errno.ENOSYS), "landlock_create_ruleset")
+rules.load()
+os.execv(sys.argv[1], sys.argv[1:])
+"""
+PRYING = """
+import os, socket, wave
+def tried(action):
+    try:
+        action()
+    except PermissionError:
+        return "denied"
+    return "allowed"
+raise RuntimeError(" ".join(map(tried, [
+    lambda: open("mine.txt", "w"),
+    lambda: open("{root}/source/assignment.msgpack", "rb"),
+    lambda: open("{root}/submission_metadata.json"),
+    lambda: open("{root}/results/results.json", "w"),
+    lambda: open("{root}/env/pyvenv.cfg", "a"),
+    lambda: open(f"/proc/{{os.getppid()}}/environ"),
+    socket.socket,
+])))
+"""
+GREEDY = "hoard = []\nwhile True:\n    hoard.append(np.ones(2**20))"
+
+
+@pytest.fixture(scope="module")
+def course(tmp_path_factory):
+    return Course(tmp_path_factory.mktemp("course"))
+
+
+@pytest.fixture(scope="module")
+def archive(course):
+    with zipfile.ZipFile(write_autograder(course, "2")[0]) as opened:
+        yield opened
+
+
+@pytest.fixture
+def results_of(archive, tmp_path, runner):
+    def results(files):
+        (tmp_path / "submission").mkdir()
+        folder = hand_in(tmp_path / "submission", {f"./{name}": content for name, content in files.items()})
+        return grade_submission(folder, msgspec.msgpack.decode(archive.read(ASSIGNMENT), type=Assignment), runner)
+
+    return results
+
+
+def flawed():
+    work = Work().set("linear_models", 'linear_models = "a"').blank("moment_equation_proof")
+    return work.set("origin_variance_mle", f"def origin_variance_mle(*given):\n    raise ValueError({MARKUP!r})")
+
+
+def test_the_zip_has_its_scripts_and_the_secret_keys_but_no_solutions(archive, course):
+    for script in "setup.sh", "run_autograder":
+        assert archive.getinfo(script).external_attr >> 16 & 0o777 == 0o755
+    assert not [name for name in archive.namelist() if "solutions/" in name or "/keys/" in name]
+    assignment = msgspec.msgpack.decode(archive.read(ASSIGNMENT), type=Assignment)
+    secret = lesson_keys(course.folder / SECRET_KEYS, LESSON)
+    assert [key.task for key in assignment.secret] == [key.task for key in secret]
+    assert [key.task for key in assignment.practice] != [key.task for key in secret]
+    assert assignment.worth(written=False) == AUTOMATIC
+
+
+def test_scores_are_the_graders_own_and_wait_for_publication(results_of, course, tmp_path, runner):
+    results = results_of({"mine.ipynb": flawed(), "copy.ipynb": flawed(), "other.ipynb": Work(start="03")})
+    ours = graded(hand_in(tmp_path / "in", {"ada": flawed()}), course.folder, runner)
+    assert 0 < results["score"] == ours.points("ada") < AUTOMATIC
+    receipt, *tests = results["tests"]
+    exercises = [exercise for exercise in lesson("02").exercises if not exercise.written]
+    by_name = {exercise.name: test for exercise, test in zip(exercises, tests, strict=True)}
+    assert all(test["score"] == float(ours.score("ada", name)["points"]) for name, test in by_name.items())
+
+    assert receipt["visibility"] == "visible" and "score" not in receipt
+    assert "will be marked by a person" in receipt["output"]
+    assert {test["visibility"] for test in [results, *tests]} == {"after_published"}
+    assert by_name["linear_models"]["output"] == "Not right."
+    assert by_name["likelihood_meaning"]["output"] == "Correct."
+    assert MARKUP in by_name["origin_variance_mle"]["output"]
+    assert {test["output_format"] for test in results["tests"]} == {"text"}
+
+
+@pytest.mark.parametrize(
+    ("files", "said"),
+    [
+        ({}, "is empty"),
+        ({"work.pdf": b"%PDF-1.7"}, "work.pdf: The file is a PDF"),
+        ({"work.ipynb": Work().bytes()[:500]}, "cut short"),
+        ({"work.ipynb": Work(start="03")}, "another lesson, 03_residuals"),
+        ({"a.ipynb": Work(), "b.ipynb": Work("student")}, "a.ipynb and b.ipynb are different copies"),
+        ({f"{number}.ipynb": b"" for number in range(21)}, "more than 20 files"),
+    ],
+)
+def test_a_file_that_cannot_be_graded_is_explained_at_once(files, said, results_of):
+    results = results_of(files)
+    (test,) = results["tests"]
+    assert (results["score"], results["visibility"], test["visibility"]) == (0, "visible", "visible")
+    assert said in test["output"] and f"{LESSON}.ipynb" in test["output"]
+
+
+def test_bad_options_are_refused_and_only_an_autograder_is_replaced(course, tmp_path):
+    out = tmp_path / "grader.zip"
+    write_autograder(course, "02", out)
+    assert write_autograder(course, "02", out, "visible")[1].visibility == "visible"
+    with pytest.raises(Refusal, match="--visibility takes"):
+        write_autograder(course, "02", out, "soon")
+    with zipfile.ZipFile(out, "w") as submissions:
+        submissions.writestr("ada.ipynb", "")
+    with pytest.raises(Refusal, match="not an autograder"):
+        write_autograder(course, "02", out)
+
+
+@as_root
+def test_another_user_runs_nothing_while_a_hidden_path_is_open_to_it():
+    with tempfile.NamedTemporaryFile() as keys:
+        Path(keys.name).chmod(0o644)
+        with Runner(hidden=[keys.name], user=NOBODY) as runner, pytest.raises(Refusal, match="is open to user"):
+            runner.session().run("1")
+
+
+@pytest.fixture(scope="module")
+def container(archive):
+    """A stand-in for /autograder, after setup.sh. Unlike pytest's own folders, any user may enter it."""
+    with tempfile.TemporaryDirectory() as name:
+        root = Path(name).resolve()
+        root.chmod(0o755)
+        archive.extractall(root / "source")
+        shutil.copy(root / "source" / "run_autograder", root)
+        (root / "run_autograder").chmod(archive.getinfo("run_autograder").external_attr >> 16)
+        # A Python that uv finds here, and so does not download, may lie in a home that other users cannot enter.
+        path = [sysconfig.get_path("scripts"), os.environ["PATH"]]
+        found = subprocess.run([sys.executable, "-m", "uv", "python", "find", "3.12"], capture_output=True, text=True)
+        if found.returncode == 0 and (python := Path(found.stdout.strip()).resolve()).is_relative_to(Path.home()):
+            unneeded = shutil.ignore_patterns("test", "site-packages", "config-*", "*.opt-?.pyc")
+            shutil.copytree(python.parents[1], root / "copied", symlinks=True, ignore=unneeded)
+            path.insert(0, str(root / "copied" / "bin"))
+        variables = {"AUTOGRADER_ROOT": str(root), "UV_COMPILE_BYTECODE": "0", "PATH": os.pathsep.join(path)}
+        subprocess.run(["bash", root / "source" / "setup.sh"], env=os.environ | variables, check=True)
+        yield root
+
+
+def peak_megabytes(process):
+    """The most that the process tree held, with shared pages counted once."""
+    peak = 0
+    while process.poll() is None:
+        with contextlib.suppress(psutil.Error):
+            peak = max(peak, sum(each.memory_full_info().pss for each in [process, *process.children(recursive=True)]))
+        time.sleep(0.02)
+    return peak / 2**20
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
+@pytest.mark.parametrize("landlock", [True, pytest.param(False, marks=as_root)])
+def test_the_scripts_grade_a_prying_and_greedy_submission(landlock, container):
+    work = Work().add("origin_slope", PRYING.format(root=container)).add("origin_slope", GREEDY)
+    hand_in(container, {"submission/mine.ipynb": work})
+    (container / "submission_metadata.json").write_text("{}")
+    (container / "results").mkdir(exist_ok=True)
+    (container / "results" / "results.json").unlink(missing_ok=True)
+    command = [*([] if landlock else [sys.executable, "-c", WITHOUT_LANDLOCK]), container / "run_autograder"]
+    with psutil.Popen(command, env=os.environ | {"AUTOGRADER_ROOT": str(container)}, stdout=subprocess.PIPE) as process:
+        peak = peak_megabytes(process)
+        assert (b"unprivileged user" in process.stdout.read()) != landlock
+    print(f"Peak of the process tree: {peak:.0f} MB")
+    assert process.returncode == 0 and 400 < peak < 768
+
+    results = json.loads((container / "results" / "results.json").read_bytes())
+    assert results["score"] == sum(test.get("max_score", 0) for test in results["tests"]) == AUTOMATIC
+    problems = results["tests"][-1]["output"]
+    assert "allowed" + " denied" * 6 in problems and "more than 400 MB" in problems
