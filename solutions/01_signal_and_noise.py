@@ -464,7 +464,7 @@ Without an intercept the guarantee is gone. On NIST's data $1 - \text{RSS}/\text
 squared correlation is 1. Software such as R then quietly switches to yet another version, the *uncentred* $1 - \text{RSS}/\sum_i y_i^2$, and reports 0.9994.
 If a fit has no intercept, ask which $R^2$ you are being shown.
 
-Even with an intercept, a sample $R^2$ is a random estimate of the parameter, and it tends to flatter a weak signal. Column means differ by luck alone, and the statistic counts
+Even with an intercept, a sample $R^2$ is a random estimate of the parameter, and it tends to flatter a weak signal. Luck alone makes column means differ, and the statistic counts
 that as signal. Could Galton's 22% be luck? Let us see what luck can do.
 """
 

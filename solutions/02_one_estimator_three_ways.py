@@ -274,7 +274,7 @@ r"""
 That flat point is the maximum: it is the only one, and $\ell \to -\infty$ both as $\sigma^2 \to 0$ and as $\sigma^2 \to \infty$.
 (If the points did lie exactly on a line, $\ell$ would grow without bound as $\sigma^2 \to 0$, and there would be no maximum.)
 
-Algebra can slip, so let us ask a computer that knows none of it. Below, the first estimate is your formula. The second
+Algebra can slip, so let us ask a computer that knows none of it. Below, the first estimate is your `origin_slope`. The second
 is a blind search for the smallest sum of squares. The third is a blind search, over both parameters, for the top of your
 log-likelihood; it varies $\log\sigma^2$ so that the variance stays positive.
 """
@@ -282,9 +282,13 @@ log-likelihood; it varies $\log\sigma^2$ so that the variance stays positive.
 # %%
 with once_written:
     x, y = hubble.distance, hubble.velocity
-    by_moments = origin_slope(x, y)
+    by_moments = np.squeeze(origin_slope(x, y))
     by_squares = optimize.minimize_scalar(lambda theta: np.sum((y - theta * x) ** 2)).x
-    by_likelihood, _ = optimize.fmin(lambda v: -origin_log_likelihood(v[0], np.exp(v[1]), x, y), [300, 10], disp=False)
+    by_likelihood, _ = optimize.fmin(
+        lambda guess: -origin_log_likelihood(guess[0], np.exp(guess[1]), x, y),
+        x0=[300, 10],
+        disp=False,
+    )
     print(f"moments        {by_moments:.2f}")
     print(f"least squares  {by_squares:.2f}")
     print(f"likelihood     {by_likelihood:.2f}")
