@@ -82,6 +82,11 @@ enzyme_log_likelihood = Formula(
             lambda theta, sigma2, x, y: run_height(theta, sigma2**2, x, y),
         ),
         Mistake(
+            "denominator_not_bracketed",
+            "Your mean needs brackets round its denominator. Python divides before it adds.",
+            lambda theta, sigma2, x, y: -((y - x / theta + x) ** 2) / (2 * sigma2),
+        ),
+        Mistake(
             "straight_line_mean",
             r"That is the likelihood for the line $\theta x$. The enzyme's mean levels off.",
             lambda theta, sigma2, x, y: -((y - theta * x) ** 2) / (2 * sigma2),
@@ -140,6 +145,11 @@ def pull_mistakes(model):
             "slope_not_squared",
             "In the information, a constant has come out of a variance unchanged. What should happen to it?",
             lambda t, v, x, y, mu, dmu: np.sum(dmu(x, t)) / v,
+        ),
+        (
+            "size_of_slope_not_squared",
+            "Your information holds the size of the slope. How does a constant factor come out of a variance?",
+            lambda t, v, x, y, mu, dmu: np.sum(np.abs(dmu(x, t))) / v,
         ),
         (
             "negative_information",
@@ -217,6 +227,11 @@ curve_score_information = Function(
     mistakes=[
         *pull_mistakes(lambda *given: given),
         Mistake(
+            "residuals_not_weighted",
+            r"Your score counts every residual equally. Can a run pull on $\theta$ if its mean does not depend on it?",
+            lambda t, v, x, y, mu, dmu: (np.sum(y - mu(x, t)) / v, sample_pull(t, v, x, y, mu, dmu)[1]),
+        ),
+        Mistake(
             "information_per_run",
             "That is the average information in a run. The whole sample holds more than one run does.",
             lambda t, v, x, y, mu, dmu: (sample_pull(t, v, x, y, mu, dmu)[0], np.mean(dmu(x, t) ** 2) / v),
@@ -241,7 +256,8 @@ curve_score_information = Function(
 
 def search_inputs(rng, case):
     theta, sample = experiment(rng, case, noise=0.1)
-    return dict(start=round(0.65 * theta, 3), **sample)
+    # Start on the side where the likelihood is concave, so that Newton's method converges too.
+    return dict(start=round((1.3 if case == 2 else 0.65) * theta, 3), **sample)
 
 
 def root_of_score(start, x, y, mu, dmu):
@@ -254,6 +270,11 @@ def scoring(start, x, y, mu, dmu, steps):
     return start
 
 
+def scoring_while_rising(start, x, y, mu, dmu):
+    moved = scoring(start, x, y, mu, dmu, steps=1)
+    return moved if moved - start < 1e-8 else scoring_while_rising(moved, x, y, mu, dmu)
+
+
 curve_estimate = Function(
     inputs=search_inputs,
     reference=root_of_score,
@@ -263,6 +284,11 @@ curve_estimate = Function(
             "stopped_after_one_step",
             "That is where the first step lands, and the score is not yet zero there. Go on until the steps are tiny.",
             lambda *given: scoring(*given, steps=1),
+        ),
+        Mistake(
+            "stopped_at_a_negative_step",
+            "Your search stops at its first step to the left, however long. A negative step need not be a small one.",
+            scoring_while_rising,
         ),
         Mistake(
             "slopes_frozen_at_the_start",
@@ -322,6 +348,11 @@ half_speed_interval = Number(
             "extra_root_n",
             r"You divided by $\sqrt{n}$ as well. The information of the whole sample has already counted the runs.",
             lambda: around_half_speed((12 * INFORMATION) ** -0.5),
+        ),
+        Mistake(
+            "one_standard_error",
+            "That reaches one standard error each way, which covers only about 68% of the time.",
+            lambda: around_half_speed(INFORMATION**-0.5 / multiplier(0.95)),
         ),
         Mistake(
             "one_sided_quantile",
@@ -403,7 +434,7 @@ enzyme_wald_coverage = Simulation(
         ),
         Mistake(
             "information_of_one_run",
-            "Your intervals are too long, as if the information came from a single run.",
+            r"Your intervals are too long. Does your information count all $n$ runs, and use the variance $\sigma^2$?",
             simulated(error=lambda se, se_at_truth, n: se * n**0.5),
         ),
         Mistake(
@@ -530,7 +561,7 @@ curve_forecast = Function(
     ],
     why="These are the two intervals of lesson 08, with the slope of the curve standing in for the predictor.",
     hints=[
-        r"In the δ-method, take $g(\theta) = \mu(x_0 \mid \theta)$. What is $g'$, and what is the variance going in?",
+        r"Apply the δ-method to $\mu(x_0 \mid \theta)$, as a function of $\theta$. What variance goes in?",
         "The information comes from the old concentrations, and the slope from the new one. Then bring in $A$.",
     ],
     points=3,

@@ -38,7 +38,14 @@ def study_design(rng, case):
 
 
 def lifetimes_law(theta, x, reps):
-    return draws_follow(reps, SimpleNamespace(ppf=lambda share: -np.exp(theta * x) * np.log1p(-share)))
+    """Each lifetime over its mean is Exponential, and if two such ratios are independent their gap is Laplace."""
+    ratios = np.diag(np.exp(-theta * x))
+
+    def quantiles(share):
+        laplace = np.log(np.minimum(2 * share, 1) / np.minimum(2 - 2 * share, 1))
+        return np.hstack([-np.log1p(-share)] * len(x) + [laplace] * (len(x) - 1))
+
+    return draws_follow(reps, SimpleNamespace(ppf=quantiles), np.hstack([ratios, np.diff(ratios)]))
 
 
 def standard(x, reps, rng):
@@ -64,6 +71,11 @@ draw_lifetimes = Simulation(
             "normal_lifetimes",
             "Your lifetimes are Normal, and some are negative. The right mean and spread do not make the right law.",
             lambda theta, x, reps, rng: np.exp(theta * x) * rng.normal(1, 1, (reps, len(x))),
+        ),
+        Mistake(
+            "one_draw_for_each_study",
+            "Each column has the right law, but a whole row is lucky or unlucky together. Patients are independent.",
+            lambda theta, x, reps, rng: rng.standard_exponential((reps, 1)) * np.exp(theta * x),
         ),
         Mistake(
             "patients_in_rows",
@@ -132,6 +144,11 @@ lifetime_derivatives = Formula(
             lambda theta, x, y: patient_derivatives(theta * x, 1, y),
         ),
         Mistake(
+            "exponent_sign_lost",
+            "Your log density is right, but its exponential term has the wrong sign in both derivatives.",
+            lambda theta, x, y: (log_density(theta, x, y), -x - x * ratio(theta, x, y), x**2 * ratio(theta, x, y)),
+        ),
+        Mistake(
             "second_derivative_sign",
             "Count the minus signs in your second derivative: the exponent supplies one each time.",
             lambda theta, x, y: np.multiply(patient_derivatives(theta, x, y), [1, 1, -1]),
@@ -189,6 +206,11 @@ expo_log_likelihood = Function(
         ),
         Mistake("rate_for_mean", RATE_FOR_MEAN, lambda theta, x, y: log_likelihood(-theta, x, y)),
         Mistake(
+            "multiplied_by_the_mean",
+            "You multiplied each lifetime by its mean. Look again at the exponent of the Exponential density.",
+            lambda theta, x, y: -np.sum(theta * x + y * np.exp(theta * x)),
+        ),
+        Mistake(
             "mean_for_sum",
             "You averaged over the patients. That keeps the summit in place, but makes it too flat.",
             lambda theta, x, y: log_density(theta, x, y).mean(),
@@ -203,7 +225,7 @@ expo_log_likelihood = Function(
         lambda theta, x, y: stats.expon.logpdf(y, scale=np.exp(theta * x)).sum(),
         lambda theta, x, y: np.sum(np.log(ratio(theta, x, y)) - ratio(theta, x, y) + 1),
     ],
-    why="This is no sum of squares: living twice as long as expected and half as long are judged by ratios.",
+    why="This is no sum of squares: a lifetime is judged by its ratio to its mean, not by its distance from it.",
     hints=["Use `np.exp` in your one-patient formula. On arrays it gives every patient's term at once."],
     points=1,
 )
@@ -232,6 +254,16 @@ expo_score = Function(
             "chain_rule_omitted",
             r"Differentiating $e^{-\theta x}$ in $\theta$ brings down more than a minus sign.",
             lambda theta, x, y: np.sum(ratio(theta, x, y) - x),
+        ),
+        Mistake(
+            "exponent_sign_lost",
+            "Each patient's two terms pull the same way in your score. The exponent supplies a minus sign too.",
+            lambda theta, x, y: -x @ (1 + ratio(theta, x, y)),
+        ),
+        Mistake(
+            "linear_term_without_x",
+            r"Check your brackets. A patient with $x = 0$ should add nothing to the score, and in yours takes 1 away.",
+            lambda theta, x, y: np.sum(x * ratio(theta, x, y) - 1),
         ),
         Mistake("rate_for_mean", RATE_FOR_MEAN, lambda theta, x, y: score(theta, -x, y)),
         Mistake(
@@ -510,7 +542,8 @@ expo_coverage = Simulation(
     mistakes=[
         Mistake(
             "rate_for_scale",
-            r"Your estimates seem to gather round $-\theta$. Did you draw with the rate, where NumPy takes the scale?",
+            "Your intervals hardly ever cover. Did you draw with the rate, where NumPy takes the scale? "
+            "Or, if you test the score's signs, are they the right way round?",
             simulated(sign=-1),
         ),
         Mistake(
@@ -560,6 +593,11 @@ lone_patient_coverage = Formula(
             "chance_of_missing",
             "That is the chance that the interval misses.",
             lambda z: 1 - below(np.exp(z)) + below(np.exp(-z)),
+        ),
+        Mistake(
+            "length_for_probability",
+            "That is the distance between your two bounds on the lifetime. How likely is it to fall between them?",
+            lambda z: 2 * np.sinh(z),
         ),
         Mistake(
             "forgot_long_lives",

@@ -47,7 +47,7 @@ explore.enzyme_runs()
 # %% [markdown]
 r"""
 Chemistry supplies the shape. By the law of Michaelis and Menten, the mean rate at concentration $x$ is $Vx/(\theta + x)$, where
-$V$ is the top speed. At $x = \theta$ the rate is $V/2$, so $\theta$ is the concentration that we are after. (Biochemists call it $K$.)
+$V$ is the top speed. At $x = \theta$ the mean rate is $V/2$, so $\theta$ is the concentration that we are after. (Biochemists call it $K$.)
 
 To keep to one unknown, we shall treat two things as known: the top speed, $V = 212.7$, and the standard deviation of a
 measured rate, 10.4. Both really come from fits to these same twelve runs, and we shall come back to the cost of that
@@ -126,7 +126,7 @@ def enzyme_log_likelihood(theta, sigma2, x, y):
 
 # %% [markdown]
 r"""
-The **score** is the slope of the log-likelihood, $\ell'(\theta)$. It says which way the data pull on $\theta$, and how hard. Before the
+As in lesson 04, the **score** is the slope of the log-likelihood, $\ell'(\theta)$. It says which way the data pull on $\theta$, and how hard. Before the
 experiment it is a random variable, because it holds $Y$. Its variance, when $\theta$ is the true value, is the **Fisher
 information**:
 
@@ -222,7 +222,7 @@ def saturation_slope(x, theta):
 # %%
 with once_written:
     runs = puromycin.concentration, relative_rate
-    estimate = curve_estimate(0.1, *runs, saturation, saturation_slope)
+    estimate = np.squeeze(curve_estimate(0.1, *runs, saturation, saturation_slope))
     score, _ = curve_score_information(estimate, noise_sd**2, *runs, saturation, saturation_slope)
     print(f"estimate {estimate:.5f} ppm, where the score is {score:.3f}")
 
@@ -242,7 +242,7 @@ The score is a fixed combination of independent Normal errors. So it is *exactly
 $$I(\theta) = \frac{1}{\sigma^4} \sum_j (\mu_j')^2\,\sigma^2 = \frac{1}{\sigma^2} \sum_j (\mu_j')^2.$$
 
 The curvature is that same $I(\theta)$, less a sum whose mean is zero. So $I(\theta) = E[-\ell''(\theta)]$, which is a second route to the
-information. With many runs the first sum grows like $n$, while the second, whose terms partly cancel, grows only like
+information. As a design like ours is repeated, the first sum grows like $n$, while the second, whose terms partly cancel, grows only like
 $\sqrt n$. The curvature is then close to $I(\theta)$, in ratio.
 
 Now replace the score by its tangent line at the truth, and ask where that is zero:
@@ -418,7 +418,7 @@ $$Y_0 - \hat\mu_0 \ \text{ is approximately } \ N\Bigg(0,\ \underbrace{\sigma^2}
 More runs raise $I(\theta)$ and wear the second part away. Nothing that we do today touches the first.
 
 We can now answer our second question, in the original units. A new run at 0.1 ppm should give a rate of 130, give or
-take 22. Knowing $\theta$ perfectly would only bring that 22 down to 20.
+take 22 for 95% coverage. Knowing $\theta$ perfectly would only bring that 22 down to 20.
 
 It is time to pay for our pretence. The inner band closes at high concentrations only because we claimed to know the top speed. If
 $V$ is estimated too, a higher $V$ can be traded against a higher $\theta$ with little change in the fit, and the standard error of $\hat\theta$ is

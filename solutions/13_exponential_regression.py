@@ -26,8 +26,8 @@ how bad, and their paper became one of the starting points of regression for sur
 cells showed a feature called AG. Some lived for a week and one for three years, and nothing about such numbers is Normal.
 
 The plan is that of lesson 12, but this time you will do more of it alone. By the end you will have derived the likelihood,
-proved that it has exactly one summit, found the information in two ways, built the interval, and discovered exactly how
-wrong that interval can be. Allow about 90 minutes, and have paper to hand.
+proved that it has exactly one summit, found the information in two ways, built the interval, and found a design
+in which that interval breaks its promise. Allow about 90 minutes, and have paper to hand.
 """
 
 # %%
@@ -99,7 +99,8 @@ things can go for one and the same count.
 
 # %%
 with once_written:
-    print(np.round(51.1 * draw_lifetimes(-1, log_count[:8], 3, np.random.default_rng(13))).astype(int))
+    studies = np.array(draw_lifetimes(-1, log_count[:8], 3, np.random.default_rng(13)))
+    print(np.round(51.1 * studies).astype(int))
 
 # %% [markdown]
 r"""
@@ -211,7 +212,7 @@ In lesson 12 the information was both the variance of the score and the expected
 $$I(\theta) = \operatorname{Var}\big(\ell'(\theta)\big) = E\big[-\ell''(\theta)\big].$$
 
 That was no accident of the Normal. Any density integrates to 1, whatever $\theta$ is. Suppose that we may differentiate under the
-integral, as we may here, and use $\partial f/\partial\theta = \ell' f$. Differentiating $\int f = 1$ once gives $\int \ell' f = 0$: the score has mean zero.
+integral, as we may here, and use $\partial f/\partial\theta = \ell' f$. Differentiating $\int f = 1$ once gives $\int \ell' f = 0$: the score has mean zero, as in lesson 04.
 Differentiating again gives $\int \big(\ell'' + (\ell')^2\big) f = 0$, which is the identity.
 
 But notice that the $f$ we averaged over was the model's own. Let us see what each route really takes from the model.
@@ -415,7 +416,8 @@ def lone_patient_coverage(z):
 # %% [markdown]
 r"""
 At $z = 1.96$ your formula should give about 0.87, however large $x$ and the information may be. Nearly every miss is a patient who died very early, which an
-Exponential does far more readily than a Normal curve would allow. A sum is close to Normal when it has many terms *and none of them dominates*, so
+Exponential does far more readily than a Normal curve would allow. In lesson 12 plenty of information was enough, because the score was Normal already.
+Here it is not. A sum is close to Normal when it has many terms *and none of them dominates*, so
 the figure to watch is the largest share of the information, $\max_j x_j^2 \big/ \sum_j x_j^2$. In the real study it is 0.24.
 
 ## What to remember

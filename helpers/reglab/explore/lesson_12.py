@@ -6,7 +6,6 @@ import numpy as np
 from matplotlib.ticker import NullLocator
 
 from reglab import data
-from reglab.checking.catalogue import CATALOGUE
 from reglab.explore.frame import Figure, Steps, Update, explorable, still, student_result
 from reglab.explore.style import (
     DATA,
@@ -27,7 +26,15 @@ from reglab.explore.style import (
 TOP_SPEED = 212.7
 SIGMA = 10.4 / TOP_SPEED
 HALF_SPEED = 0.06414
-_mean, _slope = CATALOGUE["saturating"], CATALOGUE["saturating_slope"]
+
+
+def _mean(x: np.ndarray, theta: float | np.ndarray) -> np.ndarray:
+    return x / (theta + x)
+
+
+def _slope(x: np.ndarray, theta: float | np.ndarray) -> np.ndarray:
+    """The derivative of the mean in θ."""
+    return -x / (theta + x) ** 2
 
 
 @still(
