@@ -562,6 +562,7 @@ PATTERNS = [
     ("110100", False),
     ("000111", True),
     ("111000", True),
+    ("001011", True),
     ("000000", False),
     ("001100", False),
     ("111111", False),
@@ -576,7 +577,8 @@ def outcomes_along_a_line(rng, case):
     gaps = rng.integers(1, 6, 6)
     gaps[3] *= not tied
     x, y = rng.integers(-15, 10) + np.cumsum(gaps), np.array(list(outcomes), dtype=int)
-    order = rng.permutation(6) if case else np.arange(6)
+    # Tied rows are not shuffled, so that both of their orders are sure to be tried.
+    order = rng.permutation(6) if case and not tied else np.arange(6)
     return dict(x=x[order], y=y[order])
 
 
@@ -625,6 +627,11 @@ logistic_mle_exists = Function(
             "touching_counted_as_overlap",
             "When the two outcomes only touch, at one value of $x$, a boundary can pass through that value.",
             lambda x, y: below(x, y, 0, np.less_equal) and below(x, y, 1, np.less_equal),
+        ),
+        Mistake(
+            "counted_changes_after_sorting",
+            "Rows that share an $x$ have no order, so once sorted, outcomes may seem to cross when they only touch.",
+            lambda x, y: np.count_nonzero(np.diff(y[np.argsort(x, kind="stable")])) > 1,
         ),
         Mistake(
             "one_outcome_only",
