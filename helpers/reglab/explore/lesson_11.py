@@ -8,6 +8,7 @@ from scipy import special, stats
 
 from reglab import data
 from reglab.explore.frame import Choice, Figure, Slider, Steps, Update, explorable, still, student_result
+from reglab.explore.lesson_09 import flight_positions
 from reglab.explore.style import (
     DATA,
     ERROR,
@@ -39,11 +40,7 @@ def _flight_fit() -> tuple[np.ndarray, np.ndarray]:
 
 
 def _plot_flights(ax: Axes, theta: np.ndarray) -> None:
-    flights = data.challenger()
-    pairs = np.column_stack([flights.temperature, flights.any_distress])
-    # Flights that coincide are stacked, so that all 23 can be counted.
-    repeats = np.array([(pairs[:i] == pair).all(axis=1).sum() for i, pair in enumerate(pairs)])
-    ax.plot(flights.temperature, flights.any_distress + 0.03 * repeats, **POINTS)
+    ax.plot(*flight_positions(), **POINTS)
     ax.plot(_TEMPERATURES, special.expit(theta[0] + theta[1] * _TEMPERATURES), color=DATA, linewidth=1.4)
     ax.set(xlim=(28, 85), xlabel="Temperature at launch (°F)", ylabel="Probability of distress")
 
