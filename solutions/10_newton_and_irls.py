@@ -179,7 +179,8 @@ with once_written:
     X, y = challenger_design, challenger.any_distress
     theta, nudge = np.array([10, -0.15]), np.array([1e-5, 0])
     print(logistic_hessian(X, theta)[0])
-    print((logistic_score(X, y, theta + nudge) - logistic_score(X, y, theta - nudge)) / 2e-5)
+    above, below = logistic_score(X, y, theta + nudge), logistic_score(X, y, theta - nudge)
+    print(np.subtract(above, below) / 2e-5)
 
 # %% [markdown]
 r"""
