@@ -561,7 +561,7 @@ curve_forecast = Function(
     ],
     why="These are the two intervals of lesson 08, with the slope of the curve standing in for the predictor.",
     hints=[
-        r"Apply the δ-method to $\mu(x_0 \mid \theta)$, as a function of $\theta$. What variance goes in?",
+        r"Apply the delta method to $\mu(x_0 \mid \theta)$, as a function of $\theta$. What variance goes in?",
         "The information comes from the old concentrations, and the slope from the new one. Then bring in $A$.",
     ],
     points=3,

@@ -233,8 +233,8 @@ $\hat u_i = y_i - \hat\theta_0 - \hat\theta_1 x_i$ of that fit satisfy
 $$-2\sum_i \hat u_i = 0 \qquad\text{and}\qquad -2\sum_i x_i \hat u_i = 0.$$
 
 Each coefficient buys one right angle. The intercept multiplies a column of ones, and to be orthogonal to a column of ones
-is to add up to zero. Our line through the origin never paid for that. Here is NoInt1, a data set that the US standards
-institute NIST made for testing software on just such lines.
+is to add up to zero. Our line through the origin never paid for that. Here is NoInt1, the NIST data
+on which the versions of $R^2$ fell out in lesson 01. It was made for testing software on just such lines.
 """
 
 # %%
@@ -367,7 +367,7 @@ r"""
 **Now answer.** Which fault leaves the middle of the band alone? In which does the misfit show up most at the innocent points?
 Does any of them disturb $\sum_i x_i \hat u_i$?
 
-Now for four patients whose faults you are not told. In 1973 Frank Anscombe built four data sets that share, almost exactly,
+Now for four patients whose faults you are not told. They are Anscombe's four data sets from lesson 01, which share, almost exactly,
 the fitted line $3 + 0.5x$ and the residual sum of squares 13.76. These fits have an intercept.
 """
 

@@ -18,7 +18,7 @@
 r"""
 # The best line when no line is true
 
-In the 1880s Francis Galton collected the heights of 928 grown children and of their parents, and found something odd. Take the
+We return to the 928 grown children of lesson 01, for Francis Galton found something odd in their heights. Take the
 children whose two parents average more than 70 inches. Those parents stand 71.2 inches on average, and the children only 70.2.
 The children of short parents, likewise, are less short. He called it "regression towards mediocrity", and our whole
 subject is named after the phrase.
@@ -45,7 +45,7 @@ explore.galton_two_readings()
 
 # %% [markdown]
 r"""
-Galton recorded heights in bins, so a larger circle stands for more children. He multiplied every woman's height by 1.08 to put everyone on one scale. The average of the two parents is called
+Galton recorded heights in bins, so a larger circle stands for more children. As before, women's heights are multiplied by 1.08, and the average of the two parents is
 the *mid-parent* height.
 
 ## A line without a model

@@ -219,7 +219,7 @@ Here is the table of 10,000 simulated penguins. Compare it with the real one abo
 with once_written, np.printoptions(precision=1, suppress=True):
     gentoo_table = mean_and_covariance(gentoo_rows)
     simulated_rows = correlated_draws(*gentoo_table, 10_000, np.random.default_rng(6))
-    print(*mean_and_covariance(simulated_rows), sep="\n\n")
+    print(*mean_and_covariance(np.array(simulated_rows)), sep="\n\n")
 
 # %% [markdown]
 r"""

@@ -19,7 +19,7 @@ r"""
 # Prediction
 
 To weigh a penguin you must persuade it into a bag and hang the bag from a spring balance, in the Antarctic wind. To measure its
-flipper you need only a ruler. We have both figures for 342 birds, and they lie close to a line. So imagine planning the next season's
+flipper you need only a ruler. In lesson 06 we judged a made-up rule for turning one into the other; now we can fit the rule. We have both figures for 342 birds, and they lie close to a line. So imagine planning the next season's
 fieldwork, in which you want masses to within about 200 grams.
 
 **Can you leave the balance at home?** A prediction is easy to make. The work is in saying how wrong it may be, and that turns out to

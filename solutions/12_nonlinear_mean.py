@@ -62,7 +62,7 @@ noise_sd = 10.4 / 212.7
 r"""
 Our model is that, given all the concentrations, the outcomes are independent, with
 
-$$Y_j \mid X_j = x_j \;\sim\; N\big(\mu(x_j \mid \theta),\ \sigma^2\big), \qquad j = 1, \dots, n.$$
+$$Y_i \mid X_i = x_i \;\sim\; N\big(\mu(x_i \mid \theta),\ \sigma^2\big), \qquad i = 1, \dots, n.$$
 
 Here $\theta$ is one unknown number, $\sigma^2$ is known, and $\mu$ is a known function that is smooth in $\theta$. For the enzyme,
 
@@ -75,11 +75,11 @@ We write $\mu'(x \mid \theta)$ for $\partial \mu / \partial \theta$. **In this l
 The data are pairs, so an honest likelihood starts from the density of everything that was seen. Any joint density is
 a marginal times a conditional:
 
-$$f(x_1, y_1, \dots, x_n, y_n) = g(x_1, \dots, x_n) \prod_{j=1}^n f(y_j \mid x_j, \theta).$$
+$$f(x_1, y_1, \dots, x_n, y_n) = g(x_1, \dots, x_n) \prod_{i=1}^n f(y_i \mid x_i, \theta).$$
 
 Our model says nothing about $g$, the law of the concentrations. A likelihood is used only to compare one $\theta$ with
 another, through ratios, so we may throw $g$ away provided that it cancels from those ratios. What is left is the
-**conditional likelihood**. From here on, every mean and variance is taken given the $x_j$.
+**conditional likelihood**. From here on, every mean and variance is taken given the $x_i$.
 """
 
 # %% [markdown]
@@ -159,8 +159,8 @@ r"""
 Look back at your working. How little of it depended on the enzyme? Redo it for a general mean and $n$ runs, and return
 the pair `(score, information)` for the **whole sample**, as two numbers.
 
-`x` and `y` are arrays. `mu` and `dmu` are functions: `mu(x, theta)` gives the array of $\mu(x_j \mid \theta)$, and `dmu(x, theta)` the array of
-$\mu'(x_j \mid \theta)$. The check will pass in several different curves.
+`x` and `y` are arrays. `mu` and `dmu` are functions: `mu(x, theta)` gives the array of $\mu(x_i \mid \theta)$, and `dmu(x, theta)` the array of
+$\mu'(x_i \mid \theta)$. The check will pass in several different curves.
 """
 
 # %% exercise="curve_score_information"
@@ -230,16 +230,16 @@ with once_written:
 r"""
 ## How far off is the estimate
 
-We have no formula for $\hat\theta$, and yet we can find its law. Let $\theta$ be the true value, shorten $\mu(x_j \mid \theta)$ to $\mu_j$, and write
-$\varepsilon_j = Y_j - \mu_j$ for the errors. The log-likelihood is a constant minus $\sum_j (Y_j - \mu_j)^2 / 2\sigma^2$, so by the chain rule and
+We have no formula for $\hat\theta$, and yet we can find its law. Let $\theta$ be the true value, shorten $\mu(x_i \mid \theta)$ to $\mu_i$, and write
+$\varepsilon_i = Y_i - \mu_i$ for the errors. The log-likelihood is a constant minus $\sum_i (Y_i - \mu_i)^2 / 2\sigma^2$, so by the chain rule and
 then the product rule,
 
-$$\ell'(\theta) = \frac{1}{\sigma^2} \sum_j \mu_j'\,\varepsilon_j, \qquad
--\ell''(\theta) = \frac{1}{\sigma^2} \sum_j (\mu_j')^2 \;-\; \frac{1}{\sigma^2} \sum_j \mu_j''\,\varepsilon_j.$$
+$$\ell'(\theta) = \frac{1}{\sigma^2} \sum_i \mu_i'\,\varepsilon_i, \qquad
+-\ell''(\theta) = \frac{1}{\sigma^2} \sum_i (\mu_i')^2 \;-\; \frac{1}{\sigma^2} \sum_i \mu_i''\,\varepsilon_i.$$
 
 The score is a fixed combination of independent Normal errors. So it is *exactly* Normal, with mean zero and variance
 
-$$I(\theta) = \frac{1}{\sigma^4} \sum_j (\mu_j')^2\,\sigma^2 = \frac{1}{\sigma^2} \sum_j (\mu_j')^2.$$
+$$I(\theta) = \frac{1}{\sigma^4} \sum_i (\mu_i')^2\,\sigma^2 = \frac{1}{\sigma^2} \sum_i (\mu_i')^2.$$
 
 The curvature is that same $I(\theta)$, less a sum whose mean is zero. So $I(\theta) = E[-\ell''(\theta)]$, which is a second route to the
 information. As a design like ours is repeated, the first sum grows like $n$, while the second, whose terms partly cancel, grows only like
@@ -357,7 +357,7 @@ The reasons on offer:
 - **(a)** The maximum likelihood estimate is unbiased.
 - **(b)** The model's mean is right at $x_0$.
 - **(c)** The new run is as noisy as the old ones.
-- **(d)** Residuals are orthogonal to the slopes $\mu_j'$.
+- **(d)** Residuals are orthogonal to the slopes $\mu_i'$.
 - **(e)** Expectation is linear.
 - **(f)** The new outcome is independent of the data that gave $\hat\theta$.
 """
@@ -370,7 +370,7 @@ forecast_error_reasons = ["e", "f", "b", "c"]
 # %% [markdown]
 r"""
 So the error has two independent parts. $A$ is **noise**, which we would suffer even if we knew $\theta$. $B$ is **estimation error**. To
-find its law, notice that $\hat\mu_0$ is a smooth function of $\hat\theta$, whose approximate law we know. That is a job for the δ-method of
+find its law, notice that $\hat\mu_0$ is a smooth function of $\hat\theta$, whose approximate law we know. That is a job for the delta method of
 lesson 11.
 """
 
@@ -439,7 +439,7 @@ r"""
 ### What the straight line was spared
 
 A colleague reaches the dotted curve, and says: "The score is zero and the standard error is tiny, so this must be close to the
-truth." Say what is wrong with that, and what you would do instead. Then show that for $\mu(x \mid \theta) = \theta x$, with some $x_j \neq 0$,
+truth." Say what is wrong with that, and what you would do instead. Then show that for $\mu(x \mid \theta) = \theta x$, with some $x_i \neq 0$,
 the trouble cannot arise, and that $\hat\theta \sim N(\theta, 1/I)$ holds exactly. Five or six sentences will do.
 """
 
@@ -450,7 +450,7 @@ A zero score marks any flat point, and the information measures only how sharply
 compares this summit with distant ones. The Normal law is for the summit near the truth, so I would plot $\ell$ over the whole
 plausible range, or climb from many starts, keep the highest summit, and look at its residuals.
 
-For $\mu = \theta x$ we have $\mu' = x$ and $\mu'' = 0$, so $-\ell''(\theta) = \sum_j x_j^2/\sigma^2 = I > 0$ whatever $\theta$ and the outcomes are.
+For $\mu = \theta x$ we have $\mu' = x$ and $\mu'' = 0$, so $-\ell''(\theta) = \sum_i x_i^2/\sigma^2 = I > 0$ whatever $\theta$ and the outcomes are.
 Then $\ell$ is a downward parabola, with one summit. Its score is a straight line, so the tangent is no approximation:
 $\hat\theta - \theta = \ell'(\theta)/I$ exactly. The score is exactly $N(0, I)$, and so $\hat\theta$ is exactly $N(\theta, 1/I)$ at every $n$.
 ### END SOLUTION
@@ -488,13 +488,13 @@ reveal that the curve has the wrong shape. Treloar had good reason to spread the
 
 ## What to remember
 
-- We may condition on the $x_j$, and lose nothing, when their law does not involve $\theta$.
-- For independent $Y_j \sim N(\mu(x_j \mid \theta), \sigma^2)$, the slope $\mu' = \partial\mu/\partial\theta$ plays the part that $x$ played for a line:
+- We may condition on the $x_i$, and lose nothing, when their law does not involve $\theta$.
+- For independent $Y_i \sim N(\mu(x_i \mid \theta), \sigma^2)$, the slope $\mu' = \partial\mu/\partial\theta$ plays the part that $x$ played for a line:
 
 | | Any smooth mean | The line $\theta x$ |
 |:--|:--|:--|
-| Score | $\sum_j \mu_j'\,(y_j - \mu_j)/\sigma^2$ | $\sum_j x_j (y_j - \theta x_j)/\sigma^2$ |
-| Information $I$ | $\sum_j (\mu_j')^2/\sigma^2$ | $\sum_j x_j^2/\sigma^2$ |
+| Score | $\sum_i \mu_i'\,(y_i - \mu_i)/\sigma^2$ | $\sum_i x_i (y_i - \theta x_i)/\sigma^2$ |
+| Information $I$ | $\sum_i (\mu_i')^2/\sigma^2$ | $\sum_i x_i^2/\sigma^2$ |
 | Law of $\hat\theta$ | approximately $N(\theta, 1/I)$ | exactly $N(\theta, 1/I)$ |
 | Prediction error | approximately $N(0,\ \sigma^2 + (\mu_0')^2/I)$ | exactly $N(0,\ \sigma^2 + x_0^2/I)$ |
 

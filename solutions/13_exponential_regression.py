@@ -59,11 +59,11 @@ Its standard deviation is also $m$, so the spread grows with the mean. The mean 
 standard Exponential, one with mean 1. Many books describe the same law by its *rate*, $1/m$.
 
 A mean lifetime must be positive whatever $\theta$ and $x$ may be, so we put an exponential round the linear predictor. Given all the
-$x_j$, the outcomes are independent, and
+$x_i$, the outcomes are independent, and
 
-$$Y_j \mid X_j = x_j \ \text{ is Exponential with mean } \ \mu(x_j) = e^{\theta x_j}.$$
+$$Y_i \mid X_i = x_i \ \text{ is Exponential with mean } \ \mu(x_i) = e^{\theta x_i}.$$
 
-Adding 1 to $x$ *multiplies* the mean by $e^\theta$. As in lesson 12, we suppose that the law of the $x_j$ does not involve $\theta$, and condition on them
+Adding 1 to $x$ *multiplies* the mean by $e^\theta$. As in lesson 12, we suppose that the law of the $x_i$ does not involve $\theta$, and condition on them
 throughout.
 
 This model has no intercept: at $x = 0$ the mean is 1. So we choose units to suit. Let $x$ be the base-10 logarithm of the count, less
@@ -182,18 +182,18 @@ Recall that a function whose second derivative is negative everywhere is **stric
 r"""
 ### Prove that the search must succeed
 
-Assume that every $y_j > 0$ and that some $x_j \neq 0$. Put steps in order to prove that $\ell$ has exactly one maximiser. Two of the steps
+Assume that every $y_i > 0$ and that some $x_i \neq 0$. Put steps in order to prove that $\ell$ has exactly one maximiser. Two of the steps
 are not valid: leave them out. Answer with a list such as `["a", "b", "c"]`.
 
 - **(a)** A continuous function that falls to $-\infty$ on both sides attains a maximum, so a maximiser exists.
 - **(b)** The score is therefore strictly decreasing, and is zero at one point at most.
 - **(c)** Every strictly concave function on the real line attains a maximum, so a maximiser exists.
-- **(d)** A term of $\ell$ with $x_j \neq 0$ tends to $-\infty$ as $\theta x_j \to +\infty$, through its linear part, and also as $\theta x_j \to -\infty$, where its
+- **(d)** A term of $\ell$ with $x_i \neq 0$ tends to $-\infty$ as $\theta x_i \to +\infty$, through its linear part, and also as $\theta x_i \to -\infty$, where its
   exponential part outgrows the linear one.
 - **(e)** The score is zero at any maximiser, so the maximiser that exists is the only one.
-- **(f)** No patient adds a positive amount to $\ell''$, and one with $x_j \neq 0$ adds a negative amount, so $\ell'' < 0$ everywhere.
+- **(f)** No patient adds a positive amount to $\ell''$, and one with $x_i \neq 0$ adds a negative amount, so $\ell'' < 0$ everywhere.
 - **(g)** The score has mean zero at the true $\theta$, so in every sample the true $\theta$ is a flat point of $\ell$.
-- **(h)** The remaining terms, with $x_j = 0$, are constant, so $\ell(\theta) \to -\infty$ as $\theta \to \pm\infty$.
+- **(h)** The remaining terms, with $x_i = 0$, are constant, so $\ell(\theta) \to -\infty$ as $\theta \to \pm\infty$.
 """
 
 # %% exercise="one_summit_proof"
@@ -302,14 +302,14 @@ r"""
 Our best answer is that ten times the count leaves about a third of the expected survival. Your interval is not symmetric about
 that, and it is wide. Seventeen patients settle the direction, and leave the size very uncertain.
 
-Let us collect the algebra. Write $R_j = Y_j\,e^{-\theta x_j}$ for a lifetime divided by its mean. Then
+Let us collect the algebra. Write $R_i = Y_i\,e^{-\theta x_i}$ for a lifetime divided by its mean. Then
 
-$$\ell(\theta) = -\theta \sum_j x_j - \sum_j Y_j\,e^{-\theta x_j}, \qquad \ell'(\theta) = \sum_j x_j\,(R_j - 1), \qquad -\ell''(\theta) = \sum_j x_j^2\,R_j.$$
+$$\ell(\theta) = -\theta \sum_i x_i - \sum_i Y_i\,e^{-\theta x_i}, \qquad \ell'(\theta) = \sum_i x_i\,(R_i - 1), \qquad -\ell''(\theta) = \sum_i x_i^2\,R_i.$$
 
-At the true $\theta$ the $R_j$ are independent standard Exponentials, with mean 1 and variance 1. So both routes lead to $I = \sum_j x_j^2$, and the
+At the true $\theta$ the $R_i$ are independent standard Exponentials, with mean 1 and variance 1. So both routes lead to $I = \sum_i x_i^2$, and the
 95% interval is
 
-$$\hat\theta \;\pm\; \frac{1.96}{\sqrt{\sum_j x_j^2}}.$$
+$$\hat\theta \;\pm\; \frac{1.96}{\sqrt{\sum_i x_i^2}}.$$
 
 Its width holds neither $\theta$ nor the outcomes. We could have known it on the day of diagnosis.
 
@@ -330,7 +330,7 @@ what change to the model would make your colleague right. Three or four sentence
 # %% [markdown] exercise="spread_or_distance_explained"
 r"""
 ### BEGIN SOLUTION
-The information is $\sum_j x_j^2$, which is 40 for A and 10 for B, so A's standard error, 0.158, is half of B's, 0.316. What counts is
+The information is $\sum_i x_i^2$, which is 40 for A and 10 for B, so A's standard error, 0.158, is half of B's, 0.316. What counts is
 distance from zero, not spread: the model already fixes the mean at $x = 0$ to be 1, so A can compare its average lifetime with that
 known value, and $\hat\theta = \frac12 \log \bar y$. With an unknown intercept, $\mu(x) = e^{\theta_0 + \theta x}$, study A could estimate only
 $\theta_0 + 2\theta$, and the colleague would be right.
@@ -375,11 +375,11 @@ with once_written:
 # %% [markdown]
 r"""
 The coverage is a little under 95%, which is not bad for seventeen patients. And with the same random numbers the two lines
-agree exactly. Why? Put $Y_j = e^{\theta x_j} R_j$ into the score equation, and it becomes
+agree exactly. Why? Put $Y_i = e^{\theta x_i} R_i$ into the score equation, and it becomes
 
-$$\sum_j x_j \left(R_j\,e^{-(\hat\theta - \theta)\,x_j} - 1\right) = 0.$$
+$$\sum_i x_i \left(R_i\,e^{-(\hat\theta - \theta)\,x_i} - 1\right) = 0.$$
 
-The error $\hat\theta - \theta$ is fixed by the $x_j$ and the standard Exponentials $R_j$, so its law is the same for every $\theta$. A function of the data and the
+The error $\hat\theta - \theta$ is fixed by the $x_i$ and the standard Exponentials $R_i$, so its law is the same for every $\theta$. A function of the data and the
 parameter with that property is called a **pivot**. Here it means that one simulation settles the coverage for all $\theta$ at once. Only
 the design matters, so let us try to break the design.
 
@@ -418,17 +418,17 @@ r"""
 At $z = 1.96$ your formula should give about 0.87, however large $x$ and the information may be. Nearly every miss is a patient who died very early, which an
 Exponential does far more readily than a Normal curve would allow. In lesson 12 plenty of information was enough, because the score was Normal already.
 Here it is not. A sum is close to Normal when it has many terms *and none of them dominates*, so
-the figure to watch is the largest share of the information, $\max_j x_j^2 \big/ \sum_j x_j^2$. In the real study it is 0.24.
+the figure to watch is the largest share of the information, $\max_i x_i^2 \big/ \sum_i x_i^2$. In the real study it is 0.24.
 
 ## What to remember
 
 - In exponential regression the mean is $e^{\theta x}$, and so is the standard deviation. NumPy and SciPy take that **scale**, not the rate.
-- $\ell(\theta) = -\theta \sum_j x_j - \sum_j y_j e^{-\theta x_j}$. The first term holds $\theta$, so it is no constant, though a centred $x$ hides it.
-- With some $x_j \neq 0$ there is exactly one maximiser. Strict concavity gives *at most* one. It takes the fall to $-\infty$ on both
+- $\ell(\theta) = -\theta \sum_i x_i - \sum_i y_i e^{-\theta x_i}$. The first term holds $\theta$, so it is no constant, though a centred $x$ hides it.
+- With some $x_i \neq 0$ there is exactly one maximiser. Strict concavity gives *at most* one. It takes the fall to $-\infty$ on both
   sides to give *at least* one.
-- The variance of the score and the expected curvature agree when the model is right. Here both are $\sum_j x_j^2$, which grows
+- The variance of the score and the expected curvature agree when the model is right. Here both are $\sum_i x_i^2$, which grows
   with distance from zero, not with spread.
-- $\hat\theta \pm 1.96 \big/ \sqrt{\sum_j x_j^2}$ covers approximately 95% of the time if no patient dominates. To get an interval for $e^\theta$, transform its ends.
+- $\hat\theta \pm 1.96 \big/ \sqrt{\sum_i x_i^2}$ covers approximately 95% of the time if no patient dominates. To get an interval for $e^\theta$, transform its ends.
 
 A pivot let us find a coverage exactly. If we know a pivot's law, we can go one better, and build an interval whose coverage is exactly
 what we ask for. The most famous of all is in [lesson 14, on t against z](14_t_versus_z.ipynb).

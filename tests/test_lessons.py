@@ -12,7 +12,7 @@ from reglab.authoring import records
 from reglab.authoring.build import build
 from reglab.authoring.editions import is_display_only, stub
 from reglab.authoring.keys import make_key
-from reglab.checking.attempt import arguments, attempt
+from reglab.checking.attempt import arguments, attempt, plain
 from reglab.checking.judge import judge
 from reglab.checking.key import CALLED, key_text
 from worked import LESSONS, ROOT, code_cells, lesson, prose, run_cells, worked
@@ -134,6 +134,22 @@ def test_the_worked_notebook_runs_without_warnings(name):
         warnings.simplefilter("error", RuntimeWarning)
         warnings.simplefilter("error", SyntaxWarning)
         assert {exercise.name for exercise in checked(name)} <= set(run_cells(code_cells(name, "worked")))
+
+
+def test_demonstrations_run_with_every_right_answer(name):
+    """A check accepts lists, and an optimiser's array of one number, so the cells that follow must too."""
+    cells = [source for source in code_cells(name, "worked") if not is_display_only(source)]
+    faults = []
+    for exercise in of_kind(name, records.Function | records.Simulation):
+        answer = worked(name)[exercise.name]
+        in_lists = lambda *args, answer=answer: plain(answer(*args))  # noqa: E731
+        for other, source in itertools.product([in_lists, *exercise.record.alternatives], cells):
+            if "once_written" in source and f"{exercise.name}(" in source:
+                try:
+                    exec(source, {**worked(name), exercise.name: other})
+                except Exception as error:
+                    faults.append(f"{exercise.name}: {error!r}")
+    assert not faults, "\n".join(faults)
 
 
 def test_answers_survive_the_reuse_of_short_names(name):

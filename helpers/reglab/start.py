@@ -14,7 +14,7 @@ def start_course(folder: Path, solutions: bool, browser: bool) -> None:
     folder = folder.expanduser().absolute()
     added = copy_lessons(course_root(), folder, solutions)
     print(f"Your work is in {folder} (new notebooks: {len(added)}). Press Ctrl+C twice here to stop.", flush=True)
-    _serve(folder, browser)
+    serve(folder, f"/lab/tree/{FIRST_PAGE}", browser)
 
 
 def copy_lessons(root: Path, folder: Path, solutions: bool) -> list[Path]:
@@ -33,7 +33,7 @@ def copy_lessons(root: Path, folder: Path, solutions: bool) -> list[Path]:
 
 
 def _worked_editions(root: Path) -> Iterator[tuple[str, bytes]]:
-    # A class handout ships without reglab.authoring.
+    # Loaded only when asked for, so that a plain start is quick.
     from reglab.authoring.build import contents_for
     from reglab.authoring.editions import notebook, notebook_bytes
     from reglab.authoring.lesson import lesson_names, read_lesson
@@ -44,7 +44,8 @@ def _worked_editions(root: Path) -> Iterator[tuple[str, bytes]]:
         yield f"{name}.ipynb", notebook_bytes(notebook(lesson, "worked", course, contents_for(root, lesson, course)))
 
 
-def _serve(folder: Path, browser: bool) -> None:
+def serve(folder: Path, address: str, browser: bool, *options: str) -> None:
+    """Run JupyterLab on `folder`, opening at `address`, until it is stopped."""
     # Otherwise a "python3" kernel in the user's home, which lacks reglab, could be chosen over this one.
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
     os.chdir(folder)
@@ -53,8 +54,9 @@ def _serve(folder: Path, browser: bool) -> None:
     LabApp.launch_instance(
         [
             f"--ServerApp.root_dir={folder}",
-            f"--LabApp.default_url=/lab/tree/{FIRST_PAGE}",
+            f"--LabApp.default_url={address}",
             "--allow-root",  # Containers often have no other user.
+            *options,
             *([] if browser else ["--no-browser"]),
         ]
     )

@@ -79,6 +79,7 @@ def explain(
     ignored = _ignored(key, attempt)
     if len(results) > 1 and all(call.value == attempt.calls[0].value for call in attempt.calls):
         advice = "Work from the arguments, not from the notebook's variables or a number typed in."
+        advice = advice if attempt.unread else "Its arguments must cancel out somewhere."
         return "ignored_argument", f"Your function gives the same result whatever it is passed. {advice}"
     for column, part in enumerate(key.parts or [""]):
         mine, right = [parts[column] for parts in results], [parts[column] for parts in wanted]
@@ -151,7 +152,7 @@ def _form(key: Key, call: Call, got: Parts, shapes: list[tuple[int, ...]]) -> Di
     elif len(mine) < len(right):
         advice = " A sum or a mean may have run over too much: check its `axis`."
     elif len(mine) == 1:
-        advice = " Check which `axis` you work along, and whether the intercept is counted once."
+        advice = " Should there be one entry for each row, or one for each column?"
     return (
         "shape",
         f"The result has the wrong shape: {_words(mine)}, where {_words(right)} is expected.{advice}",

@@ -11,6 +11,7 @@ from reglab.files import write_atomic
 from reglab.grading.course import Course
 from reglab.grading.marking.desk import TEMPLATES, Desk, open_book, publish_marks
 from reglab.grading.publish import Summary
+from reglab.start import serve
 
 
 def mark(folder: Path, browser: bool, only_publish: bool) -> Summary:
@@ -24,7 +25,7 @@ def mark(folder: Path, browser: bool, only_publish: bool) -> Summary:
         write_atomic(path, _notebook(course.folder))
         print("Marks are saved as you go. Press Ctrl+C twice here to stop and update the results.", flush=True)
         try:
-            _serve(path, browser)
+            serve(path.parent, f"/doc/tree/{path.name}", browser, "--expose-app-in-browser")
         finally:
             path.unlink(missing_ok=True)
         print("Updating the results. If this is cut short, run `reglab mark` again with --publish.", flush=True)
@@ -45,19 +46,3 @@ def _notebook(folder: Path) -> bytes:
     notebook = v4.new_notebook(cells=[cell], metadata={"kernelspec": {"name": "python3", "display_name": "Python 3"}})
     NotebookNotary().sign(notebook)
     return nbformat.writes(notebook).encode()
-
-
-def _serve(notebook: Path, browser: bool) -> None:
-    # Otherwise a "python3" kernel in the user's home, which lacks reglab, could be chosen over this one.
-    os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
-    from jupyterlab.labapp import LabApp
-
-    LabApp.launch_instance(
-        [
-            f"--ServerApp.root_dir={notebook.parent}",
-            f"--LabApp.default_url=/doc/tree/{notebook.name}",
-            "--expose-app-in-browser",
-            "--allow-root",  # Containers often have no other user.
-            *([] if browser else ["--no-browser"]),
-        ]
-    )

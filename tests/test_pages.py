@@ -1,0 +1,49 @@
+"""Anyone's Markdown and LaTeX becomes HTML that runs nothing and fetches nothing."""
+
+import re
+from html.parser import HTMLParser
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from classroom import WRITTEN, Work
+from reglab.grading.pages.prose import inert_markdown, prose
+from reglab.grading.submission import read_notebook
+from worked import LESSONS, lesson
+
+PIECES = [
+    "$", "$$", "\n\n", "`", "{", "}", '"', r"\text{", r"\href{javascript:run()}{x}", r"\style{color:red}{x}",
+    "<script>run()</script>", "<img src=x onerror=run()>", "[a](javascript:run())", "![a](picture.png)",
+    "![a](data:image/svg+xml;base64,AA)", r"\begin{align}", r"\end{align}", "</math>", r"\def\a{\a\a}\a",
+]  # fmt: skip
+
+
+def elements(html):
+    found, parser = [], HTMLParser()
+    parser.handle_starttag = lambda tag, attributes: found.append((tag, dict(attributes)))
+    parser.feed(html)
+    return found
+
+
+@settings(max_examples=300)
+@given(st.lists(st.sampled_from(PIECES), max_size=8).map("".join))
+def test_nothing_active_survives(text):
+    for tag, attributes in elements(prose(text)):
+        assert tag not in ("script", "a", "svg", "style", "iframe")
+        assert not {"src", "href", "style", "onerror"} & set(attributes)
+    assert not re.search(r"[$\n\\]", inert_markdown(text))
+
+
+def test_a_pasted_photograph_is_part_of_the_answer():
+    work = Work().set(WRITTEN, "![my working](attachment:photo.png)")
+    work.cell(WRITTEN)["attachments"] = {"photo.png": {"image/png": "iVBORw0K"}}
+    (cell,) = (cell for cell in read_notebook(work.bytes()).cells if cell.tag == WRITTEN)
+    assert ("img", {"src": "data:image/png;base64,iVBORw0K", "alt": "my working"}) in elements(prose(cell.source))
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_all_of_a_lessons_mathematics_reads_offline(name):
+    for exercise in lesson(name).exercises:
+        for text in (exercise.prompt, exercise.worked if exercise.written else ""):
+            assert not re.findall(r"\\[A-Za-z]+|\$", prose(text)), exercise.name
