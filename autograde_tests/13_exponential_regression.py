@@ -468,7 +468,7 @@ tenfold_factor_interval = Number(
         ),
         Mistake(
             "symmetric_delta_interval",
-            r"That is the delta method's symmetric interval. It leaves out factors that your interval for $\theta$ allows.",
+            r"That is the delta method's symmetric interval. It omits factors that $\theta$'s interval allows.",
             lambda: FACTOR * (1 + STEPS_OUT * ERROR),
         ),
         Mistake(

@@ -18,7 +18,7 @@
 r"""
 # The best line when no line is true
 
-We return to the 928 grown children of lesson 01, for Francis Galton found something odd in their heights. Take the
+Let us go back to the heights of 928 grown children and of their parents, from lesson 01, for Francis Galton found something odd in them. Take the
 children whose two parents average more than 70 inches. Those parents stand 71.2 inches on average, and the children only 70.2.
 The children of short parents, likewise, are less short. He called it "regression towards mediocrity", and our whole
 subject is named after the phrase.
