@@ -45,6 +45,6 @@ if __name__ == "__main__":
     print(grading.HEADER)
     for name in LESSONS:
         headline = name.startswith("02")
-        print(grading.row(grading.race(name, peer=20 if headline else 4, pairs=headline)), flush=True)
+        print(grading.row(grading.race(name, peer=20 if headline else 3, pairs=headline)), flush=True)
     print(*grading.scale(LESSONS[2]), sep="\n")
     print(marking.measure())

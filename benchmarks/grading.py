@@ -66,6 +66,18 @@ def stock(course, lesson):
     return sum(timed("nbgrader", step, lesson, cwd=course).seconds for step in ("autograde", "generate_feedback"))
 
 
+def stock_each(courses, lesson, sampled, students):
+    """Seconds for each submission of a whole class. A second run, with nothing to do, shows the start-up."""
+    laps = []
+    for _ in range(2):
+        began = perf_counter()
+        with ThreadPoolExecutor(len(courses)) as pool:
+            list(pool.map(stock, courses, [lesson] * len(courses)))
+        laps.append(perf_counter() - began)
+    working, idle = laps
+    return (working - idle) / sampled + idle / students
+
+
 def race(lesson, students=300, peer=20, pairs=False, seed=2027):
     """Ours starts from nothing: no course folder, keys or gradebook. nbgrader's course is made off the clock."""
     with tempfile.TemporaryDirectory() as scratch:
@@ -76,15 +88,12 @@ def race(lesson, students=300, peer=20, pairs=False, seed=2027):
         one = timed("reglab", "grade", single, "--course", folder / "one").seconds
         check = timed("reglab", "check", single).seconds
         sample = [f"s{number:04}" for number in range(peer)]
-        each = stock(stock_course(folder / "stock", course, lesson, sample), lesson) / peer
+        each = stock_each([stock_course(folder / "stock", course, lesson, sample)], lesson, peer, students)
         assert scores(folder / "stock", lesson, sample) == scores(course, lesson, sample), "the graders disagree"
         paired = None
         if pairs:
             halves = [stock_course(folder / f"half{n}", course, lesson, sample[n::2]) for n in range(2)]
-            began = perf_counter()
-            with ThreadPoolExecutor(2) as pool:
-                list(pool.map(stock, halves, [lesson] * 2))
-            paired = (perf_counter() - began) / peer
+            paired = stock_each(halves, lesson, peer, students)
     return Race(lesson, students, ours.seconds, ours.megabytes, one, check, each, paired)
 
 

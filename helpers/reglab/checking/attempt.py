@@ -132,6 +132,8 @@ def _symbolic(function: Callable[..., Any], task: Task) -> tuple[list[Call], str
         formula = formula.doit(deep=True) if formula.has(sympy.Derivative, sympy.Integral) else formula
         points = [{symbols[name]: sympy.Float(value) for name, value in case.items()} for case in task.cases]
         calls = [Call(plain(formula.xreplace(point))) for point in points]
+        if not task.typeset:
+            return calls, ""
         # To print its own exp, SymPy first simplifies the exponent, which takes a tenth of a second.
         shown = formula.replace(sympy.exp, sympy.Function(r"\exp"))
         return calls, sympy.latex(shown, symbol_names={s: _typeset(n) for n, s in symbols.items()})[:2000]

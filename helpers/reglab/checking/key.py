@@ -18,6 +18,7 @@ class Task(Struct, frozen=True, omit_defaults=True):
 
     kind: Kind
     cases: list[dict[str, Any]] = []
+    typeset: bool = True
 
 
 class Failure(Struct, frozen=True):

@@ -43,6 +43,8 @@ class _Run:
 def assess(plan: Plan, runner: Runner, practice: list[Key], secret: list[Key] | None = None) -> Assessment:
     """The secret keys decide the points. Without them, the practice keys do."""
     keys = {key.name: key for key in secret or practice if key.name in plan.answers}
+    if secret:
+        keys = {name: replace(key, task=replace(key.task, typeset=False)) for name, key in keys.items()}
     scoring = telling = _run(plan, plan.steps, runner, keys)
     if secret:
         telling = _run_for_feedback(plan, runner, practice, scoring)

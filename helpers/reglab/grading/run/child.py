@@ -21,7 +21,7 @@ from reglab.grading.run.shell import Shell
 
 PRELOADED = """
     scipy.stats scipy.optimize scipy.special scipy.linalg scipy.integrate sympy reglab.data
-    sympy.physics.units matplotlib.backends.backend_agg IPython.display
+    reglab.checking.notebook sympy.physics.units matplotlib.backends.backend_agg IPython.display
 """
 REHEARSAL = """
 %time pass
