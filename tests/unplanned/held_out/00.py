@@ -16,7 +16,7 @@ def variance_with_row_count(samples):
 
 
 RIGHT = {
-    "total_squared_miss": [lambda y, guess: sum((a - b) * (a - b) for a, b in zip(y, guess))],
+    "total_squared_miss": [lambda y, guess: sum((a - b) * (a - b) for a, b in zip(y, guess, strict=False))],
     "variance_of_each_row": [variance_by_pairs],
 }
 

@@ -14,7 +14,7 @@ def _hat(X):
 
 def design_by_lookup(x, group):
     indicators = {0: [0, 0], 1: [1, 0], 2: [0, 1]}
-    return np.array([[1, value, *indicators[int(g)]] for value, g in zip(x, group)], dtype=float)
+    return np.array([[1, value, *indicators[int(g)]] for value, g in zip(x, group, strict=False)], dtype=float)
 
 
 def ols_by_augmented_qr(X, y):

@@ -37,7 +37,7 @@ def variances_slope_not_squared(pi, n):
 
 def coverage_by_tally(pi, n, reps, rng):
     hits = 0
-    for count, times in zip(*np.unique(rng.binomial(n, pi, reps), return_counts=True)):
+    for count, times in zip(*np.unique(rng.binomial(n, pi, reps), return_counts=True), strict=False):
         if count > 0:
             factor = np.exp(1.959964 * np.sqrt(1 / count - 1 / n))
             hits += times * (count / n / factor <= pi <= count / n * factor)
