@@ -46,7 +46,7 @@ def import_cost():
 def timed_edition(name):
     content = notebook(lesson(name), "worked", LESSONS)
     code = [cell for cell in content["cells"] if cell["cell_type"] == "code"]
-    code[0]["source"] = code[0]["source"].replace("progress\n", f"progress\n{STOPWATCH}\n", 1)
+    content["cells"].insert(content["cells"].index(code[0]) + 1, {**code[0], "id": "watch", "source": STOPWATCH})
     code[-1]["source"] += "\nprint(json.dumps(_times), file=open('times.json', 'w'), flush=True)"
     return notebook_bytes(content)
 
