@@ -1,5 +1,6 @@
 """Lesson 02 as a student meets it, in real JupyterLab."""
 
+import json
 import re
 import shutil
 
@@ -8,6 +9,7 @@ from playwright.sync_api import expect
 
 from browser import PANEL, PATIENCE, needs_browser, open_notebook
 from reglab.files import course_root
+from worked import lesson
 
 expect.set_options(timeout=PATIENCE * 1000)
 pytestmark = needs_browser
@@ -95,4 +97,23 @@ def test_an_exercise_a_hint_and_a_slider_by_keyboard_alone_in_the_dark(notebook)
     keyboard.type('hint("origin_slope")')
     keyboard.press("Control+Enter")
     expect(page.locator(".reglab-hint")).to_contain_text("Hint 1 of")
+    assert not notebook.tracebacks()
+
+
+@pytest.mark.slow
+def test_a_whole_lesson_by_keyboard_alone_in_the_dark(notebook):
+    notebook.set_theme("Dark")
+    page, keyboard = notebook.page, notebook.page.keyboard
+    answers = {exercise.name: exercise.worked for exercise in lesson("02").exercises}
+    keyboard.press("Escape")
+    for index, cell in enumerate(json.loads(LESSON.read_bytes())["cells"]):
+        page.wait_for_function(f"{PANEL}.content.activeCellIndex === {index}")
+        if cell["id"] in answers:
+            keyboard.press("Enter")
+            page.wait_for_function("document.activeElement.matches('.cm-content')")
+            keyboard.press("ControlOrMeta+a")
+            keyboard.insert_text(answers[cell["id"]])
+        keyboard.press("Shift+Enter")
+    expect(page.locator(".reglab-progress")).to_contain_text("17 of 17")
+    assert answers["wild_point_explained"] in notebook.sources()
     assert not notebook.tracebacks()
