@@ -1,6 +1,7 @@
 """The student's verbs, and the hidden test that nbgrader runs."""
 
 import difflib
+import gc
 import os
 from collections import Counter
 from pathlib import Path
@@ -12,6 +13,9 @@ from reglab.checking.card import show_card, show_progress, show_verdict
 from reglab.checking.judge import judge
 from reglab.checking.key import PRACTICE_KEYS, SECRET_KEYS, Key, find_key, lesson_keys
 from reglab.checking.verdict import Verdict, blame_earlier, concealed, points
+
+# The libraries loaded so far will never be garbage, and scanning them can stall a check for a tenth of a second.
+gc.freeze()
 
 # What this kernel has seen: the latest verdicts, in the order they came, and the hints given.
 _verdicts: dict[str, Verdict] = {}
