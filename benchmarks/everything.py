@@ -1,4 +1,4 @@
-"""Every figure in docs/performance.md. It takes about half an hour, and wants a quiet machine."""
+"""Every figure in docs/performance.md. It takes about twenty minutes, and wants a quiet machine."""
 
 import signal
 import subprocess
