@@ -19,6 +19,7 @@ from reglab.authoring import (
     Formula,
     Function,
     Groups,
+    Mistake,
     Number,
     Proof,
     Reason,
@@ -41,7 +42,7 @@ from reglab.checking.verdict import points
 
 def key_of(kind, **fields):
     if kind in (Function, Formula, Number, Simulation):
-        fields["mistakes"] = []
+        fields.setdefault("mistakes", [])
     return make_key(
         Exercise(
             "sample", "00", 1, "", "", "### BEGIN SOLUTION\nc * x", kind(why="Why.", hints=["Hint."], **fields), ""
@@ -136,6 +137,14 @@ def test_an_exception_is_shown_at_the_students_own_line():
 
 def test_an_argument_that_the_worked_answer_does_without_is_not_missed():
     assert "never uses" not in verdict(LOG, lambda theta, n: sp.sin(theta)).message
+
+
+def test_inputs_that_hide_a_named_mistake_are_drawn_again():
+    signs, lost = iter([1.0, -1.0]), Mistake("lost_the_sign", ".", abs)
+    fields = dict(cases=1, reference=lambda x: x, mistakes=[lost])
+    assert key_of(Function, inputs=lambda rng, case: dict(x=next(signs)), **fields).task.cases == [{"x": -1.0}]
+    with pytest.raises(ValueError, match="lost_the_sign"):
+        key_of(Function, inputs=lambda rng, case: dict(x=1.0), **fields)
 
 
 def test_parts_earn_their_share():

@@ -25,10 +25,12 @@ from reglab.authoring.records import (
 )
 from reglab.checking.attempt import arguments, attempt
 from reglab.checking.compare import as_array, as_parts, summary
-from reglab.checking.key import Key, KnownMistake, Label, Target, Task, Truth
+from reglab.checking.judge import judge
+from reglab.checking.key import Attempt, Call, Key, KnownMistake, Label, Target, Task, Truth
 
 PRACTICE_SEED = 0
 FORMULA_POINTS = 5
+DRAWS = 5
 
 
 def make_key(exercise: Exercise, seed: int) -> Key:
@@ -39,7 +41,13 @@ def make_key(exercise: Exercise, seed: int) -> Key:
     )  # fmt: skip
     if isinstance(record, Computed):
         rng = np.random.default_rng([seed, zlib.crc32(exercise.name.encode())])
-        return _computed(key, record, rng, set(re.findall(r"\w+", exercise.source.partition(BEGIN)[2])))
+        worked_words = set(re.findall(r"\w+", exercise.source.partition(BEGIN)[2]))
+        # Now and then the inputs happen to hide a mistake, which would then earn full marks for a whole term.
+        for _ in range(DRAWS):
+            drawn = _computed(key, record, rng, worked_words)
+            if not (hidden := _hidden_mistake(drawn)):
+                return drawn
+        raise ValueError(f"the mistake {hidden!r} gives the right answer on these inputs")
     if isinstance(record, Choice):
         labels = {
             label: Label(option.explanation, option.name if isinstance(option, Wrong) else "")
@@ -96,6 +104,14 @@ def _computed(key: Key, record: Computed, rng: np.random.Generator, worked_words
         if isinstance(record, Number):
             return replace(key, needs=list(record.needs), size=sum(part.size for part in expected[0] or []))
     return key
+
+
+def _hidden_mistake(key: Key) -> str:
+    assert key.truth
+    for mistake in key.truth.mistakes if key.task.kind != "simulation" else []:
+        if judge(key, Attempt([Call(target.value) for target in mistake.targets])).status == "correct":
+            return mistake.name
+    return ""
 
 
 def _task(record: Computed, rng: np.random.Generator) -> Task:

@@ -203,7 +203,9 @@ def _patterns(key: Key, truth: Truth, got: list[Array], expected: list[Array]) -
 
 def _within_arrays(truth: Truth, got: list[Array], expected: list[Array]) -> Iterator[Diagnosis]:
     pairs = list(zip(got, expected, strict=True))
-    if expected[0].size == 2 and _near(truth, [a.mean() for a in got], [b.mean() for b in expected]):
+    if expected[0].size == 2 and _near(
+        truth, [a.mean(keepdims=True) for a in got], [b.mean(keepdims=True) for b in expected]
+    ):
         yield "spread", "has its two values centred correctly but the wrong distance apart"
     if _near(truth, got, [b * np.sum(a * b) / np.sum(b * b) for a, b in pairs]):
         yield "factor", "is proportional to the right one, by a factor that changes with the input"

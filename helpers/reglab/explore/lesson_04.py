@@ -72,7 +72,7 @@ def rerun_hubbles_survey(figure: Figure) -> Update:
     def update(surveys: int) -> str:
         seen = slopes[:surveys]
         counts = np.histogram(seen, edges)[0]
-        bars.set_data(counts / max(counts.max(), 6))
+        bars.set_data(counts / counts.max(initial=6))
         earlier.set_data(*_fan(seen[-50:], 2.2))
         line.set_data(*_fan(seen[-1:], 2.2))
         points.set_data(x, velocities[surveys - 1])
