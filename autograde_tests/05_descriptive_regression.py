@@ -5,7 +5,7 @@ from scipy import special
 
 from reglab import data
 from reglab.authoring import Choice, Formula, Function, Mistake, Number, Proof, Right, Simulation, Step, Written, Wrong
-from reglab.authoring.laws import share_of
+from reglab.authoring.simulation_bands import share_of
 
 galton = data.galton()
 

@@ -20,7 +20,7 @@ from reglab.authoring import (
     Written,
     Wrong,
 )
-from reglab.authoring.laws import draws_follow
+from reglab.authoring.simulation_bands import draws_follow
 
 penguins = data.penguins()
 gentoo = penguins.where(penguins.species == "Gentoo")

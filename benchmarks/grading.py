@@ -16,9 +16,9 @@ sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 
 from timing import timed
 
-from reglab.authoring.lesson import lesson_names
-from reglab.grading.gradebook import Book
-from reglab.grading.sample import sample_notebooks
+from reglab.authoring.lesson_files import lesson_names
+from reglab.staff.gradebook import Book
+from reglab.staff.sample import sample_notebooks
 from worked import ROOT
 
 

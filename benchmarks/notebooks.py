@@ -17,8 +17,8 @@ sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 from timing import peak_memory, timed
 
 from browser import Notebook, chromium, jupyterlab
-from reglab.authoring.editions import notebook, notebook_bytes
-from reglab.authoring.lesson import lesson_names
+from reglab.authoring.lesson_files import lesson_names
+from reglab.authoring.notebooks import notebook, notebook_bytes
 from reglab.authoring.records import Simulation
 from worked import LESSONS, ROOT, lesson
 

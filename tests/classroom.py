@@ -10,16 +10,16 @@ import sysconfig
 from dataclasses import dataclass
 from pathlib import Path
 
-from reglab.authoring.editions import notebook
-from reglab.grading.course import Course
-from reglab.grading.grade import Options, grade
-from reglab.grading.gradebook import Book
-from reglab.grading.publish import Summary
+from reglab.authoring.notebooks import notebook
+from reglab.staff.course import Course
+from reglab.staff.grade import Options, grade
+from reglab.staff.gradebook import Book
+from reglab.staff.publish import Summary
 from worked import LESSONS, ROOT, lesson
 
 LESSON = lesson("02").name
 WRITTEN = "wild_point_explained"
-AUTOMATIC = sum(exercise.record.points for exercise in lesson("02").exercises if not exercise.written)
+AUTOMATIC = sum(exercise.record.points for exercise in lesson("02").exercises if not exercise.kind.by_hand)
 RIGHT_SLOPE = "def origin_slope(x, y):\n    return x @ y / (x @ x)"
 
 

@@ -3,7 +3,7 @@ import sys
 import pytest
 from hypothesis import HealthCheck, settings
 
-from reglab.grading.run import Limits, Runner
+from reglab.runner.sandbox import Limits, Runner
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

@@ -15,7 +15,8 @@ from hypothesis import strategies as st
 
 from downloads import SYSTEMS, download_files, enrol, write_folder, write_zip, zip_bytes
 from reglab.errors import Refusal
-from reglab.grading.lms import Sender, collect, entries, feedback_zip, folder_name, parse_due, write_csv
+from reglab.staff.lms import Sender, collect, feedback_zip, folder_name, parse_due, write_csv
+from reglab.staff.lms import archive as reading
 
 NB = b'{"cells": [], "nbformat": 4}'
 NAMES = ["Ann Sample", "Zoë Sample", "Smith, Jr.", "=1+1"]
@@ -234,7 +235,7 @@ def test_names_from_macos_and_windows_zips(tmp_path):
 
 
 def test_a_bad_member_spoils_only_itself(tmp_path, monkeypatch):
-    monkeypatch.setattr(entries, "MAX_FILE_BYTES", 1000)
+    monkeypatch.setattr(reading, "MAX_FILE_BYTES", 1000)
     with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
         for name in "good/a.ipynb", "../out.ipynb", "/abs/a.ipynb", "locked/a.ipynb":
             archive.writestr(name, NB)
@@ -263,7 +264,7 @@ def test_links_in_a_folder_are_not_followed(tmp_path):
 
 @pytest.mark.parametrize("limit", ["MAX_ENTRIES", "MAX_UNPACKED_BYTES"])
 def test_a_download_over_a_limit_is_refused(tmp_path, monkeypatch, limit):
-    monkeypatch.setattr(entries, limit, 2)
+    monkeypatch.setattr(reading, limit, 2)
     with pytest.raises(Refusal, match="holds over"):
         survey(write_zip(tmp_path / "a.zip", {f"s{i}/a.ipynb": NB for i in range(3)}))
 

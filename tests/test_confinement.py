@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from reglab.errors import Refusal
-from reglab.grading.run import Runner, landlock
+from reglab.runner.sandbox import Runner, landlock
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
 
@@ -156,7 +156,7 @@ def test_one_student_cannot_reach_another(runner, session):
 
 PROBE = """
 import sys
-from reglab.grading.run import Runner
+from reglab.runner.sandbox import Runner
 with Runner(hidden=[sys.argv[1]]) as runner, runner.session() as session:
     assert session.run("import wave, scipy.io, added").failure is None
     for action in sys.argv[2:]:

@@ -17,12 +17,12 @@ import psutil
 import pytest
 
 from classroom import AUTOMATIC, LESSON, Work, graded, hand_in
-from reglab.checking.key import SECRET_KEYS, lesson_keys
+from reglab.checking.key_files import SECRET_KEYS, notebook_keys
 from reglab.errors import Refusal
-from reglab.grading.autograder import ASSIGNMENT, NOBODY, Assignment, grade_submission
-from reglab.grading.course import Course
-from reglab.grading.gradescope import write_autograder
-from reglab.grading.run import Runner
+from reglab.runner.sandbox import Runner
+from reglab.staff.autograder import ASSIGNMENT, NOBODY, Assignment, grade_submission
+from reglab.staff.course import Course
+from reglab.staff.gradescope import write_autograder
 from worked import lesson
 
 as_root = pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="changing user needs root on Linux")
@@ -87,7 +87,7 @@ def test_the_zip_has_its_scripts_and_the_secret_keys_but_no_solutions(archive, c
         assert archive.getinfo(script).external_attr >> 16 & 0o777 == 0o755
     assert not [name for name in archive.namelist() if "solutions/" in name or "/keys/" in name]
     assignment = msgspec.msgpack.decode(archive.read(ASSIGNMENT), type=Assignment)
-    secret = lesson_keys(course.folder / SECRET_KEYS, LESSON)
+    secret = notebook_keys(course.folder / SECRET_KEYS, LESSON)
     assert [key.task for key in assignment.secret] == [key.task for key in secret]
     assert [key.task for key in assignment.practice] != [key.task for key in secret]
     assert assignment.worth(written=False) == AUTOMATIC
@@ -98,7 +98,7 @@ def test_scores_are_the_graders_own_and_wait_for_publication(results_of, course,
     ours = graded(hand_in(tmp_path / "in", {"ada": flawed()}), course.folder, runner)
     assert 0 < results["score"] == ours.points("ada") < AUTOMATIC
     receipt, *tests = results["tests"]
-    exercises = [exercise for exercise in lesson("02").exercises if not exercise.written]
+    exercises = [exercise for exercise in lesson("02").exercises if not exercise.kind.by_hand]
     by_name = {exercise.name: test for exercise, test in zip(exercises, tests, strict=True)}
     assert all(test["score"] == float(ours.score("ada", name)["points"]) for name, test in by_name.items())
 

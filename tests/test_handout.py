@@ -17,7 +17,8 @@ from hypothesis import strategies as st
 from classroom import AUTOMATIC, LESSON, WRITTEN, graded, hand_in
 from reglab.authoring.build import KEYS
 from reglab.authoring.handout import MANIFEST, launch_links, write_handout
-from reglab.checking.key import CALLED, PRACTICE_KEYS, find_key, lesson_keys, read_key
+from reglab.checking.key_files import PRACTICE_KEYS, find_key, notebook_keys, read_key
+from reglab.checking.kinds import kind_of
 from reglab.errors import Refusal
 from started import started
 from worked import LESSONS, ROOT, lesson
@@ -57,7 +58,7 @@ def leaks(text):
     text, found = squeezed(text), set()
     for name in LESSONS[1:]:
         secrets = [(exercise.name, exercise.worked) for exercise in lesson(name).exercises]
-        for key in lesson_keys(PRACTICE_KEYS, name):
+        for key in notebook_keys(PRACTICE_KEYS, name):
             if key.task.kind in SINGLE_ANSWERS:
                 told = [key.truth.why, *(label.explanation for label in key.truth.labels.values())]
                 secrets += [(key.name, words) for words in told if len(words) > 60]
@@ -96,7 +97,7 @@ def test_a_handout_of_every_lesson_holds_no_answer(tmp_path):
     assert not leaks(text_of(tmp_path))
     assert not [name for name in files_in(tmp_path) if re.search("solutions/|autograde_tests/", name)]
     for key in map(read_key, (tmp_path / KEYS).glob("*/*.json")):
-        assert (key.truth is not None) == (key.task.kind in CALLED or key.lesson == LESSONS[0]), key.name
+        assert (key.truth is not None) == (kind_of(key).is_function or key.lesson == LESSONS[0]), key.name
         if key.truth is None:
             assert key.offered == sorted(key.offered) and not key.task.cases
             assert not re.search(r"\([a-h]\) (is|are) (right|wrong|true|false|correct)", " ".join(key.hints))

@@ -32,8 +32,8 @@ from reglab.authoring import (
     share_of,
 )
 from reglab.authoring.keys import make_key
-from reglab.authoring.laws import MAX_BANDS, MISS
 from reglab.authoring.lesson import Exercise
+from reglab.authoring.simulation_bands import MAX_BANDS, MISS
 from reglab.checking.attempt import attempt
 from reglab.checking.judge import judge
 from reglab.checking.key import Attempt, Call, Failure

@@ -10,11 +10,14 @@ import pytest
 
 from reglab.authoring import records
 from reglab.authoring.build import build
-from reglab.authoring.editions import is_display_only, stub
 from reglab.authoring.keys import make_key
-from reglab.checking.attempt import arguments, attempt, plain
-from reglab.checking.judge import judge
-from reglab.checking.key import CALLED, key_text
+from reglab.authoring.notebooks import stub
+from reglab.checking.attempt import attempt
+from reglab.checking.calling import arguments, plain
+from reglab.checking.judge import judge, withheld
+from reglab.checking.key_files import key_text
+from reglab.checking.kinds import kind_of
+from reglab.runner.cells import is_display_only
 from worked import LESSONS, ROOT, code_cells, lesson, prose, run_cells, worked
 
 pytestmark = pytest.mark.parametrize("name", LESSONS)
@@ -26,7 +29,7 @@ def seeds(request):
 
 
 def checked(name):
-    return [exercise for exercise in lesson(name).exercises if not exercise.written]
+    return [exercise for exercise in lesson(name).exercises if not exercise.kind.by_hand]
 
 
 def of_kind(name, kind):
@@ -38,7 +41,7 @@ def verdict(key, answer):
 
 
 def as_answer(key, function):
-    return function if key.task.kind in CALLED else function()
+    return function if kind_of(key).is_function else function()
 
 
 def test_right_answers_pass_and_each_mistake_gets_its_own_message(name, seeds):
@@ -61,10 +64,10 @@ def test_nonsense_earns_nothing(name):
     for exercise, seed in itertools.product(checked(name), range(2)):
         key = make_key(exercise, seed)
         nonsense = [None, np.nan, np.inf, np.array([]), [], "", "yes!", object(), np.full(3, np.nan)]
-        if key.task.kind in CALLED:
+        if kind_of(key).is_function:
             nonsense += [0, 1, 0.5, 0.95, (0, 0), np.zeros(3), key.truth.targets[0].value]
         for value in nonsense:
-            answer = (lambda *args, value=value: value) if key.task.kind in CALLED else value
+            answer = (lambda *args, value=value: value) if kind_of(key).is_function else value
             found = verdict(key, answer)
             assert found.share == 0, (exercise.name, value)
 
@@ -74,7 +77,13 @@ def test_remembered_practice_results_fail_on_fresh_inputs(name):
         practice = make_key(exercise, 0)
         given = [repr(list(arguments(case).values())) for case in practice.task.cases]
         table = {text: target.value for text, target in zip(given, practice.truth.targets, strict=True)}
-        assert verdict(make_key(exercise, 1), lambda *args, table=table: table[repr(list(args))]).share == 0
+        results = itertools.cycle(table.values())
+        assert (
+            verdict(practice, lambda *args, results=results: next(results)).share == 1
+            or exercise.record.kind == "formula"
+        )
+        remembering = lambda *args, table=table, results=results: table.get(repr(list(args)), next(results))  # noqa: E731
+        assert verdict(make_key(exercise, 1), remembering).status in ("wrong", "partial"), exercise.name
 
 
 def test_every_option_and_distractor_is_named(name):
@@ -97,7 +106,7 @@ def test_prompts_offer_the_labels_and_signatures_that_records_use(name):
         key = make_key(exercise, 0)
         for label in key.offered:
             assert f"({label})" in exercise.prompt, (exercise.name, label)
-        if key.task.kind in CALLED:
+        if kind_of(key).is_function:
             assert list(inspect.signature(worked(name)[exercise.name]).parameters) == list(key.task.cases[0])
 
 
@@ -124,7 +133,7 @@ def test_the_lesson_has_enough_to_do(name):
 
 
 def test_the_blank_notebook_runs_and_earns_nothing(name):
-    namespace = run_cells(code_cells(name, "student"))
+    namespace = run_cells(code_cells(name, "student", extras=True))
     for exercise in checked(name):
         assert verdict(make_key(exercise, 0), namespace[exercise.name]).status == "blank", exercise.name
 
@@ -133,12 +142,12 @@ def test_the_worked_notebook_runs_without_warnings(name):
     with warnings.catch_warnings():
         warnings.simplefilter("error", RuntimeWarning)
         warnings.simplefilter("error", SyntaxWarning)
-        assert {exercise.name for exercise in checked(name)} <= set(run_cells(code_cells(name, "worked")))
+        assert {exercise.name for exercise in checked(name)} <= set(run_cells(code_cells(name, "worked", extras=True)))
 
 
 def test_demonstrations_run_with_every_right_answer(name):
     """A check accepts lists, and an optimiser's array of one number, so the cells that follow must too."""
-    cells = [source for source in code_cells(name, "worked") if not is_display_only(source)]
+    cells = [source for source in code_cells(name, "worked", extras=True) if not is_display_only(source)]
     faults = []
     for exercise in of_kind(name, records.Function | records.Simulation):
         answer = worked(name)[exercise.name]
@@ -154,7 +163,7 @@ def test_demonstrations_run_with_every_right_answer(name):
 
 def test_answers_survive_the_reuse_of_short_names(name):
     clobber = "x = y = n = X = p = t = i = k = theta = sigma = rng = None"
-    cells = [source for source in code_cells(name, "worked") if not is_display_only(source)]
+    cells = [source for source in code_cells(name, "worked", extras=True) if not is_display_only(source)]
     answers = {exercise.worked for exercise in checked(name)}
     namespace = run_cells([f"{clobber}\n{source}" if source in answers else source for source in cells if source])
     exec(clobber, namespace)
@@ -165,7 +174,7 @@ def test_answers_survive_the_reuse_of_short_names(name):
 def test_generated_files_are_current_and_hold_no_worked_answer(name):
     assert build(ROOT, [name], check=True) == []
     shipped = "\n".join(code_cells(name, "student"))
-    shipped += "".join(key_text(make_key(exercise, 0)) for exercise in lesson(name).exercises)
+    shipped += "".join(key_text(withheld(make_key(exercise, 0))) for exercise in lesson(name).exercises)
     for exercise in checked(name):
         answer = [line.strip() for line in exercise.worked.split("\n") if line.strip() not in stub(exercise)]
         assert answer, exercise.name

@@ -10,10 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from classroom import AUTOMATIC, LESSON, WRITTEN, Results, Work, command, enter_mark, graded, hand_in
-from reglab.grading.course import Course
-from reglab.grading.gradebook import Book
-from reglab.grading.marking.desk import Desk
-from reglab.grading.marking.pile import merged
+from reglab.staff.course import Course
+from reglab.staff.gradebook import Book
+from reglab.staff.marking.desk import Desk
+from reglab.staff.marking.pile import merged
 from worked import LESSONS, lesson
 
 STUDENTS = [f"sample-{letter}" for letter in "abcd"]
@@ -85,7 +85,9 @@ def test_moving(sit):
 
 
 def test_a_finished_question_leads_to_the_next(course, sit, runner, tmp_path):
-    other = next(lesson(name) for name in LESSONS if name != LESSON and any(e.written for e in lesson(name).exercises))
+    other = next(
+        lesson(name) for name in LESSONS if name != LESSON and any(e.kind.by_hand for e in lesson(name).exercises)
+    )
     desk = sit()
     graded(hand_in(tmp_path / "more", {f"sample-a/{other.name}.ipynb": Work(start=other.name)}), course, runner)
     view = desk.handle("publish")

@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 
 from browser import PATIENCE, SETTINGS, chromium, jupyterlab, needs_browser
 from classroom import AUTOMATIC, LESSON, RIGHT_SLOPE, WRITTEN, Results, Work, command, graded, hand_in
-from reglab.grading.gradebook import Book
+from reglab.staff.gradebook import Book
 
 pytestmark = needs_browser
 

@@ -8,9 +8,9 @@ import nbformat
 import pytest
 
 from classroom import Work, command, graded, hand_in
-from reglab.checking.key import PRACTICE_KEYS, SECRET_KEYS, lesson_keys
-from reglab.grading.gradebook import Book
-from reglab.grading.sample import sample_notebooks
+from reglab.checking.key_files import PRACTICE_KEYS, SECRET_KEYS, notebook_keys
+from reglab.staff.gradebook import Book
+from reglab.staff.sample import sample_notebooks
 from worked import LESSONS, ROOT, lesson
 
 EVERY_LESSON = [name if name.startswith("02") else pytest.param(name, marks=pytest.mark.slow) for name in LESSONS]
@@ -23,7 +23,7 @@ def valid(work):
 def remembering(name):
     """Each function gives back the practice results in turn."""
     work = Work(start=name)
-    for key in lesson_keys(PRACTICE_KEYS, name):
+    for key in notebook_keys(PRACTICE_KEYS, name):
         if key.task.kind == "function":
             results = f"__import__('itertools').cycle({[target.value for target in key.truth.targets]})"
             work.add(key.name, f"def {key.name}(*args, results={results}):\n    return next(results)")
@@ -60,7 +60,7 @@ def test_stock_nbgrader_scores_as_we_do_and_keeps_the_secret(tmp_path, runner, n
     graded(course / "submitted", ours, runner)
     scores = {student: automatic_scores(course, name, student) for student in work}
     assert scores == {student: automatic_scores(ours, name, student) for student in work}
-    for key in lesson_keys(PRACTICE_KEYS, name):
+    for key in notebook_keys(PRACTICE_KEYS, name):
         if key.truth:
             assert (scores["worked"][f"{key.name}-check"], scores["blank"][f"{key.name}-check"]) == (key.points, 0)
             assert key.task.kind != "function" or scores["remembering"][f"{key.name}-check"] == 0
@@ -68,7 +68,7 @@ def test_stock_nbgrader_scores_as_we_do_and_keeps_the_secret(tmp_path, runner, n
     nbgrader(course, "generate_feedback", name)
     public = "".join(path.read_text() for part in ("release", "feedback") for path in (course / part).rglob("*.*"))
     assert (course / "secret" / "seed").read_text().strip() not in public
-    for key in lesson_keys(course / SECRET_KEYS, name):
+    for key in notebook_keys(course / SECRET_KEYS, name):
         numbers = json.dumps(key.task.cases).replace("[", " ").replace("]", " ").replace(",", " ").split()
         practice = (PRACTICE_KEYS / name / f"{key.name}.json").read_text()
         assert not [
@@ -78,7 +78,7 @@ def test_stock_nbgrader_scores_as_we_do_and_keeps_the_secret(tmp_path, runner, n
         nbgrader(folder, "export")
         with (folder / "grades.csv").open() as file:
             exported = {row["student_id"]: float(row["score"]) for row in csv.DictReader(file)}
-        assert exported["worked"] == sum(e.record.points for e in lesson(name).exercises if not e.written)
+        assert exported["worked"] == sum(e.record.points for e in lesson(name).exercises if not e.kind.by_hand)
 
 
 def test_validate_and_nbgraders_own_release(tmp_path):

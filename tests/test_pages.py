@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from classroom import WRITTEN, Work
-from reglab.grading.pages.prose import inert_markdown, prose
-from reglab.grading.submission import read_notebook
+from reglab.checking.prose import inert_markdown, prose
+from reglab.runner.notebook_file import read_notebook
 from worked import LESSONS, lesson
 
 PIECES = [
@@ -45,5 +45,5 @@ def test_a_pasted_photograph_is_part_of_the_answer():
 @pytest.mark.parametrize("name", LESSONS)
 def test_all_of_a_lessons_mathematics_reads_offline(name):
     for exercise in lesson(name).exercises:
-        for text in (exercise.prompt, exercise.worked if exercise.written else ""):
+        for text in (exercise.prompt, exercise.worked if exercise.kind.by_hand else ""):
             assert not re.findall(r"\\[A-Za-z]+|\$", prose(text)), exercise.name

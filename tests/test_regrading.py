@@ -27,9 +27,9 @@ from classroom import (
 )
 from downloads import write_sample, write_zip
 from reglab.errors import Refusal
-from reglab.grading.course import Course
-from reglab.grading.gradebook import Book
-from reglab.grading.lms import parse_due
+from reglab.staff.course import Course
+from reglab.staff.gradebook import Book
+from reglab.staff.lms import parse_due
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
 NEW_EXERCISE = '''# %% [markdown]

@@ -14,11 +14,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reglab.checking.attempt import plain
+from reglab.checking.calling import plain
 from reglab.checking.key import Attempt, Call, Failure, Task
 from reglab.errors import Refusal
-from reglab.grading.run import Limits, Runner, Stopped, launch
-from reglab.grading.run.protocol import Answered, Ask, Ran, Run, frame, read_reply
+from reglab.runner.sandbox import Limits, Runner, Stopped, launch
+from reglab.runner.sandbox.protocol import Answered, Ask, Ran, Run, frame, read_reply
 
 ANSWER = "def double(x):\n    return 2 * x\n"
 TASK = Task("function", [{"x": 2.0}, {"x": [1.0, 3.0]}])
@@ -317,7 +317,7 @@ def test_losing_the_warm_process_is_not_blamed_on_a_student():
 def test_a_killed_grader_leaves_nothing_running(fork, tmp_path):
     busy = f"open({str(tmp_path / 'busy')!r}, 'w')\nwhile True: pass"
     script = (
-        f"from reglab.grading.run import Runner, launch\nlaunch.CAN_FORK = {fork}\n"
+        f"from reglab.runner.sandbox import Runner, launch\nlaunch.CAN_FORK = {fork}\n"
         f"Runner(confined=False).session().run({busy!r})"
     )
     with subprocess.Popen([sys.executable, "-c", script]) as grader:

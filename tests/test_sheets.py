@@ -17,7 +17,7 @@ from downloads import (
     zip_bytes,
 )
 from reglab.errors import Refusal
-from reglab.grading.lms import Score, Sender, collect, fill_sheet
+from reglab.staff.lms import Score, Sender, collect, fill_sheet
 
 LESSON = "02_one_estimator_three_ways"
 STUDENTS = enrol(["Ann Sample", "Zoë Sample", "Smith, Jr.", "=1+1", "Bo Sample"])

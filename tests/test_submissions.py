@@ -11,13 +11,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from classroom import AUTOMATIC, LESSON, RIGHT_SLOPE, WRITTEN, Work, graded, hand_in
-from reglab.authoring.editions import build_id
-from reglab.checking.key import PRACTICE_KEYS, SECRET_KEYS, find_key, lesson_keys
+from reglab.checking.key_files import PRACTICE_KEYS, SECRET_KEYS, find_key, notebook_keys
 from reglab.checking.verdict import points
 from reglab.errors import Refusal
-from reglab.grading.assess import assess
-from reglab.grading.recover import Handout, recover
-from reglab.grading.submission import exercise_lessons, read_notebook, recognise
+from reglab.runner.cells import build_id
+from reglab.runner.find_answers import BlankNotebook, find_answers
+from reglab.runner.notebook_file import read_notebook
+from reglab.runner.recognise import exercise_lessons, recognise
+from reglab.runner.run_notebook import RunPlan, run_notebook
 from worked import ROOT
 
 SLOPE, CHECK = "origin_slope", "origin_slope-check"
@@ -277,8 +278,8 @@ def test_submitted_files_are_kept_untouched(results):
     ]
 
 
-KEYS = lesson_keys(PRACTICE_KEYS, LESSON)
-HANDOUT = Handout(read_notebook(Work("student").bytes()), KEYS)
+KEYS = notebook_keys(PRACTICE_KEYS, LESSON)
+HANDOUT = BlankNotebook(read_notebook(Work("student").bytes()), KEYS)
 NAMES = [key.name for key in KEYS]
 SCRATCH = st.sampled_from(["y = 3", "1 / 0", "!ls", "def broken(:", "print('hello')", "%time pass", "input()", ""])
 HARMLESS = st.one_of(
@@ -299,7 +300,7 @@ def test_damage_that_keeps_the_answers_keeps_the_score(runner, edits, strip):
         getattr(work, action)(*details)
     if strip and all(action in ("paste", "add") for action, *_ in edits):
         work.stripped()
-    outcomes = assess(recover(read_notebook(work.bytes()), HANDOUT), runner, KEYS).outcomes
+    outcomes = run_notebook(read_notebook(work.bytes()), NAMES, RunPlan(HANDOUT, KEYS), runner).outcomes
     assert sum(points(outcomes[key.name].verdict, key) for key in KEYS) == AUTOMATIC
     assert "Both estimators are linear" in outcomes[WRITTEN].answer
 
@@ -336,4 +337,4 @@ def test_any_damage_gives_a_plan_or_a_refusal(place, field, junk):
         assert "notebook" in str(refusal)
     else:
         assert recognise(notebook, exercise_lessons(PRACTICE_KEYS)) == LESSON
-        assert set(recover(notebook, HANDOUT).answers) == set(NAMES)
+        assert set(find_answers(notebook, HANDOUT, KEYS).answers) == set(NAMES)

@@ -5,10 +5,12 @@ import functools
 import io
 import json
 import linecache
+from dataclasses import replace
 
-from reglab.authoring.editions import is_display_only, notebook
-from reglab.authoring.lesson import lesson_names, read_lesson
+from reglab.authoring.lesson_files import lesson_names, read_lesson
+from reglab.authoring.notebooks import notebook
 from reglab.files import course_root
+from reglab.runner.cells import is_display_only
 
 ROOT = course_root()
 LESSONS = lesson_names(ROOT)
@@ -29,15 +31,16 @@ def run_cells(sources):
     return namespace
 
 
-def code_cells(start, edition):
-    cells = notebook(lesson(start), edition, LESSONS)["cells"]
+def code_cells(start, edition, extras=False):
+    whole = replace(lesson(start), items=[replace(item, extra=False) for item in lesson(start).items])
+    cells = notebook(whole if extras else lesson(start), edition, LESSONS)["cells"]
     return [cell["source"] for cell in cells if cell["cell_type"] == "code"]
 
 
 @functools.cache
 def worked(start):
     """Every name that the worked lesson defines. worked("02")["origin_slope"] is that function."""
-    return run_cells(source for source in code_cells(start, "worked") if not is_display_only(source))
+    return run_cells(source for source in code_cells(start, "worked", extras=True) if not is_display_only(source))
 
 
 def prose(start):

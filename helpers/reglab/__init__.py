@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from reglab import data, explore
-    from reglab.checking.notebook import check, hint, once_written, progress
+    from reglab.checking.notebook import check, hint, once_written, progress, use_keys
 
-__all__ = ["check", "data", "explore", "hint", "once_written", "progress"]
+__all__ = ["check", "data", "explore", "hint", "once_written", "progress", "use_keys"]
 
 
 def __getattr__(name: str) -> Any:

@@ -69,7 +69,7 @@ def course(
     lessons: Annotated[list[str] | None, Argument(help="Lessons to set, such as 02. All by default.")] = None,
 ) -> None:
     """Make or update a standard nbgrader course folder, with one assignment for each lesson."""
-    from reglab.grading.course import Course, make_course
+    from reglab.staff.course import Course, make_course
 
     names = make_course(Course(folder), lessons)
     print(f"Lessons up to date in {folder}: {len(names)}. Hand out release/, and keep the rest to yourself.")
@@ -89,16 +89,16 @@ def grade(
     sandbox: Annotated[bool, Option(help="Confine students' code. Turn off only for code that you trust.")] = True,
 ) -> None:
     """Grade submissions. Exits with 0 if all are graded, 1 if some need attention, 2 if it could not run."""
-    from reglab.grading.run import Limits, Runner
+    from reglab.runner.sandbox import Limits, Runner
 
     # The runner warms up while the rest is imported.
     limits = Limits(timeout, 4 * timeout, memory)
     with Runner(limits, sandbox, hidden=[folder, path, *filter(None, [roster])]) as runner:
-        from reglab.grading.course import Course
-        from reglab.grading.grade import Options
-        from reglab.grading.grade import grade as grade_all
-        from reglab.grading.lms import parse_due
-        from reglab.grading.terminal import print_summary
+        from reglab.staff.course import Course
+        from reglab.staff.grade import Options
+        from reglab.staff.grade import grade as grade_all
+        from reglab.staff.lms import parse_due
+        from reglab.staff.terminal import print_summary
 
         named = (re.fullmatch(r"(?:(\d\d\w*)=)?(.*)", text, re.DOTALL) for text in column or [])
         columns = {found[1] or "": found[2] for found in named if found}
@@ -115,8 +115,8 @@ def mark(
     publish: Annotated[bool, Option("--publish", help="Only update results/, as after marking in Formgrader.")] = False,
 ) -> None:
     """Mark written answers in JupyterLab, then update the sheets and feedback. No student's code is run."""
-    from reglab.grading.marking.launch import mark as mark_answers
-    from reglab.grading.terminal import print_summary
+    from reglab.staff.marking.launch import mark as mark_answers
+    from reglab.staff.terminal import print_summary
 
     print_summary(mark_answers(folder, browser, publish), folder)
 
@@ -127,11 +127,10 @@ def check(
     timeout: Timeout = 30,
 ) -> None:
     """Run your saved notebook as the grader will, on the practice inputs, and say what it finds."""
-    from reglab.grading.run import Limits, Runner
+    from reglab.runner.sandbox import Limits, Runner
 
     with Runner(Limits(timeout, 4 * timeout), confined=False) as runner:
-        from reglab.grading.selfcheck import check_notebook
-        from reglab.grading.terminal import print_check
+        from reglab.runner.check_command import check_notebook, print_check
 
         ready = print_check(*check_notebook(notebook, runner))
     raise typer.Exit(0 if ready else NEEDS_ATTENTION)
@@ -144,7 +143,7 @@ def sample(
     students: Annotated[int, Option(min=3, max=10_000)] = 30,
 ) -> None:
     """Write a model-written class, as a Canvas download and grade sheet, to try the grader on."""
-    from reglab.grading.sample import write_sample_class
+    from reglab.staff.sample import write_sample_class
 
     download, sheet = write_sample_class(folder, course_root(), lesson, students)
     print(f"Next: reglab grade {download} --course {folder / 'course'} --roster {sheet}")
@@ -178,8 +177,8 @@ def gradescope(
     visibility: Annotated[str, Option(help="after_published, after_due_date or visible.")] = "after_published",
 ) -> None:
     """Write a lesson's Gradescope autograder, on the course's secret keys."""
-    from reglab.grading.course import Course
-    from reglab.grading.gradescope import write_autograder
+    from reglab.staff.course import Course
+    from reglab.staff.gradescope import write_autograder
 
     path, assignment = write_autograder(Course(folder), lesson, out, visibility)
     print(f"Upload {path} to Gradescope, and keep it from students.")

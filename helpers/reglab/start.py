@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from reglab.errors import Refusal
-from reglab.files import course_root, write_atomic
+from reglab.files import course_root, write_atomic, write_if_changed
 
 FIRST_PAGE = "00_start_here.ipynb"
 
@@ -26,6 +26,8 @@ def copy_lessons(root: Path, folder: Path, solutions: bool) -> list[Path]:
     lessons = {folder / path.name: path.read_bytes() for path in sorted((root / "notebooks").glob("*.ipynb"))}
     if solutions:
         lessons |= {folder / "worked" / name: content for name, content in _worked_editions(root)}
+    for path in (root / "notebooks" / "keys").glob("*/*.json"):
+        write_if_changed(folder / path.relative_to(root / "notebooks"), path.read_bytes())
     missing = [path for path in lessons if not os.path.lexists(path)]
     for path in missing:
         write_atomic(path, lessons[path])
@@ -35,8 +37,8 @@ def copy_lessons(root: Path, folder: Path, solutions: bool) -> list[Path]:
 def _worked_editions(root: Path) -> Iterator[tuple[str, bytes]]:
     # Loaded only when asked for, so that a plain start is quick.
     from reglab.authoring.build import contents_for
-    from reglab.authoring.editions import notebook, notebook_bytes
-    from reglab.authoring.lesson import lesson_names, read_lesson
+    from reglab.authoring.lesson_files import lesson_names, read_lesson
+    from reglab.authoring.notebooks import notebook, notebook_bytes
 
     course = lesson_names(root)
     for name in course:

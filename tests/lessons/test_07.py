@@ -7,7 +7,8 @@ from numpy.testing import assert_allclose
 
 from reglab import data
 from reglab.authoring.keys import make_key
-from reglab.checking.attempt import arguments, attempt
+from reglab.checking.attempt import attempt
+from reglab.checking.calling import arguments
 from reglab.checking.judge import judge
 from worked import code_cells, lesson, prose, published, worked
 

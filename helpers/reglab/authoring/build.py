@@ -8,14 +8,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from reglab.authoring.editions import notebook, notebook_bytes
 from reglab.authoring.keys import PRACTICE_SEED, make_key
-from reglab.authoring.lesson import Exercise, Lesson, Passage, lesson_names, read_lesson
-from reglab.checking.key import Key, key_text
+from reglab.authoring.lesson import Lesson, Passage
+from reglab.authoring.lesson_files import lesson_names, read_lesson
+from reglab.authoring.notebooks import notebook, notebook_bytes
+from reglab.checking.key_files import BLANK_NOTEBOOK, key_paths, key_text
 from reglab.errors import Refusal
 from reglab.files import write_if_changed
 
-KEYS = Path("helpers", "reglab", "checking", "keys")
+KEYS = Path("notebooks", "keys")
 
 
 def build(root: Path, wanted: list[str] | None = None, check: bool = False) -> list[Path]:
@@ -33,13 +34,6 @@ def build(root: Path, wanted: list[str] | None = None, check: bool = False) -> l
         for path in obsolete:
             path.unlink()
     return [path.relative_to(root) for path in stale + obsolete]
-
-
-def checked_key(exercise: Exercise, seed: int) -> Key:
-    try:
-        return make_key(exercise, seed)
-    except Exception as error:
-        raise Refusal(f"{exercise.where}: {exercise.name}: {error}") from error
 
 
 def contents_for(root: Path, lesson: Lesson, course: list[str]) -> str:
@@ -63,16 +57,17 @@ def contents_for(root: Path, lesson: Lesson, course: list[str]) -> str:
 
 def _outputs(root: Path, names: list[str]) -> Iterator[tuple[Path, bytes]]:
     course = lesson_names(root)
-    owners = {path.stem: path.parent.name for path in (root / KEYS).glob("*/*.json")}
+    owners = {path.stem: path.parent.name for path in key_paths(root / KEYS)}
     owners = {name: owner for name, owner in owners.items() if owner in course and owner not in names}
     for lesson in (read_lesson(root, name) for name in names):
         _check_header(lesson)
         student = notebook(lesson, "student", course, contents_for(root, lesson, course))
         yield root / "notebooks" / f"{lesson.name}.ipynb", notebook_bytes(student)
+        yield root / KEYS / lesson.name / BLANK_NOTEBOOK, json.dumps(student, sort_keys=True).encode() + b"\n"
         for exercise in lesson.exercises:
             if owners.setdefault(exercise.name, lesson.name) != lesson.name:
                 raise Refusal(f"{exercise.where}: {owners[exercise.name]} already has a {exercise.name!r}")
-            key = checked_key(exercise, PRACTICE_SEED)
+            key = make_key(exercise, PRACTICE_SEED)
             yield root / KEYS / lesson.name / f"{exercise.name}.json", key_text(key).encode()
 
 

@@ -10,13 +10,16 @@ import msgspec
 from jinja2 import Environment, PackageLoader
 from msgspec.structs import replace
 
-from reglab.authoring.build import KEYS, checked_key, contents_for
-from reglab.authoring.editions import notebook, notebook_bytes
-from reglab.authoring.keys import PRACTICE_SEED
+from reglab.authoring.build import KEYS, contents_for
+from reglab.authoring.keys import PRACTICE_SEED, make_key
 from reglab.authoring.leaks import refuse_leaks
-from reglab.authoring.lesson import Lesson, lesson_names, read_lesson
+from reglab.authoring.lesson import Lesson
+from reglab.authoring.lesson_files import lesson_names, read_lesson
+from reglab.authoring.notebooks import notebook, notebook_bytes
 from reglab.authoring.package import installable_copy, is_script
-from reglab.checking.key import CALLED, Key, key_text
+from reglab.checking.key import Key
+from reglab.checking.key_files import key_text
+from reglab.checking.kinds import kind_of
 from reglab.errors import Refusal
 from reglab.files import write_if_changed
 
@@ -68,7 +71,7 @@ def write_handout(
     links = launch_links(url, hub, names[0]) if url else None
 
     lessons = [read_lesson(root, name) for name in names]
-    keys = [checked_key(exercise, PRACTICE_SEED) for lesson in lessons for exercise in lesson.exercises]
+    keys = [make_key(exercise, PRACTICE_SEED) for lesson in lessons for exercise in lesson.exercises]
     # The first lesson teaches `check` itself, so it has to answer back.
     withheld = [key.name for key in keys if not practice and key.lesson != names[0] and _has_one_answer(key)]
     refuse_leaks(folder, withheld)
@@ -108,7 +111,7 @@ def _address(text: str, option: str) -> str:
 
 
 def _has_one_answer(key: Key) -> bool:
-    return key.truth is not None and key.task.kind not in CALLED
+    return key.truth is not None and not kind_of(key).is_function
 
 
 def _student_notebook(root: Path, lesson: Lesson, names: list[str]) -> bytes:

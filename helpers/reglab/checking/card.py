@@ -8,6 +8,7 @@ from jinja2 import Environment, PackageLoader
 from markupsafe import Markup, escape
 
 from reglab.checking.key import Key
+from reglab.checking.kinds import kind_of
 from reglab.checking.verdict import LOOKS, Status, Verdict, points
 
 # One pattern for both, so that a power inside a code span is never read as bold.
@@ -62,7 +63,7 @@ def show_verdict(verdict: Verdict, key: Key) -> None:
 
 def show_progress(keys: list[Key], verdicts: Mapping[str, Verdict]) -> None:
     def look(key: Key) -> Status | str:
-        if key.task.kind == "written":
+        if kind_of(key).by_hand:
             return "to_mark"
         return verdicts[key.name].status if key.name in verdicts else "unchecked"
 

@@ -7,15 +7,8 @@ import numpy as np
 
 CATALOGUE: dict[str, Callable[..., Any]] = {
     # Functions of one variable, with their derivatives.
-    "identity": lambda x: 1.0 * x,
-    "one": lambda x: 0.0 * x + 1.0,
     "square": lambda x: x**2,
     "square_slope": lambda x: 2.0 * x,
-    "cube": lambda x: x**3,
-    "cube_slope": lambda x: 3.0 * x**2,
-    "sqrt": np.sqrt,
-    "sqrt_slope": lambda x: 0.5 / np.sqrt(x),
-    "exp": np.exp,
     "log": np.log,
     "reciprocal": lambda x: 1.0 / x,
     "reciprocal_slope": lambda x: -1.0 / x**2,

@@ -1,22 +1,15 @@
 """Answer keys and attempts: the plain data that the judge compares."""
 
-import json
-from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
-import msgspec
 from msgspec import Struct
-
-Kind = Literal["function", "simulation", "formula", "number", "choice", "groups", "proof", "reasons", "written"]
-CALLED: tuple[Kind, ...] = ("function", "simulation", "formula")
-PRACTICE_KEYS = Path(__file__).parent / "keys"
-SECRET_KEYS = Path("secret", "keys")
 
 
 class Task(Struct, frozen=True, omit_defaults=True):
     """What to put to a student's answer. It holds no expected result, so student code may see it."""
 
-    kind: Kind
+    kind: str
+    """The name of a module in `kinds`."""
     cases: list[dict[str, Any]] = []
     typeset: bool = True
 
@@ -90,6 +83,7 @@ class Key(Struct, frozen=True, omit_defaults=True):
 
     name: str
     lesson: str
+    """The name of the notebook that holds the exercise: a lesson's, or an assignment's."""
     position: int
     title: str
     points: float
@@ -102,21 +96,13 @@ class Key(Struct, frozen=True, omit_defaults=True):
     many: bool = False
     size: int = 0
     in_pairs: bool = False
-
-
-def key_text(key: Key) -> str:
-    # The standard library writes NaN and infinity, which mistakes produce; msgspec's JSON does not.
-    return json.dumps(msgspec.to_builtins(key), ensure_ascii=False, separators=(",", ":")) + "\n"
-
-
-def read_key(path: Path) -> Key:
-    return msgspec.convert(json.loads(path.read_bytes()), Key)
-
-
-def find_key(folder: Path, name: str) -> Key | None:
-    path = next(folder.glob(f"*/{name}.json"), None) if name.isidentifier() else None
-    return read_key(path) if path else None
-
-
-def lesson_keys(folder: Path, lesson: str) -> list[Key]:
-    return sorted(map(read_key, (folder / lesson).glob("*.json")), key=lambda key: key.position)
+    solution: str = ""
+    """The worked answer and its reasoning, as Markdown. It is empty while answers are withheld."""
+    stretch: bool = False
+    """Whether the exercise is beyond the lesson's core."""
+    second_half: bool = False
+    """Whether it comes after the lesson's place to stop."""
+    extra: bool = False
+    """Whether it is left out of the notebook, and kept for assignments and earlier builds."""
+    details: dict[str, Any] = {}
+    """Plain data that only this kind of exercise needs. It is never withheld."""

@@ -1,6 +1,5 @@
 """The student's verbs, and the hidden test that nbgrader runs."""
 
-import difflib
 import gc
 import os
 from collections import Counter
@@ -8,11 +7,15 @@ from pathlib import Path
 from types import TracebackType
 from typing import Any
 
-from reglab.checking.attempt import attempt, failure_of
+from reglab.checking.attempt import attempt
+from reglab.checking.calling import failure_of
 from reglab.checking.card import show_card, show_progress, show_verdict
-from reglab.checking.judge import judge
-from reglab.checking.key import PRACTICE_KEYS, SECRET_KEYS, Key, find_key, lesson_keys
-from reglab.checking.verdict import Verdict, blame_earlier, concealed, points
+from reglab.checking.judge import concealed, judge
+from reglab.checking.key import Key
+from reglab.checking.key_files import SECRET_KEYS, find_key, key_folders, key_paths, notebook_keys
+from reglab.checking.kinds import kind_of
+from reglab.checking.verdict import Verdict, blame_earlier, points
+from reglab.errors import nearest
 
 # The libraries loaded so far will never be garbage, and scanning them can stall a check for a tenth of a second.
 gc.freeze()
@@ -20,12 +23,21 @@ gc.freeze()
 # What this kernel has seen: the latest verdicts, in the order they came, and the hints given.
 _verdicts: dict[str, Verdict] = {}
 _hints_given: Counter[str] = Counter()
+# Found now, since a student may change the working folder later.
+_key_folders = key_folders(Path.cwd())
+_notebook = ""
+
+
+def use_keys(name: str) -> None:
+    """Say which assignment this notebook is, since its exercises may be in a lesson too."""
+    global _notebook
+    _notebook = name
 
 
 def check(name: str, answer: Any) -> None:
     """Check your answer to the exercise called `name`, and show what was found."""
     key = _practice_key(name)
-    if key.task.kind == "written":
+    if kind_of(key).by_hand:
         return show_card("to_mark", "A person marks this one, from the text in its answer cell.")
     tried = attempt(answer, key.task)
     standing = {other: verdict.status for other, verdict in _verdicts.items()}
@@ -52,7 +64,8 @@ def progress() -> None:
     if not _verdicts:
         return show_card("waiting", "No check has run since the kernel started. Choose Run ▸ Run All Cells.")
     lesson = _practice_key(next(reversed(_verdicts))).lesson
-    show_progress(lesson_keys(PRACTICE_KEYS, lesson), _verdicts)
+    keys = next(filter(None, (notebook_keys(folder, lesson) for folder in _key_folders)))
+    show_progress([key for key in keys if not key.extra or key.name in _verdicts], _verdicts)
 
 
 class _OnceWritten:
@@ -72,10 +85,10 @@ class _OnceWritten:
 once_written = _OnceWritten()
 
 
-def hidden_test(name: str, answer: Any) -> float:
+def hidden_test(name: str, answer: Any, assignment: str = "") -> float:
     """The points that an answer earns on the secret key. nbgrader reads a bare float as the cell's score."""
     for folder in Path.cwd().parents:
-        if key := find_key(folder / SECRET_KEYS, name):
+        if key := find_key(folder / SECRET_KEYS, name, assignment):
             return float(points(judge(key, attempt(answer, key.task)), key))
     raise FileNotFoundError("Hidden tests run only inside a course folder made by `reglab course`.")
 
@@ -83,7 +96,8 @@ def hidden_test(name: str, answer: Any) -> float:
 def _practice_key(name: str) -> Key:
     if not isinstance(name, str):
         raise TypeError('Give the exercise\'s name in quotes, as in hint("origin_slope").')
-    if key := find_key(PRACTICE_KEYS, name):
-        return key
-    similar = difflib.get_close_matches(name, [path.stem for path in PRACTICE_KEYS.glob("*/*.json")], 1)
-    raise LookupError(f"No exercise is called {name!r}." + (f" Did you mean {similar[0]!r}?" if similar else ""))
+    for folder in _key_folders:
+        if key := find_key(folder, name, _notebook):
+            return key
+    names = (path.stem for folder in _key_folders for path in key_paths(folder))
+    raise LookupError(f"No exercise is called {name!r}.{nearest(name, names)}")

@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from reglab.checking.key import CALLED, Attempt, Key
+from reglab.checking.key import Attempt, Key
 
 Status = Literal["correct", "partial", "wrong", "blank", "error", "timeout", "to_mark"]
 
@@ -25,6 +25,26 @@ LOOKS: dict[str, tuple[str, str, str]] = {
 }
 
 
+class Row(Struct, frozen=True, omit_defaults=True):
+    """One line of a student's working, typeset, with what was found about it."""
+
+    latex: str
+    text: str
+    """The line as it was typed, for places that show no mathematics."""
+    note: str = ""
+    look: str = "correct"
+    """A name in LOOKS."""
+
+
+class MarkedCode(Struct, frozen=True):
+    """A line that the student typed, with the characters from `start` to `end` marked."""
+
+    line: str
+    start: int
+    end: int
+    note: str = ""
+
+
 class Verdict(Struct, frozen=True, omit_defaults=True):
     """`message` and `notes` are our prose and never quote an input or a result; `evidence` is plain text that may."""
 
@@ -36,6 +56,8 @@ class Verdict(Struct, frozen=True, omit_defaults=True):
     latex: str = ""
     share: float = 0.0
     notes: list[str] = []
+    rows: list[Row] = []
+    code: list[MarkedCode] = []
 
 
 def points(verdict: Verdict, key: Key) -> float:
@@ -50,12 +72,3 @@ def blame_earlier(verdict: Verdict, key: Key, attempt: Attempt, standing: Mappin
         return verdict
     note = f"Fix {' and '.join(failing)} first: this answer leans on work that does not pass yet."
     return replace(verdict, notes=[*verdict.notes, note])
-
-
-def concealed(verdict: Verdict, key: Key) -> Verdict:
-    """For graded feedback: drop whatever would give away an exercise's single answer."""
-    if key.task.kind in CALLED or verdict.diagnosis == "form" or verdict.status not in ("correct", "partial", "wrong"):
-        return verdict
-    harmless = key.task.kind == "number" and verdict.mistake
-    notes = [] if verdict.status == "correct" else verdict.notes
-    return replace(verdict, message=verdict.message if harmless else "", evidence="", notes=notes)

@@ -10,6 +10,8 @@ from numpy.typing import ArrayLike
 
 FOLDER = Path(__file__).parent
 ROWS_SHOWN = 5
+# In the grader: the files as they were when the assignment was set, which a later release must not change.
+FROZEN: dict[str, bytes] = {}
 
 
 def column(heading: str, unit: str = "", dtype: type = float) -> Any:
@@ -28,7 +30,8 @@ class Table:
     @classmethod
     def read(cls) -> Self:
         """Read the file afresh, so that changing one copy never changes another."""
-        headings, *rows = csv.reader((FOLDER / cls.file).read_text(encoding="utf-8").splitlines())
+        content = FROZEN.get(cls.file) or (FOLDER / cls.file).read_bytes()
+        headings, *rows = csv.reader(content.decode().splitlines())
         cells = dict(zip(headings, zip(*rows, strict=True), strict=True))
         return cls(**{f.name: _array(cells[f.metadata["heading"]], f.metadata["dtype"]) for f in fields(cls)})
 

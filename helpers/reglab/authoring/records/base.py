@@ -1,0 +1,39 @@
+"""What every record has."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from reglab.checking.key import Key
+
+Answer = Callable[..., object]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Record:
+    """The marking scheme of one exercise."""
+
+    kind: ClassVar[str]
+    """The name of its module in `reglab.checking.kinds`."""
+    hints: Sequence[str]
+    points: float = 1
+
+    def complete(self, key: Key, rng: np.random.Generator, worked: str) -> Key:
+        """Add what this kind needs to a key. `worked` is the code between the solution markers."""
+        return key
+
+    def answer_shown(self, prompt: str, worked_cell: str) -> str:
+        """The worked answer as Markdown, which follows the reasoning in the solution."""
+        return f"```python\n{worked_cell}\n```"
+
+    def wrong_values(self) -> Sequence[object]:
+        """Wrong answers that are plain values, for sample classes and tests."""
+        return ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Checked(Record):
+    why: str
+    """One line on why the result matters, shown when the answer is correct."""

@@ -1,0 +1,26 @@
+"""The record of a question that a person marks."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from reglab.authoring.records.base import Record
+from reglab.checking.key import Key
+
+
+@dataclass(frozen=True, kw_only=True)
+class Written(Record):
+    kind = "written"
+    rubric: Mapping[str, float]
+    """What earns a mark, and how much. The items add up to `points`."""
+    points: float = 3
+
+    def complete(self, key: Key, rng: np.random.Generator, worked: str) -> Key:
+        if abs(sum(self.rubric.values()) - self.points) > 1e-3:
+            raise ValueError(f"the rubric must add up to {self.points:g} points")
+        return key
+
+    def answer_shown(self, prompt: str, worked_cell: str) -> str:
+        items = "\n".join(f"- {item}" for item in self.rubric)
+        return f"**A model answer.** {worked_cell}\n\n**A marker looks for:**\n\n{items}"

@@ -1,0 +1,57 @@
+"""A formula: a function that is called on symbols, so that it can be shown back typeset."""
+
+import contextlib
+import io
+from collections.abc import Callable
+from typing import Any
+
+from msgspec.structs import replace
+
+from reglab.checking.calling import plain
+from reglab.checking.key import Attempt, Call, Task
+from reglab.checking.kinds.base import Kind
+from reglab.checking.kinds.function import attempt_function, judge_values
+
+
+def _attempt(answer: Any, task: Task) -> Attempt:
+    calls, latex = _symbolic(answer, task)
+    return replace(attempt_function(answer, task, calls), latex=latex)
+
+
+def _symbolic(function: Callable[..., Any], task: Task) -> tuple[list[Call], str]:
+    """Call a formula once on symbols. One that only takes numbers (np.log, say) gives no calls here."""
+    import sympy
+
+    symbols = {
+        name: sympy.Symbol(name, real=True, positive=all(case[name] > 0 for case in task.cases) or None)
+        for name in task.cases[0]
+    }
+    try:
+        with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
+            result = function(*symbols.values())
+        several = isinstance(result, tuple | list)
+        formula = sympy.Tuple(*result) if several else sympy.sympify(result, strict=True)
+        formula = formula.doit(deep=True) if formula.has(sympy.Derivative, sympy.Integral) else formula
+        points = [{symbols[name]: sympy.Float(value) for name, value in case.items()} for case in task.cases]
+        calls = [Call(plain(formula.xreplace(point))) for point in points]
+        if not task.typeset:
+            return calls, ""
+        # To print its own exp, SymPy first simplifies the exponent, which takes a tenth of a second.
+        shown = formula.replace(sympy.exp, sympy.Function(r"\exp"))
+        return calls, sympy.latex(shown, symbol_names={s: _typeset(n) for n, s in symbols.items()})[:2000]
+    except (Exception, SystemExit):
+        return [], ""
+
+
+def _typeset(name: str) -> str:
+    """Sxy as S with a subscript and sigma2 as a square; SymPy knows the Greek letters and the hats."""
+    import sympy
+
+    if name[0] == "S" and set(name[1:]) <= set("xy") and len(name) > 1:
+        return f"S_{{{name[1:]}}}"
+    if name in ("sigma2", "tau2", "s2"):
+        return f"{{{_typeset(name[:-1])}^2}}"
+    return str(sympy.latex(sympy.Symbol(name.replace("_hat", "hat").replace("_bar", "bar"))))
+
+
+KIND = Kind(judge_values, _attempt, is_function=True)

@@ -1,0 +1,101 @@
+"""A function of arrays and numbers, which is called on several inputs."""
+
+import dis
+import inspect
+from types import CodeType
+from typing import Any
+
+import numpy as np
+from msgspec.structs import replace
+
+from reglab.checking import calling, diagnose, evidence
+from reglab.checking.compare import agree, judged_parts
+from reglab.checking.key import Attempt, Call, Failure, Key, KnownMistake, Task
+from reglab.checking.kinds.base import Kind
+from reglab.checking.verdict import Verdict
+
+
+def attempt_function(answer: Any, task: Task, calls: list[Call] | None = None) -> Attempt:
+    """Call the answer on every case, unless the `calls` have been made some other way."""
+    if not callable(answer):
+        message = "it must be a function, written with def, but that name now holds something else"
+        return Attempt([Call(failure=Failure("TypeError", message))] * len(task.cases))
+    calls = calls or [calling.call(answer, case) for case in task.cases]
+    code = getattr(answer, "__code__", None)
+    if not isinstance(code, CodeType):
+        return Attempt(calls)
+    failures = {(call.failure.kind, call.failure.function) if call.failure else None for call in calls}
+    if failures == {("NotImplementedError", code.co_name)}:
+        return Attempt()
+    return Attempt(calls, unread=_unread(code), uses=sorted(_global_names(code)))
+
+
+def judge_values(key: Key, attempt: Attempt) -> Verdict:
+    """Compare each case's result with the expected one, and then with each named mistake's."""
+    truth = key.truth
+    assert truth
+    got = judged_parts([call.value for call in attempt.calls], key)
+    expected = judged_parts([target.value for target in truth.targets], key)
+    table = np.array([agree(a, b, truth) for a, b in zip(got, expected, strict=True)])
+    if table.all():
+        return changed_argument(key, attempt) or Verdict("correct", truth.why, share=1.0)
+
+    def made(mistake: KnownMistake) -> bool:
+        theirs = judged_parts([target.value for target in mistake.targets], key)
+        rows = zip(attempt.calls, got, mistake.targets, theirs, strict=True)
+        return all(call.failure if t.raises else all(agree(a, b, truth)) for call, a, t, b in rows)
+
+    failing = [int(index) for index in np.flatnonzero(~table.all(axis=1))]
+    shown = evidence.failing_case(key, attempt.calls, got, expected, failing[0])
+    if mistake := next(filter(made, truth.mistakes), None):
+        verdict = Verdict("wrong", mistake.message, mistake.name, evidence=shown)
+    elif error := raised(key, attempt):
+        return error
+    else:
+        name, message = diagnose.explain(key, truth, attempt, got, expected, failing)
+        verdict = Verdict("wrong", message, diagnosis=name, evidence=shown)
+    passing = [name for name, right in zip(key.parts, np.ravel(table.all(axis=0)), strict=False) if right]
+    if not passing or changed_argument(key, attempt):
+        return verdict
+    note = "Already right: " + ", ".join(f"`{name}`" for name in passing) + "."
+    return replace(verdict, status="partial", share=len(passing) / len(key.parts), notes=[note])
+
+
+def raised(key: Key, attempt: Attempt) -> Verdict | None:
+    """The verdict on an answer that raised an exception, if it did."""
+    for index, call in enumerate(attempt.calls):
+        if call.failure:
+            name, message = diagnose.explain_failure(call.failure, key)
+            shown = f"{evidence.inputs(key, index)}\n{evidence.failure(call.failure)}".strip()
+            return Verdict("error", message, diagnosis=name, evidence=shown)
+    return None
+
+
+def changed_argument(key: Key, attempt: Attempt) -> Verdict | None:
+    """The verdict on a function that changed one of its arguments, if it did."""
+    names = [
+        name for case, call in zip(key.task.cases, attempt.calls, strict=False) for name in case if name in call.changed
+    ]
+    if not names:
+        return None
+    message = (
+        f"The result is right, but your function changes its argument `{names[0]}`, and so the caller's data. "
+        "Operators such as `-=` and assignments such as `a[i] = ...` work in place: make a new array instead."
+    )
+    return Verdict("wrong", message, diagnosis="changed_argument")
+
+
+def _unread(code: CodeType) -> list[str]:
+    read = set(code.co_cellvars)
+    for instruction in dis.get_instructions(code):
+        if "LOAD_FAST" in instruction.opname:
+            read.update(np.ravel(instruction.argval).tolist())
+    return [name for name in code.co_varnames[: code.co_argcount] if name not in read]
+
+
+def _global_names(code: CodeType) -> set[str]:
+    inner = (_global_names(constant) for constant in code.co_consts if inspect.iscode(constant))
+    return set(code.co_names).union(*inner)
+
+
+KIND = Kind(judge_values, attempt_function, is_function=True)

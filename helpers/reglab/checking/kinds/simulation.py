@@ -1,0 +1,61 @@
+"""A simulation: a function that draws from `rng`, and is held to bands from the exact law of its result."""
+
+import numpy as np
+
+from reglab.checking import diagnose, evidence
+from reglab.checking.compare import Array, as_array, in_band, summary
+from reglab.checking.key import Attempt, Key, KnownMistake, Target
+from reglab.checking.kinds.base import Kind
+from reglab.checking.kinds.function import attempt_function, changed_argument, raised
+from reglab.checking.verdict import Verdict
+
+# Two runs of one wrong simulation differ by root 2 times the error of a single run.
+MISTAKE_BANDS = 1.5
+
+
+def _judge(key: Key, attempt: Attempt) -> Verdict:
+    truth = key.truth
+    assert truth
+    if error := raised(key, attempt):
+        return error
+    results = [as_array(call.value) for call in attempt.calls]
+    observed = [summary(result, target) for result, target in zip(results, truth.targets, strict=True)]
+    failing = [i for i, target in enumerate(truth.targets) if not in_band(observed[i], target)]
+    if not all(call.drew for call in attempt.calls) and all(result is not None for result in results):
+        message = "Nothing was drawn from `rng`. Simulate with the generator that you are given, and no other."
+        return Verdict("wrong", message, diagnosis="ignored_argument")
+    if not failing:
+        return changed_argument(key, attempt) or Verdict("correct", truth.why, share=1.0)
+    first = failing[0]
+    shown = evidence.failing_simulation(key, attempt.calls[first], truth.targets[first], first)
+
+    def distance(mistake: KnownMistake) -> float:
+        return max(map(_bands_apart, results, observed, mistake.targets, truth.targets))
+
+    nearest = min(truth.mistakes, key=distance, default=None)
+    if nearest and distance(nearest) <= MISTAKE_BANDS:
+        return Verdict("wrong", nearest.message, nearest.name, evidence=shown)
+    name, message = diagnose.explain_simulation(key, attempt, results[first], truth.targets[first], first)
+    return Verdict("wrong", message, diagnosis=name, evidence=shown)
+
+
+def _bands_apart(result: Array | None, observed: Array | None, wrong: Target, right: Target) -> float:
+    """How far a simulation is from a known mistake's, in half-widths of the right answer's band."""
+    if result is None or list(result.shape) != wrong.shape:
+        return np.inf
+    if observed is None:
+        return 0.0
+    theirs = np.array(wrong.value, dtype=float)
+    if not (np.isfinite(theirs).all() and np.isfinite(observed).all()):
+        return 0.0 if np.array_equal(np.isfinite(theirs), np.isfinite(observed)) else np.inf
+    width = np.subtract(right.high, right.low) / 2
+    if right.cuts is None:
+        # A mistake that inflates a result inflates its noise; one that pulls a share towards a half does too.
+        ratio = np.abs(theirs) / np.maximum(np.abs(right.value), width)
+        width = width * np.maximum(np.maximum(ratio, 1.0), np.sqrt(np.abs(theirs - right.value) / width))
+    else:
+        width = width.max()
+    return float(np.max(np.abs(observed - theirs) / width))
+
+
+KIND = Kind(_judge, attempt_function, is_function=True)

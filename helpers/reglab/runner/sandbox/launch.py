@@ -1,0 +1,136 @@
+"""Start fresh interpreters with nothing of the grader's in them, and get children from them."""
+
+import contextlib
+import os
+import site
+import socket
+import subprocess
+import sys
+from pathlib import Path
+from typing import IO, Any
+
+import msgspec
+
+from reglab.errors import Refusal
+from reglab.runner.sandbox.landlock import PACKAGE
+from reglab.runner.sandbox.protocol import Fork, Limits, Setup
+
+# Forking after NumPy has loaded is unsafe on macOS, and Windows cannot fork.
+CAN_FORK = sys.platform == "linux"
+ENVIRONMENT = {
+    "PATH": os.defpath,
+    "PYTHONHASHSEED": "0",
+    "PYTHONUTF8": "1",
+    "PYTHONBREAKPOINT": "0",
+    "MPLBACKEND": "Agg",
+    "OPENBLAS_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "VECLIB_MAXIMUM_THREADS": "1",
+    # Each further arena would reserve 64 MB of the address space that the memory limit counts.
+    "MALLOC_ARENA_MAX": "1",
+}
+NEEDED_TO_START = ("LD_LIBRARY_PATH", "SYSTEMROOT")
+BOOT = """
+import gc, os, sys
+gc.disable()
+sys.path.append(sys.argv.pop(1))
+os.environ["MPLCONFIGDIR"] = sys.argv.pop(1)
+from reglab.runner.sandbox.warm import main
+main()
+"""
+
+Pipes = tuple[IO[bytes], IO[bytes]]
+
+
+class Launcher:
+    """Starts one interpreter per child. It works everywhere, and takes a second or two each time."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+        self.home = Path(setup.folder, "home")
+        self.home.mkdir()
+        self.log = self.home / "errors.txt"
+        self._spawned: dict[Path, subprocess.Popen[bytes]] = {}
+
+    def start(self, scratch: Path, limits: Limits) -> Pipes:
+        process = self._interpreter(str(scratch), stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self._spawned[scratch] = process
+        assert process.stdin and process.stdout
+        return process.stdin, process.stdout
+
+    def release(self, scratch: Path, pid: int) -> None:
+        if process := self._spawned.pop(scratch, None):
+            process.wait()
+
+    def close(self) -> None:
+        for process in list(self._spawned.values()):
+            process.kill()
+            process.wait()
+
+    def failure(self) -> Refusal:
+        said = ""
+        with contextlib.suppress(OSError):
+            said = self.log.read_text("utf-8", "replace")[-1000:].strip()
+        return Refusal(
+            "The process that runs student code has stopped. Run the command again; "
+            f"if this repeats, check the free memory and reinstall reglab.\n{said}".strip()
+        )
+
+    def _interpreter(self, *arguments: str, **streams: Any) -> subprocess.Popen[bytes]:
+        environment = ENVIRONMENT | dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR"), str(self.home))
+        environment |= {name: os.environ[name] for name in NEEDED_TO_START if name in os.environ}
+        if site.ENABLE_USER_SITE:
+            environment["PYTHONUSERBASE"] = site.getuserbase()
+        setup = msgspec.json.encode(self.setup).decode()
+        # Matplotlib would otherwise list the machine's fonts at every start.
+        fonts = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "reglab", "matplotlib")
+        command = [
+            sys.executable,
+            "-P",
+            "-c",
+            BOOT,
+            str(PACKAGE.parent),
+            str(fonts.resolve()),
+            setup,
+            *arguments,
+        ]
+        with self.log.open("ab") as log:
+            return subprocess.Popen(
+                command, env=environment, cwd=self.home, stderr=log, start_new_session=True, **streams
+            )
+
+
+class ForkingLauncher(Launcher):
+    """Asks one warm process for children. When the control socket closes, it ends them all and exits."""
+
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
+        self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        self._used = False
+        with theirs:
+            self.warm = self._interpreter(stdin=theirs, stdout=subprocess.DEVNULL)
+
+    def start(self, scratch: Path, limits: Limits) -> Pipes:
+        self._used = True
+        (their_requests, requests), (replies, their_replies) = os.pipe(), os.pipe()
+        # Should this fail, the pipes are at their end, which the caller reports.
+        with contextlib.suppress(OSError):
+            socket.send_fds(
+                self._control, [msgspec.msgpack.encode(Fork(str(scratch), limits))], [their_requests, their_replies]
+            )
+        os.close(their_requests)
+        os.close(their_replies)
+        return os.fdopen(requests, "wb"), os.fdopen(replies, "rb")
+
+    def release(self, scratch: Path, pid: int) -> None:
+        try:
+            self._control.send(b"%d" % pid)
+        except OSError as error:
+            raise self.failure() from error
+
+    def close(self) -> None:
+        self._control.close()
+        if not self._used:
+            self.warm.kill()
+        self.warm.wait()

@@ -1,0 +1,139 @@
+"""The fresh interpreter: a warm process that forks children, or, without fork, the child itself.
+
+The warm process is sent only descriptors, names of scratch folders and process ids.
+"""
+
+import contextlib
+import gc
+import math
+import os
+import signal
+import socket
+import sys
+import threading
+import traceback
+from pathlib import Path
+from typing import TYPE_CHECKING, NoReturn
+
+import msgspec
+import psutil
+
+from reglab.runner.sandbox import scratch
+from reglab.runner.sandbox.confine import Confinement
+from reglab.runner.sandbox.landlock import system_call
+from reglab.runner.sandbox.protocol import MB, Fork, Limits, Setup
+
+if TYPE_CHECKING:
+    from reglab.runner.sandbox.shell import Shell
+
+PR_SET_PDEATHSIG = 1
+OPEN_FILES = 256
+
+
+def main() -> NoReturn:
+    setup, own_scratch = msgspec.json.decode(sys.argv[1], type=Setup), sys.argv[2:]
+    del sys.argv[1:]
+    inward, outward = os.dup(0), os.dup(1)
+    null = os.open(os.devnull, os.O_RDWR)
+    os.dup2(null, 0)
+    os.dup2(null, 1)
+    os.close(null)
+    if own_scratch:
+        threading.Thread(target=_end_with_grader, args=[setup], daemon=True).start()
+    from reglab.runner.sandbox import child
+    from reglab.runner.sandbox.shell import Shell
+
+    del os.environ["MPLCONFIGDIR"]
+    child.silence_helpers()
+    shell = Shell.instance(output_bytes=Limits().output_bytes, folder=str(Path.cwd()))
+    if own_scratch:
+        gc.enable()
+        child.settle(shell, own_scratch[0])
+        child.serve(shell, os.fdopen(inward, "rb"), os.fdopen(outward, "wb"))
+    else:
+        os.close(outward)
+        child.rehearse(shell)
+        _fork_on_request(shell, setup, socket.socket(fileno=inward))
+    os._exit(0)
+
+
+def _end_with_grader(setup: Setup) -> NoReturn:
+    with contextlib.suppress(psutil.NoSuchProcess):
+        grader = psutil.Process(setup.grader)
+        while grader.is_running() and grader.status() != psutil.STATUS_ZOMBIE:
+            threading.Event().wait(0.2)
+    with contextlib.suppress(OSError):
+        scratch.remove(Path(setup.folder))
+    os._exit(1)
+
+
+def _fork_on_request(shell: "Shell", setup: Setup, control: socket.socket) -> None:
+    hidden = [Path(path) for path in setup.hidden]
+    confinement = Confinement(hidden, Path(setup.folder), setup.user) if setup.confined else None
+    own_size = psutil.Process().memory_info().vms
+    warm = os.getpid()
+    children: set[int] = set()
+    released: set[int] = set()
+    # A collection in a child would otherwise write to, and so copy, every page of objects.
+    gc.freeze()
+    while True:
+        message, pipes, _, _ = socket.recv_fds(control, 4096, 2)
+        if not message:
+            break
+        if not pipes:
+            # Unreaped until the grader lets go, a child keeps its id and its CPU time can still be read.
+            released.add(int(message))
+        elif pid := os.fork():
+            children.add(pid)
+            for pipe in pipes:
+                os.close(pipe)
+        else:
+            try:
+                control.close()
+                system_call("prctl", PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
+                if os.getppid() == warm:
+                    os.setsid()
+                    fork = msgspec.msgpack.decode(message, type=Fork)
+                    _set_limits(fork.limits, own_size + fork.limits.memory_mb * MB)
+                    _be_child(shell, confinement, fork.scratch, pipes)
+            except BaseException:
+                traceback.print_exc(file=sys.__stderr__)
+            finally:
+                os._exit(0)
+        reaped = {pid for pid in released if os.waitpid(pid, os.WNOHANG)[0]}
+        released -= reaped
+        children -= reaped
+    for pid in children:
+        os.kill(pid, signal.SIGKILL)
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(pid, signal.SIGKILL)
+        os.waitpid(pid, 0)
+    scratch.remove(Path(setup.folder))
+
+
+def _be_child(shell: "Shell", confinement: Confinement | None, folder: str, pipes: list[int]) -> None:
+    from reglab.runner.sandbox import child
+
+    for pipe in pipes:
+        os.set_inheritable(pipe, False)
+    child.settle(shell, folder)
+    if confinement:
+        confinement.enforce(folder)
+    gc.enable()
+    child.serve(shell, os.fdopen(pipes[0], "rb"), os.fdopen(pipes[1], "wb"))
+
+
+def _set_limits(limits: Limits, address_space: int) -> None:
+    import resource
+
+    for kind, value in (
+        (resource.RLIMIT_AS, address_space),
+        (resource.RLIMIT_FSIZE, limits.scratch_mb * MB + 1),
+        (resource.RLIMIT_NOFILE, OPEN_FILES),
+        (resource.RLIMIT_CORE, 0),
+        # The grader keeps time. This holds even while the grader is suspended.
+        (resource.RLIMIT_CPU, math.ceil(limits.submission_seconds) + 10),
+    ):
+        ceiling = resource.getrlimit(kind)[1]
+        value = value if ceiling == resource.RLIM_INFINITY else min(value, ceiling)
+        resource.setrlimit(kind, (value, value))

@@ -1,0 +1,21 @@
+"""The two ends of the grader: files in from an LMS, grades and feedback back out. Neither opens a lesson."""
+
+from reglab.staff.lms.download import collect
+from reglab.staff.lms.export import feedback_zip, folder_name, write_csv
+from reglab.staff.lms.model import Download, FilledSheet, Score, Sender, Submitted
+from reglab.staff.lms.sheets import fill_sheet
+from reglab.staff.lms.times import parse_due
+
+__all__ = [
+    "Download",
+    "FilledSheet",
+    "Score",
+    "Sender",
+    "Submitted",
+    "collect",
+    "feedback_zip",
+    "fill_sheet",
+    "folder_name",
+    "parse_due",
+    "write_csv",
+]
