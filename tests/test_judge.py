@@ -45,7 +45,15 @@ def key_of(kind, **fields):
         fields.setdefault("mistakes", [])
     return make_key(
         Exercise(
-            "sample", "00", 1, "", "", "### BEGIN SOLUTION\nc * x", kind(why="Why.", hints=["Hint."], **fields), ""
+            "sample",
+            "00",
+            1,
+            "",
+            "",
+            "### BEGIN SOLUTION\nc * x",
+            kind(why="Why.", hints=["Hint."], **fields),
+            None,
+            "",
         ),
         1,
     )

@@ -30,6 +30,7 @@ def make_key(exercise: Exercise, seed: int) -> Key:
     )
     rng = np.random.default_rng([seed, zlib.crc32(exercise.name.encode())])
     try:
-        return record.complete(key, rng, exercise.source.partition(BEGIN)[2])
+        with np.errstate(all="ignore"):
+            return record.complete(key, rng, exercise.source.partition(BEGIN)[2])
     except Exception as error:
         raise Refusal(f"{exercise.where}: {exercise.name}: {error}") from error
