@@ -2,24 +2,29 @@
 
     python tests/screenshots.py NOTEBOOK OUTDIR [--dark]
 
-NOTEBOOK is an .ipynb file, or a worked lesson such as solutions/02_one_estimator_three_ways.py. OUTDIR gets
-page_NN.png, and for each explorable a sheet with every control at both ends. Errors and warnings from cells,
-and maths that did not typeset, are printed and make the exit status 1.
+NOTEBOOK is an .ipynb file, or a lesson such as solutions/02_one_estimator_three_ways.py, which is run in its worked
+edition. OUTDIR gets page_NN.png, and for each explorable a sheet with every control at both ends. Errors and warnings
+from cells, and maths that did not typeset, are printed and make the exit status 1.
 """
 
 import argparse
 import io
 import itertools
 import re
+import shutil
 import sys
 import tempfile
 from pathlib import Path
 
-import jupytext
 from filelock import FileLock
 from PIL import Image
 
 from browser import open_notebook
+from reglab.authoring import notebooks
+from reglab.authoring.build import contents_for
+from reglab.authoring.keys import PRACTICE_SEED, make_key
+from reglab.authoring.lesson_files import lesson_names, read_lesson
+from reglab.checking.key_files import KEYS, key_text
 
 PAGE_HEIGHT = 1490
 OVERLAP = 60
@@ -89,6 +94,21 @@ def save_sheets(notebook, folder):
             yield path
 
 
+def copy_to(folder, path):
+    """Put a notebook in `folder`. A lesson's file becomes its worked edition, with fresh keys beside it."""
+    copy = folder / f"{path.stem}.ipynb"
+    if path.suffix == ".ipynb":
+        return shutil.copy(path, copy)
+    root = path.resolve().parents[1]
+    lesson, course = read_lesson(root, path.stem), lesson_names(root)
+    worked = notebooks.notebook(lesson, "worked", course, contents_for(root, lesson, course))
+    copy.write_bytes(notebooks.notebook_bytes(worked))
+    (keys := folder / KEYS / lesson.name).mkdir(parents=True)
+    for exercise in lesson.exercises:
+        (keys / f"{exercise.name}.json").write_text(key_text(make_key(exercise, PRACTICE_SEED)), encoding="utf-8")
+    return copy
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("notebook", type=Path)
@@ -97,13 +117,10 @@ def main():
     options = parser.parse_args()
     options.outdir.mkdir(parents=True, exist_ok=True)
 
-    content = jupytext.read(options.notebook)
-    content.metadata.pop("jupytext", None)
-    content.metadata.kernelspec = {"name": "python3", "display_name": "Python 3", "language": "python"}
     # A browser and a server are heavy, so runs on one machine take turns.
     turn = FileLock(Path(tempfile.gettempdir()) / "reglab-screenshots.lock")
     with turn, tempfile.TemporaryDirectory() as folder:
-        jupytext.write(content, copy := Path(folder) / f"{options.notebook.stem}.ipynb")
+        copy = copy_to(Path(folder), options.notebook)
         with open_notebook(copy, height=PAGE_HEIGHT) as notebook:
             if options.dark:
                 notebook.set_theme("Dark")
