@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from reglab import data, explore
-    from reglab.checking.notebook import check, hint, once_written, progress, use_keys
+    from reglab.checking.notebook import check, hint, once_written, progress, solution, use_keys
+    from reglab.problems import practice
 
-__all__ = ["check", "data", "explore", "hint", "once_written", "progress", "use_keys"]
+__all__ = ["check", "data", "explore", "hint", "once_written", "practice", "progress", "solution", "use_keys"]
 
 
 def __getattr__(name: str) -> Any:
@@ -15,5 +16,6 @@ def __getattr__(name: str) -> Any:
     if name in ("data", "explore"):
         return importlib.import_module(f"reglab.{name}")
     if name in __all__:
-        return getattr(importlib.import_module("reglab.checking.notebook"), name)
+        home = "reglab.problems" if name == "practice" else "reglab.checking.notebook"
+        return getattr(importlib.import_module(home), name)
     raise AttributeError(f"module 'reglab' has no attribute {name!r}")

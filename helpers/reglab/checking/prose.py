@@ -2,6 +2,7 @@
 
 import functools
 import re
+from collections.abc import Callable
 from typing import Any
 
 import nh3
@@ -21,10 +22,16 @@ _MATH_TAGS = (
 _MATH_ATTRIBUTES = (
     "display displaystyle mathvariant stretchy fence form accent linethickness columnalign minsize maxsize"
 )
+# Chromium lays out mathematics well only in a font made for it, and on Linux it looks for just one by itself.
+_MATH_FONTS = "'Latin Modern Math', 'STIX Two Math', 'Cambria Math', 'Noto Sans Math', 'DejaVu Math TeX Gyre', math"
 _PICTURE = re.compile(r"data:image/(png|jpeg|gif|webp);base64,[\w+/=]*")
+_WITH_SPARE = Markup(
+    '<span hidden style="all: unset">{}</span><math style="display: none"><annotation>{}</annotation></math>'
+)
 _cleaner = nh3.Cleaner(
     tags={*_TAGS.split(), *_MATH_TAGS.split()},
     attributes={"img": {"src", "alt"}, "mspace": {"width"}, "*": set(_MATH_ATTRIBUTES.split())},
+    set_tag_attribute_values={"math": {"style": f"font-family: {_MATH_FONTS}"}},
     url_schemes={"data"},
     # A picture from the web would tell its owner who is marking, and would not show offline.
     attribute_filter=lambda tag, name, value: value if name != "src" or _PICTURE.fullmatch(value) else None,
@@ -42,16 +49,42 @@ def _mathml(latex: str, block: bool) -> str:
     return f"<code>{escape(latex)}</code>"
 
 
-def _dollars(latex: str, options: dict[str, Any]) -> str:
-    return _mathml(latex, bool(options["display_mode"]))
+def card_formula(latex: str, block: bool = False) -> Markup:
+    """A formula for a cell's output, which stays readable after JupyterLab has sanitised it.
+
+    In a notebook that it does not trust, JupyterLab drops MathML's tags and any `all` rule. The MathML's text is then
+    hidden, and the LaTeX is left bare for JupyterLab's own typesetter.
+    """
+    dollars = "$$" if block else "$"
+    return _WITH_SPARE.format(Markup(_cleaner.clean(_mathml(latex, block))), dollars + latex + dollars)
 
 
-_markdown = MarkdownIt("js-default")
-_markdown.use(dollarmath_plugin, renderer=_dollars, double_inline=True, allow_labels=False)
-_markdown.use(amsmath_plugin, renderer=lambda latex: _mathml(latex, True))
+def _parser(typeset: Callable[[str, bool], str]) -> MarkdownIt:
+    def between_dollars(latex: str, options: dict[str, Any]) -> str:
+        return str(typeset(latex, bool(options["display_mode"])))
+
+    parser = MarkdownIt("js-default")
+    parser.use(dollarmath_plugin, renderer=between_dollars, double_inline=True, allow_labels=False)
+    return parser.use(amsmath_plugin, renderer=lambda latex: str(typeset(latex, True)))
+
+
+_markdown = _parser(_mathml)
+# Without links and pictures, Markdown gives nothing that needs cleaning.
+_card_markdown = _parser(card_formula).disable(["link", "image", "autolink", "reference"])
+
+
+def card_line(text: str) -> Markup:
+    """A sentence or two of Markdown and mathematics for a card, with no paragraph around it."""
+    return Markup(_card_markdown.renderInline(text))
+
+
+def card_prose(text: str) -> Markup:
+    """Paragraphs, lists, tables and code for a card."""
+    return Markup(_card_markdown.render(text))
 
 
 def prose(text: str) -> Markup:
+    """Anyone's Markdown, with its attached pictures, for a page of ours."""
     return _remembered(text) if len(text) < 5000 else _rendered(text)
 
 
@@ -66,6 +99,7 @@ _remembered = functools.lru_cache(maxsize=2048)(_rendered)
 
 
 def formula(latex: str) -> Markup:
+    """Anyone's LaTeX, on a line of its own."""
     return Markup(_cleaner.clean(_mathml(latex, True)))
 
 

@@ -20,8 +20,12 @@ LOOKS: dict[str, tuple[str, str, str]] = {
     "blank": ("○", "Not attempted", "#8a8f98"),
     "to_mark": ("✎", "Marked later", "#3d85c6"),
     "hint": ("?", "Hint", "#3d85c6"),
+    "solution": ("≡", "Solution", "#8560b5"),
+    "practice": ("✎", "Practice", "#3d85c6"),
     "waiting": ("○", "Waiting", "#8a8f98"),
     "unchecked": ("·", "Not checked yet", "#8a8f98"),
+    "unwritten": ("○", "Blank when last saved", "#d98200"),
+    "unseen": ("✎", "Marked by a person", "#8a8f98"),
 }
 
 
@@ -29,6 +33,7 @@ class Row(Struct, frozen=True, omit_defaults=True):
     """One line of a student's working, typeset, with what was found about it."""
 
     latex: str
+    """A line that carries on from the one above starts with its relation, as in "= a + b"."""
     text: str
     """The line as it was typed, for places that show no mathematics."""
     note: str = ""
@@ -61,6 +66,7 @@ class Verdict(Struct, frozen=True, omit_defaults=True):
 
 
 def points(verdict: Verdict, key: Key) -> float:
+    """The points that a verdict earns."""
     return round(key.points * verdict.share, 4)
 
 
