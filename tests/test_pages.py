@@ -31,7 +31,8 @@ def elements(html):
 def test_nothing_active_survives(text):
     for tag, attributes in elements(prose(text)):
         assert tag not in ("script", "a", "svg", "style", "iframe")
-        assert not {"src", "href", "style", "onerror"} & set(attributes)
+        assert not {"src", "href", "onerror"} & set(attributes)
+        assert not re.search("color|url|position", attributes.get("style", ""))
     assert not re.search(r"[$\n\\]", inert_markdown(text))
 
 

@@ -22,13 +22,13 @@ class OnceWritten:
     def __init__(self, statuses: Statuses) -> None:
         """`statuses` picks out the exercises among some names, and says how the answer to each stands now."""
         self._statuses = statuses
-        self._made_from: dict[str, list[str]] = {}
+        self._made_from: dict[str, tuple[str, ...]] = {}
 
     def __enter__(self) -> None:
         # A later block may fail on a variable that this one sets, or never gets to set.
         code = sys._getframe(1).f_code
         stored = [step.argval for step in dis.get_instructions(code) if step.opname == "STORE_NAME"]
-        self._made_from.update(dict.fromkeys(stored, list(_names_in(code))))
+        self._made_from.update(dict.fromkeys(stored, tuple(_names_in(code))))
 
     def __exit__(self, kind: object, error: BaseException | None, trace: TracebackType | None) -> bool:
         if not (isinstance(error, Exception | SystemExit) and trace):
