@@ -13,13 +13,14 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--slow", action="store_true", help="also run the long sweeps")
+    parser.addoption("--browser", action="store_true", help="also run the tests that need Chromium")
 
 
 def pytest_collection_modifyitems(config, items):
-    if not config.getoption("--slow"):
-        for item in items:
-            if item.get_closest_marker("slow"):
-                item.add_marker(pytest.mark.skip(reason="a long sweep: pass --slow"))
+    left_out = [mark for mark in ("slow", "browser") if not config.getoption(f"--{mark}")]
+    for item in items:
+        for mark in filter(item.get_closest_marker, left_out):
+            item.add_marker(pytest.mark.skip(reason=f"pass --{mark} to run it"))
 
 
 @pytest.fixture(scope="module")

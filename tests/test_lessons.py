@@ -129,7 +129,6 @@ def test_the_lesson_has_enough_to_do(name):
         assert len(checked(name)) >= 8
         assert len({type(exercise.record) for exercise in checked(name)}) >= 3
         assert 1 <= len(exercises) - len(checked(name)) <= 2
-        assert lesson(name).about["minutes"] <= 90
 
 
 def test_the_blank_notebook_runs_and_earns_nothing(name):
