@@ -1,14 +1,15 @@
 """Markdown and LaTeX, anyone's, as HTML and MathML that need no script and can hold none."""
 
+import contextlib
 import functools
 import re
 from collections.abc import Callable
 from typing import Any
 
 import nh3
-from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
+from math_core import LatexError, LatexToMathML
 from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
@@ -20,32 +21,40 @@ _MATH_TAGS = (
     "msub msup msubsup munder mover munderover mtable mtr mtd"
 )
 _MATH_ATTRIBUTES = (
-    "display displaystyle mathvariant stretchy fence form accent linethickness columnalign minsize maxsize"
+    "display displaystyle scriptlevel mathvariant stretchy symmetric largeop movablelimits form accent accentunder "
+    "linethickness lspace rspace minsize maxsize columnspan"
 )
+_MATH_STYLES = "font-family text-align justify-items padding-left padding-right border-left border-right border-top"
 # Chromium lays out mathematics well only in a font made for it, and on Linux it looks for just one by itself.
 _MATH_FONTS = "'Latin Modern Math', 'STIX Two Math', 'Cambria Math', 'Noto Sans Math', 'DejaVu Math TeX Gyre', math"
 _PICTURE = re.compile(r"data:image/(png|jpeg|gif|webp);base64,[\w+/=]*")
 _WITH_SPARE = Markup(
-    '<span hidden style="all: unset">{}</span><math style="display: none"><annotation>{}</annotation></math>'
+    '<span style="display: none; all: unset">{}</span><math style="display: none"><annotation>{}</annotation></math>'
 )
 _cleaner = nh3.Cleaner(
     tags={*_TAGS.split(), *_MATH_TAGS.split()},
-    attributes={"img": {"src", "alt"}, "mspace": {"width"}, "*": set(_MATH_ATTRIBUTES.split())},
+    attributes={
+        "img": {"src", "alt"},
+        "mspace": {"width"},
+        "mtd": {"style"},
+        "*": set(_MATH_ATTRIBUTES.split()),
+    },
+    filter_style_properties=set(_MATH_STYLES.split()),
     set_tag_attribute_values={"math": {"style": f"font-family: {_MATH_FONTS}"}},
     url_schemes={"data"},
     # A picture from the web would tell its owner who is marking, and would not show offline.
     attribute_filter=lambda tag, name, value: value if name != "src" or _PICTURE.fullmatch(value) else None,
 )
+_converter = LatexToMathML(allow_unreliable_rendering=True, fancy_error=False)
 
 
 @functools.lru_cache(maxsize=4096)
 def _mathml(latex: str, block: bool) -> str:
     # Macros can expand without end.
-    if len(latex) <= MAX_FORMULA and not re.search(r"\\(def|(re)?new(command|environment)|Declare)", latex):
-        try:
-            return str(convert(latex.replace("{aligned}", "{align*}"), display="block" if block else "inline"))
-        except Exception:  # its errors share no base class
-            pass
+    if len(latex) <= MAX_FORMULA and not re.search(r"\\([egx]?def|let|(re)?new(command|environment)|provide|Declare)", latex):
+        # Python's strings can hold half of a surrogate pair, which cannot be passed on.
+        with contextlib.suppress(LatexError, UnicodeEncodeError):
+            return _converter.convert_with_local_state(latex, displaystyle=block)
     return f"<code>{escape(latex)}</code>"
 
 
