@@ -27,6 +27,7 @@ _MATH_ATTRIBUTES = (
 _MATH_STYLES = "font-family text-align justify-items padding-left padding-right border-left border-right border-top"
 # Chromium lays out mathematics well only in a font made for it, and on Linux it looks for just one by itself.
 _MATH_FONTS = "'Latin Modern Math', 'STIX Two Math', 'Cambria Math', 'Noto Sans Math', 'DejaVu Math TeX Gyre', math"
+_MACRO = re.compile(r"\\([egx]?def|let|(re)?new(command|environment)|provide|Declare)")
 _PICTURE = re.compile(r"data:image/(png|jpeg|gif|webp);base64,[\w+/=]*")
 _WITH_SPARE = Markup(
     '<span style="display: none; all: unset">{}</span><math style="display: none"><annotation>{}</annotation></math>'
@@ -51,7 +52,7 @@ _converter = LatexToMathML(allow_unreliable_rendering=True, fancy_error=False)
 @functools.lru_cache(maxsize=4096)
 def _mathml(latex: str, block: bool) -> str:
     # Macros can expand without end.
-    if len(latex) <= MAX_FORMULA and not re.search(r"\\([egx]?def|let|(re)?new(command|environment)|provide|Declare)", latex):
+    if len(latex) <= MAX_FORMULA and not _MACRO.search(latex):
         # Python's strings can hold half of a surrogate pair, which cannot be passed on.
         with contextlib.suppress(LatexError, UnicodeEncodeError):
             return _converter.convert_with_local_state(latex, displaystyle=block)
