@@ -20,6 +20,10 @@ class Kind:
     attempt: Callable[[Any, Task], Attempt] = attempt_value
     is_function: bool = False
     """Whether the student writes a function, which is called on inputs."""
+    is_computed: bool = False
+    """Whether the answer is code that gives numbers, in which a second look can search for the slip."""
+    is_random: bool = False
+    """Whether those numbers are drawn at random, and held to bands."""
     single_answer: bool = False
     """Whether an instant verdict would let a student guess, so that work for credit withholds it."""
     harmless_mistakes: bool = False

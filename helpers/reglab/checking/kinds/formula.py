@@ -54,4 +54,4 @@ def _typeset(name: str) -> str:
     return str(sympy.latex(sympy.Symbol(name.replace("_hat", "hat").replace("_bar", "bar"))))
 
 
-KIND = Kind(judge_values, _attempt, is_function=True)
+KIND = Kind(judge_values, _attempt, is_function=True, is_computed=True)

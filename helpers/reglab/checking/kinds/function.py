@@ -98,4 +98,4 @@ def _global_names(code: CodeType) -> set[str]:
     return set(code.co_names).union(*inner)
 
 
-KIND = Kind(judge_values, attempt_function, is_function=True)
+KIND = Kind(judge_values, attempt_function, is_function=True, is_computed=True)

@@ -21,4 +21,4 @@ def _form(key: Key, call: Call) -> Verdict:
     return Verdict("wrong", f"The answer should be {wanted}.", diagnosis="form")
 
 
-KIND = Kind(_judge, single_answer=True, harmless_mistakes=True)
+KIND = Kind(_judge, is_computed=True, single_answer=True, harmless_mistakes=True)

@@ -58,4 +58,4 @@ def _bands_apart(result: Array | None, observed: Array | None, wrong: Target, ri
     return float(np.max(np.abs(observed - theirs) / width))
 
 
-KIND = Kind(_judge, attempt_function, is_function=True)
+KIND = Kind(_judge, attempt_function, is_function=True, is_computed=True, is_random=True)

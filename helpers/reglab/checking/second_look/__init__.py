@@ -1,0 +1,95 @@
+"""A second look at a failing answer: find the place in the student's own code, and say what kind of slip it is."""
+
+import mmap
+import time
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+import numpy as np
+from msgspec.structs import replace
+
+from reglab.checking.diagnose import UNEXPLAINED
+from reglab.checking.key import Key
+from reglab.checking.kinds import kind_of
+from reglab.checking.second_look import wording
+from reglab.checking.second_look.goals import Goal, SimulationGoal, ValueGoal
+from reglab.checking.second_look.isolation import last_report
+from reglab.checking.second_look.program import Program, student_program
+from reglab.checking.second_look.running import Runner
+from reglab.checking.second_look.search import Account, Search
+from reglab.checking.second_look.sights import sights
+from reglab.checking.second_look.worked import Worked, worked_values
+from reglab.checking.verdict import MarkedCode, Verdict
+
+# The search gives up after this much computing, and is killed after this much waiting.
+CPU_SECONDS = 2.0
+WALL_SECONDS = 2.7
+MAX_MARKS = 3
+# The judge's messages that say no more than a mark does.
+VAGUE = (UNEXPLAINED, "exception", "exception_clue", "centre", "spread")
+
+
+def second_look(key: Key, answer: Any, verdict: Verdict, cell: str, namespace: dict[str, Any]) -> Verdict:
+    """The verdict with the mistake marked in the student's code, if it can be found. The score never changes."""
+    kind = kind_of(key)
+    if key.truth is None or not kind.is_computed or verdict.status not in ("wrong", "partial", "error"):
+        return verdict
+    if (verdict.mistake and not kind.is_random) or verdict.diagnosis in ("unwritten", "changed_argument"):
+        return verdict
+    # A mapped file is the one thing that a copy of this process would still share with it.
+    if any(isinstance(value, np.memmap | mmap.mmap) for value in namespace.values()):
+        return verdict
+
+    def reports() -> Iterator[bytes]:
+        if program := student_program(key.name, answer, cell, namespace):
+            yield from map(msgspec.json.encode, _verdicts(key, answer, verdict, program, namespace))
+
+    report = last_report(reports, WALL_SECONDS)
+    return msgspec.json.decode(report, type=Verdict) if report else verdict
+
+
+def _verdicts(
+    key: Key, answer: Any, verdict: Verdict, program: Program, namespace: dict[str, Any]
+) -> Iterator[Verdict]:
+    """Ever more helpful verdicts."""
+    goal: Goal = SimulationGoal(key) if kind_of(key).is_random else ValueGoal(key)
+    runner = Runner(key.name, namespace)
+    search = Search(goal, runner, Worked([{} for _ in goal.cases], []), time.process_time() + CPU_SECONDS)
+    typed = goal.start(search.run(program.text))
+    live = goal.screen(lambda _, case: runner.outcome(lambda: answer, case))
+    # The cell may have been run with other values than the notebook now holds. Then it is not what was checked.
+    if verdict.diagnosis != "cell_failed" and live.fingerprint != typed.fingerprint and not kind_of(key).is_random:
+        return
+    sites = search.sites(program)
+    seen = [program.marked(place, note) for place, note in sights(sites, verdict.diagnosis)]
+    if seen := list({mark.note: mark for mark in reversed(seen)}.values())[::-1]:
+        yield replace(verdict, code=seen)
+    worked = worked_values(key, runner, goal.short_cases, goal.probe_case[0])
+    runner.limit_to(sites.trace.seconds)
+    for account in Search(goal, runner, worked, search.deadline).accounts(program):
+        yield _told(verdict, account, seen)
+
+
+def _told(verdict: Verdict, account: Account, seen: list[MarkedCode]) -> Verdict:
+    marks = []
+    for program, edit in account.slips:
+        places = list(
+            {mark.line: mark for mark in (program.marked(place, "") for place in edit.places[::-1])}.values()
+        )[::-1][:MAX_MARKS]
+        again = (
+            " The same goes for the other places where you wrote it."
+            if len(edit.places) > len(places) and not edit.slip.startswith(("part", "roles"))
+            else ""
+        )
+        marks += [*places[:-1], replace(places[-1], note=wording.SLIPS[edit.slip] + again)]
+    named = [mistake.message for mistake in account.mistakes]
+    if not marks:
+        return replace(verdict, message=" ".join(named), diagnosis="second_look", code=seen)
+    if account.mended:
+        summary = wording.MENDED.get(len(account.slips), wording.MENDED_SEVERAL)
+    else:
+        summary = wording.ALSO_NAMED if named else wording.NOT_MENDED
+    message = summary if verdict.diagnosis in VAGUE or verdict.mistake else f"{verdict.message} {summary}"
+    notes = [*(f"**Also:** {text}" for text in named), *verdict.notes]
+    return replace(verdict, message=message, diagnosis="second_look", code=marks, notes=notes)

@@ -1,0 +1,50 @@
+"""What can be seen to be wrong in one run of the code, when no edit accounts for it."""
+
+import ast
+from collections.abc import Iterator
+from types import ModuleType
+
+import numpy as np
+
+from reglab.checking.second_look.program import Span
+from reglab.checking.second_look.running import numeric
+from reglab.checking.second_look.sites import Sites, callee
+from reglab.checking.second_look.wording import SLIPS
+
+
+def sights(sites: Sites, diagnosis: str) -> Iterator[tuple[Span, str]]:
+    """Places that are certainly at fault, each with what happened there."""
+    program, trace = sites.program, sites.trace
+    read = {node.id for node in sites.expressions if isinstance(node, ast.Name)}
+    for node in sites.expressions:
+        value, span = sites.value(node), program.span(node)
+        if (
+            value is Ellipsis
+            and isinstance(node, ast.Constant)
+            and not isinstance(sites.parents[node], ast.Tuple | ast.Subscript)
+        ):
+            yield span, "These dots are still to be filled in."
+        is_data = not (callable(value) or isinstance(value, ModuleType | int | float) or value is None)
+        if sites.is_global(node) and is_data and set(trace.arguments) - read:
+            yield span, SLIPS["global"]
+        if "rng" in trace.arguments and program.source(node).startswith("np.random.") and callee(node):
+            yield span, "This does not use the generator `rng` that your function is given."
+        if isinstance(node, ast.BinOp) and not isinstance(node.op, ast.MatMult | ast.Mult):
+            shapes = {sites.shape(node.left), sites.shape(node.right)}
+            if (shape := sites.shape(node)) and shapes == {shape[:1], (shape[0], 1)} and shape[0] > 1:
+                yield span, "A column of shape (n, 1) meets a vector of shape (n,) here, which gives an n by n table."
+    if trace.stopped_at and diagnosis.startswith("exception"):
+        yield trace.stopped_at, f"Python stopped here.{_shapes_at(sites, trace.stopped_at)}"
+    if diagnosis == "not_finite":
+        for span, value in trace.values.items():
+            if (array := numeric(value)) is not None and not np.isfinite(array).all():
+                yield span, "NaN or infinity first appears here."
+                break
+
+
+def _shapes_at(sites: Sites, place: Span) -> str:
+    for node in sites.expressions:
+        if isinstance(node, ast.BinOp) and sites.program.span(node) == place:
+            left, right = sites.shape(node.left), sites.shape(node.right)
+            return f" The two sides have shapes {left} and {right}." if left and right else ""
+    return ""
