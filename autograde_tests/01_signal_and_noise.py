@@ -23,11 +23,11 @@ from reglab.authoring import (
 two_kinds_of_question = Groups(
     groups=["bce", "ad"],
     explanations={
-        "a": "A correlation averages over all families, so it changes when other columns become crowded.",
-        "b": "The parents' height is given, and the question is about the middle of that one column.",
-        "c": "This is a probability within one column.",
-        "d": "The line is judged over all families, so crowded columns have more say in where it goes.",
-        "e": "This describes a spread, but the spread within one column.",
+        "a": "A correlation averages over all families, so it changes when other groups become crowded.",
+        "b": "The parents' height is given, and the question is about the middle of that one group.",
+        "c": "This is a probability within one group.",
+        "d": "The line is judged over all families, so crowded groups have more say in where it goes.",
+        "e": "This describes a spread, but the spread within one group.",
     },
     why="A predictive question needs only the law of $Y$ given $X$. A descriptive one needs the law of $X$ too.",
     hints=["Suppose that Galton had found ten times as many very tall couples. Which answers could change?"],
@@ -35,7 +35,7 @@ two_kinds_of_question = Groups(
 
 
 def population(rng, case):
-    """Shuffled columns of unequal size. In even cases the arrays hold integers, and the means are not whole."""
+    """Shuffled groups of unequal size. In even cases the arrays hold integers, and the means are not whole."""
     if case == 0:
         return dict(x=np.array([5, 1, 5, 1, 2, 5]), y=np.array([9, 2, 6, 5, 12, 8]) + rng.integers(0, 9))
     x = rng.permutation(np.repeat(rng.choice(np.arange(-6, 12), case + 2, replace=False), np.arange(1, case + 3)))
@@ -59,7 +59,7 @@ conditional_means = Function(
     mistakes=[
         Mistake(
             "one_mean_for_each_column",
-            r"You have tabulated $\mu(x)$, once for each column. $\mu(X)$ has a value for every member.",
+            r"You have tabulated $\mu(x)$, once for each group. $\mu(X)$ has a value for every member.",
             lambda x, y: np.array([y[x == value].mean() for value in np.unique(x)]),
         ),
         Mistake(
@@ -69,7 +69,7 @@ conditional_means = Function(
         ),
         Mistake(
             "sorted_by_column",
-            "The means are right, but they come sorted by column. Each must stay in its own member's place.",
+            "The means are right, but they come sorted by group. Each must stay in its own member's place.",
             lambda x, y: column_means(x, y)[np.argsort(x)],
         ),
         Mistake(
@@ -79,19 +79,19 @@ conditional_means = Function(
         ),
         Mistake(
             "line_for_conditional_mean",
-            "You fitted a straight line. The conditional mean goes wherever the columns' averages go.",
+            "You fitted a straight line. The conditional mean goes wherever the groups' averages go.",
             lambda x, y: np.polyval(np.polyfit(x, y, 1), x),
         ),
         Mistake(
             "divided_by_the_whole_population",
-            "You divided each column's total by the size of the whole population. How many members are in that column?",
+            "You divided each group's total by the size of the whole population. How many members are in that group?",
             lambda x, y: (x[:, None] == x) @ y / len(y),
         ),
     ],
     alternatives=[lambda x, y: [np.mean(y[x == value]) for value in x], means_by_counting],
     why=r"$\mu(X)$ varies from child to child, so it has a variance of its own. That will be our signal.",
     hints=[
-        "Start with the first member. Which entries of `y` belong to the same column, and what do you do with them?",
+        "Start with the first member. Which entries of `y` belong to the same group, and what do you do with them?",
         "Do that for each value in `x`, in turn, and collect the results.",
     ],
 )
@@ -119,27 +119,27 @@ what_comes_free = Choice(
     options={
         "a": Wrong(
             "uncorrelated_read_as_independent",
-            "We proved that the mean of $U$ is the same in every column. Must its spread be the same too?",
+            "We proved that the mean of $U$ is the same in every group. Must its spread be the same too?",
         ),
-        "b": Right(r"Within a column, $U$ is $Y$ minus a constant, and a shift does not change a variance."),
+        "b": Right(r"Within a group, $U$ is $Y$ minus a constant, and a shift does not change a variance."),
         "c": Wrong(
             "error_fixed_by_the_predictor",
-            r"Knowing $X$ fixes $\mu(X)$, but not $Y$. Children in one column still differ.",
+            r"Knowing $X$ fixes $\mu(X)$, but not $Y$. Children in one group still differ.",
         ),
         "d": Wrong(
             "error_uncorrelated_with_the_outcome",
             r"$U$ is a part of $Y$. Put $Y = \mu(X) + U$ into the covariance, and see what survives.",
         ),
-        "e": Right("Steps 5 to 7 work with any function of $X$ in place of $X_j$."),
+        "e": Right("Given $X$, any function of $X$ comes out of the expectation, as $X$ itself does."),
         "f": Wrong(
             "errors_cancel_in_a_sample",
-            "Their sum has expectation zero, but all ten children might happen to be tall for their columns.",
+            "Their sum has expectation zero, but all ten children might happen to be tall for their groups.",
         ),
     },
     why="$E[U \\mid X] = 0$ says more than that $U$ is uncorrelated with $X$, and less than that it is independent.",
     hints=[
-        "For each one, try to adapt the proof above, or else to sketch a cloud of points in which it fails.",
-        "What did the proof use about $X_j$, other than that it is known once $X$ is?",
+        "For each one, try to prove it by conditioning on $X$, or else sketch a cloud of points in which it fails.",
+        "To show that $E[XU] = 0$, what do you use about the factor $X$, other than that it is known once $X$ is?",
     ],
 )
 
@@ -159,7 +159,7 @@ variance_split_proof = Proof(
         ),
         "f": Wrong(
             "signal_taken_for_a_constant",
-            r"$\mu(x)$ is a number, but $\mu(X)$ is random: it changes with the column that the child is in.",
+            r"$\mu(x)$ is a number, but $\mu(X)$ is random: it changes with the group that the child is in.",
         ),
     },
     why="Signal and noise are uncorrelated, so their variances add, as the squares on a right-angled triangle do.",
@@ -218,7 +218,7 @@ straight_line_share = Formula(
     why=r"Only $|\theta| / \sigma$ matters. This model is exactly right, and its $R^2$ can be as near 0 as you like.",
     hints=[
         r"Take $E[\,\cdot \mid X]$ of both sides of $Y = \theta X + \varepsilon$.",
-        r"Find the variance of the signal, using $\operatorname{Var} X = 1$. Then use the split that you proved.",
+        r"Find the variance of the signal, using $\operatorname{Var} X = 1$. Then add the noise's variance.",
     ],
 )
 
@@ -250,7 +250,7 @@ share_from_table = Function(
     mistakes=[
         Mistake(
             "columns_counted_equally",
-            "You gave every column the same weight. An expectation over $X$ counts each by its probability.",
+            "You gave every group the same weight. An expectation over $X$ counts each by its probability.",
             lambda chances, means, sds: share(means.var(), np.mean(sds**2)),
         ),
         Mistake(
@@ -265,7 +265,7 @@ share_from_table = Function(
         ),
         Mistake(
             "centre_not_weighted",
-            "You measured the means from their plain average. That is not $E[Y]$ when some columns are more crowded.",
+            "You measured the means from their plain average. That is not $E[Y]$ when some groups are more crowded.",
             lambda chances, means, sds: share(chances @ (means - means.mean()) ** 2, chances @ sds**2),
         ),
         Mistake(
@@ -285,7 +285,7 @@ share_from_table = Function(
         ),
         Mistake(
             "dropped_a_term_of_eves_law",
-            r"Your $\operatorname{Var} Y$ is only the variance within columns. Eve's law has two terms.",
+            r"Your $\operatorname{Var} Y$ is only the variance within groups. Eve's law has two terms.",
             lambda chances, means, sds: between(chances, means) / (chances @ sds**2),
         ),
         Mistake(
@@ -293,7 +293,7 @@ share_from_table = Function(
         ),
         Mistake(
             "noise_added_up",
-            r"You added up the columns' variances. $E[\sigma^2(X)]$ is an average, weighted by the probabilities.",
+            r"You added up the groups' variances. $E[\sigma^2(X)]$ is an average, weighted by the probabilities.",
             lambda chances, means, sds: share(between(chances, means), np.sum(sds**2)),
         ),
     ],
@@ -301,7 +301,7 @@ share_from_table = Function(
         lambda chances, means, sds: share(between(chances, means), np.average(sds**2, weights=chances)),
         lambda chances, means, sds: 1 / (1 + chances @ sds**2 / (chances @ means**2 - (chances @ means) ** 2)),
     ],
-    why="Eve's law recovers the variance of a whole population from a summary of its columns.",
+    why="Eve's law recovers the variance of a whole population from a summary of its groups.",
     hints=[
         r"$\mu(X)$ is a random variable that takes the value `means[i]` with probability `chances[i]`.",
         r"Find $E[Y]$ first, then the variance of $\mu(X)$ about it, and then the other term of Eve's law.",
@@ -465,14 +465,14 @@ r_squared = Function(
 
 
 def layout(rng, case):
-    """A few long columns, then many short ones."""
+    """A few long groups, then many short ones."""
     few, several = 2, int(rng.integers(4, 7))
     columns, per_column = (several + 1, few) if case else (few, several)
     return dict(columns=columns, per_column=per_column, reps=2000)
 
 
 def law_of_luck(columns, per_column, reps):
-    """The sums of squares between and within columns are independent chi-squares, so the share is a Beta."""
+    """The sums of squares between and within groups are independent chi-squares, so the share is a Beta."""
     return draws_follow(reps, stats.beta((columns - 1) / 2, columns * (per_column - 1) / 2))
 
 
@@ -512,14 +512,14 @@ r_squared_by_luck = Simulation(
         ),
         Mistake(
             "line_for_column_means",
-            "These look like the results for a straight line. Here each column gets a mean of its own.",
+            "These look like the results for a straight line. Here each group gets a mean of its own.",
             lambda columns, per_column, reps, rng: rng.beta(0.5, columns * per_column / 2 - 1, reps),
         ),
     ],
     alternatives=[luck, luck_from_sums_of_squares],
     why="The parameter is 0, and every estimate is above it. The more means you fit, the more noise they soak up.",
     hints=[
-        "Do one sample first. `np.repeat(np.arange(columns), per_column)` gives every child a column.",
+        "Do one sample first. `np.repeat(np.arange(columns), per_column)` gives every child a group.",
         "Draw a height for each child, find the fitted values, and score them. Draw afresh on every pass of the loop.",
     ],
     points=3,
@@ -531,5 +531,5 @@ anscombe_reply = Written(
         "A curve would predict almost perfectly, so the population $R^2$ is near 1": 1,
         "$R^2$ measures the size of the misses: a right mean can score low, and a wrong one high": 1,
     },
-    hints=[r"Sketch $\mu(x)$ for set 2. How far are the points from it? Then do the same for Galton's columns."],
+    hints=[r"Sketch $\mu(x)$ for set 2. How far are the points from it? Then do the same for Galton's groups."],
 )

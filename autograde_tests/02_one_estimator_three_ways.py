@@ -443,7 +443,7 @@ variance_powers = Number(
     ],
     why="Each way of averaging the galaxies' slopes is the best one for some pattern of noise.",
     hints=[
-        r"Put $s_i^2 = \sigma^2 x_i^k$ into the slope that you have just derived. Does $\sigma^2$ survive?",
+        r"Put $s_i^2 = \sigma^2 x_i^k$ into the slope that weights each point by $1/s_i^2$. Does $\sigma^2$ survive?",
         r"Choose $k$ so that the denominator becomes $\sum x_i$. Then choose it so that the denominator becomes $n$.",
     ],
     points=2,

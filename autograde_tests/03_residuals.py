@@ -101,7 +101,7 @@ origin_residuals = Function(
     why="These numbers are all that the data have left to say once the slope is taken out.",
     hints=[
         "There are three steps: the slope, the fitted values, and what is left.",
-        "The slope is the one that you derived in lesson 02. A number times an array scales every entry.",
+        "The slope is $\\sum x_i y_i / \\sum x_i^2$. A number times an array scales every entry.",
     ],
 )
 

@@ -71,7 +71,7 @@ slope_weights = Function(
     ],
     alternatives=[lambda x: x / (x @ x), lambda x: [a / np.linalg.norm(x) ** 2 for a in x]],
     why="All the randomness is in the outcomes, and the slope is linear in them.",
-    hints=[r"Write out $\hat\theta$ from lesson 02 for $n = 2$. What multiplies $Y_1$?"],
+    hints=[r"Write out $\hat\theta$ for $n = 2$. What multiplies $Y_1$?"],
     points=1,
 )
 
@@ -125,7 +125,7 @@ bent_mean_bias = Formula(
     ],
     why="The line takes on the slope of the curve out where the weight is, not its slope at the origin.",
     hints=[
-        r"Put this $\mu$ into the formula for the mean, and split the numerator into two sums.",
+        r"Put $\mu(x_i)$ in place of $Y_i$ in the slope, and split the numerator into two sums.",
         r"You need $\sum x_i^3$ and $\sum x_i^2$. Each is one of the given sums divided by a power of $n$.",
     ],
     points=2,
@@ -191,7 +191,7 @@ slope_standard_error = Function(
     ],
     why="You can say how much the slope varies over samples without seeing a single outcome.",
     hints=[
-        "Start from step 6 of the derivation, and put in your weights.",
+        "The slope is a weighted sum of independent outcomes. What is the variance of such a sum?",
         "Keep track of which quantities are squared, going in and out.",
     ],
 )
@@ -311,7 +311,7 @@ uneven_noise_survivors = Choice(
             "unequal_variances_as_bias", "Look through the derivation of the mean. Where does a variance enter?"
         ),
         "b": Right("A weighted sum of independent Normal variables is Normal, whatever their variances."),
-        "c": Wrong("averaged_the_variances", "In step 6 of the derivation, do all the variances count equally?"),
+        "c": Wrong("averaged_the_variances", "In the variance of a weighted sum, do all the variances count equally?"),
         "d": Wrong(
             "unequal_variances_always_hurt",
             "Try putting most of the noise on the points that have the least weight.",
@@ -447,7 +447,7 @@ origin_score_information = Formula(
     ],
     why="The information belongs to the experiment, not to any estimator, and it limits all the unbiased ones.",
     hints=[
-        r"Differentiate lesson 02's log-likelihood in $\theta$, and write the result with the two sums.",
+        r"Differentiate the Normal log-likelihood in $\theta$, and write the result with the two sums.",
         "Given the design, only $S_{xy}$ is random. It is a weighted sum of independent outcomes: find its variance.",
     ],
     points=2,

@@ -168,7 +168,7 @@ projected_means = Function(
     alternatives=[projection, by_weighted_covariance],
     why="The curve and the distribution of $X$ are all that the best line depends on.",
     hints=[
-        r"By the proof above you may use $\mu(X)$ in place of $Y$.",
+        r"By Adam's law you may use $\mu(X)$ in place of $Y$.",
         "The expectation of any function of $X$ is a sum weighted by `probs`. Find the two means first.",
     ],
 )

@@ -389,10 +389,10 @@ quadratic_mean_reasons = Reasons(
 peeking_matrix_explained = Written(
     rubric={
         r"The formula gives 0 for either matrix, but the form is $|Y_1 Y_2|$, which has a positive mean": 1,
-        "Names step 4: a matrix that depends on $Y$ cannot be taken outside the expectation": 1,
+        "Names the step that takes $A$ outside the expectation, which fails when $A$ depends on $Y$": 1,
         "Says no, since two distributions with the same mean and covariance give different answers": 1,
     },
-    hints=[r"Write $Y^\top A Y$ without a matrix. For the last part, compare two shapes of cloud in the picture."],
+    hints=[r"Write $Y^\top A Y$ without a matrix. For the last part, compare Normal entries with coin tosses."],
 )
 
 GUESS = 30 * gentoo.bill_length + 15 * gentoo.flipper_length

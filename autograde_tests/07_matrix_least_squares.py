@@ -275,7 +275,7 @@ refitted_coefficients = Simulation(
     ],
     why="The estimates scatter about the truth, and not independently of one another.",
     hints=[
-        "One study is a vector of $n$ means plus $n$ fresh errors, passed to your `ols`.",
+        "One study is a vector of $n$ means plus $n$ fresh errors, fitted by least squares.",
         "`rng.normal(0, sigma, len(X))` draws one study's errors. Collect the fits in a list.",
     ],
 )
@@ -315,7 +315,7 @@ expected_rss_proof = Proof(
         ),
     },
     why="The unknown coefficients have dropped out, and only the noise is left.",
-    hints=["First make RSS look like the left side of lesson 06's formula. Then deal with each term on its right."],
+    hints=["First make RSS look like the left side of the quadratic form's formula. Then take each term on its right."],
 )
 
 
@@ -399,7 +399,7 @@ root_of_unbiased_explained = Written(
     rubric={
         r"Proves $E\hat\sigma \le \sigma$, from $\operatorname{Var}\hat\sigma \ge 0$ or by Jensen's inequality": 1,
         r"Says that equality holds only if $\hat\sigma$ does not vary from sample to sample": 1,
-        "Says that the bias matters with few degrees of freedom, so in the picture and not for the penguins": 1,
+        "Says that the bias matters with few degrees of freedom, so for the small study and not the penguins": 1,
     },
     hints=[r"Write down the variance of $\hat\sigma$ in terms of its first two moments. You know one of them."],
 )
@@ -537,8 +537,8 @@ expected_sigma2_hat = Function(
     ],
     why="A wrong mean can only inflate the estimate. Unequal variances turn it into a weighted average of them.",
     hints=[
-        "Go back through the proof of the expected sum of squares. Which steps used no assumption at all?",
-        "RSS is the same quadratic form as before. What are the mean vector and covariance matrix of $Y$ now?",
+        "Write RSS as a quadratic form in $Y$. Does that need any assumption at all?",
+        "The mean of a quadratic form has two terms. What are the mean vector and covariance matrix of $Y$ here?",
     ],
     points=3,
 )

@@ -2,7 +2,8 @@
 # jupyter:
 #   lesson:
 #     summary: How the lessons work, the NumPy that they need, and where to find each topic
-#     minutes: 10
+#     minutes: 30
+#     stretch_minutes: 0
 #     needs: []
 #     topics: {}
 # ---
@@ -15,7 +16,7 @@ Regression is the art of predicting one quantity from others, and of knowing how
 its main results, code them, watch them hold in simulations, and then break them. You need probability as far as conditional
 expectation and the Normal family, the idea of a likelihood, some calculus and linear algebra, and a little Python.
 
-This page takes ten minutes, and shows how everything works. Been here before? Go to [the lessons](#The-lessons).
+This page takes about 30 minutes, and shows how everything works. Been here before? Go to [the lessons](#The-lessons).
 
 Click the cell below and press **Shift+Enter** to run it. Every lesson starts with a cell like this, which you must run each time you open it.
 """
@@ -42,6 +43,13 @@ explore.guess_the_line()
 r"""
 **Now answer.** Can you get the score below 150? When you make a good line steeper, which way must its intercept go?
 
+<details><summary>Answer</summary>
+
+Yes: an intercept of 5 and a slope of 7 score 105. A steeper line needs a *lower* intercept. A good line passes through the middle of the flowers, so it
+turns about that point like a see-saw, and when its right end goes up, its left end comes down.
+
+</details>
+
 ## Check an answer
 
 Each exercise has a cell for your answer and, under it, a cell that checks it. Run the first, then the second. Try as often as you like.
@@ -51,19 +59,27 @@ Each exercise has a cell for your answer and, under it, a cell that checks it. R
 r"""
 ### Score a line
 
-Return the picture's score, as one number. The array `y` holds the measurements, and `guess` holds the line's height at each of them.
+A line's score is the total of its squared errors. Return it, as one number. The array `y` holds the measurements, and `guess` holds the line's height at each of them.
 
 But get it wrong first. Replace the `raise` line by `return np.sum(y - guess)`, run both cells, and read what the check has to say. Then mend it.
 """
 
 
-# %% exercise="total_squared_miss"
+# %% exercise="total_squared_miss" uses=[]
 def total_squared_miss(y, guess):
     """The total of the squared misses."""
     ### BEGIN SOLUTION
     return np.sum((y - guess) ** 2)
     ### END SOLUTION
 
+
+# %% [markdown] solution="total_squared_miss"
+r"""
+The line misses measurement $i$ by $y_i - g_i$, where $g_i$ is its guess, so the score is $\sum_i (y_i - g_i)^2$. Read that from the inside outwards: subtract, square, add.
+NumPy does each step to a whole array at once, so the code has the shape of the formula and needs no loop.
+
+The order matters. Add before you square, and a miss of $+3$ cancels one of $-3$, so that a bad line can score zero.
+"""
 
 # %% [markdown]
 r"""
@@ -73,6 +89,11 @@ function's arguments and `return` the result. If you are stuck, ask for a hint. 
 
 # %%
 hint("total_squared_miss")
+
+# %% [markdown]
+r"""
+Once you have passed, or have read the last hint, `solution("total_squared_miss")` shows the worked answer and its reasoning. (In work set for credit, that waits until your instructor releases the answers.)
+"""
 
 # %% [markdown]
 r"""
@@ -86,7 +107,7 @@ shape `(n, 1)`: subtract it from a vector and NumPy, without complaint, makes an
 **Axes.** `sum`, `mean` and `var` run over a whole array unless you give an `axis`. The axis that you name is the one that disappears.
 """
 
-# %%
+# %% passage="ten_weeks"
 weeks = np.arange(1, 11)
 X = np.column_stack([np.ones(10), weeks])  # a column of ones, then the weeks
 theta = np.array([5.0, 7.0])  # an intercept, then a slope
@@ -96,7 +117,7 @@ X.shape, theta.shape, X.mean(axis=0).shape, (weeks - X[:, [1]]).shape
 r"""
 ### Ten heights at once
 
-With `X` and `theta` as above, which expression gives the line's height, $5 + 7 \times \text{week}$, in each of the ten weeks? Replace the dots by a letter in quotes, such as `"a"`.
+The matrix `X` has a row $(1, \text{week})$ for each of ten weeks, and `theta` is the vector $(5, 7)$. Which expression gives the line's height, $5 + 7 \times \text{week}$, in every week? Replace the dots by a letter in quotes, such as `"a"`.
 
 - **(a)** `X * theta`
 - **(b)** `theta @ X`
@@ -104,10 +125,20 @@ With `X` and `theta` as above, which expression gives the line's height, $5 + 7 
 - **(d)** `np.sum(X * theta, axis=0)`
 """
 
-# %% exercise="one_number_per_row"
+# %% exercise="one_number_per_row" uses=["ten_weeks"]
 ### BEGIN SOLUTION
 one_number_per_row = "c"
 ### END SOLUTION
+
+# %% [markdown] solution="one_number_per_row"
+r"""
+Follow the shapes: `X` is `(10, 2)`, `theta` is `(2,)`, and we want `(10,)`.
+
+- **(a)** multiplies each row by `theta` entry by entry, and adds nothing up. It is still `(10, 2)`.
+- **(b)** asks for `(2,)` times `(10, 2)`. The inner sizes, 2 and 10, differ, so it is an error.
+- **(c)** multiplies each row into `theta` and adds: $1 \times 5 + \text{week} \times 7$. That is the height.
+- **(d)** has the right products, but `axis=0` adds down the weeks and leaves `(2,)`. With `axis=1` it would be right.
+"""
 
 # %% [markdown]
 r"""
@@ -129,7 +160,7 @@ Each row of the matrix `samples` is a sample of size $n$. Return a vector that h
 """
 
 
-# %% exercise="variance_of_each_row"
+# %% exercise="variance_of_each_row" uses=[]
 def variance_of_each_row(samples):
     """The sample variance of each row."""
     ### BEGIN SOLUTION
@@ -137,14 +168,47 @@ def variance_of_each_row(samples):
     ### END SOLUTION
 
 
+# %% [markdown] solution="variance_of_each_row"
+r"""
+The sample variance of a row is $\sum_j (y_j - \bar y)^2 / (n - 1)$, where $\bar y$ is that row's own mean. NumPy's `var` does this once it is told two things.
+
+The table has shape `(samples, n)`, and we want one number for each sample. So the second axis must disappear, and since axes count from zero, that is `axis=1`.
+The divisor is $n - \texttt{ddof}$, so we need `ddof=1`.
+"""
+
 # %% [markdown]
 r"""
-Later you will also give formulas, put proofs in order, and write a few sentences for a person to mark. Each exercise says what form it wants. At any time,
-`progress()` shows where you stand.
+### If you know R
+
+| In R | In NumPy | Take care |
+|:--|:--|:--|
+| `c(1, 2, 3)`, `1:n` | `np.array([1, 2, 3])`, `np.arange(1, n + 1)` | a range stops before its end |
+| `x[1]`, `x[n]`, `A[, 2]` | `x[0]`, `x[-1]`, `A[:, 1]` | counting starts at zero |
+| `length(x)`, `dim(A)` | `len(x)`, `A.shape` | `len(A)` counts rows |
+| `x^2`, `log(x)` | `x**2`, `np.log(x)` | `^` is not a power |
+| `A %*% B`, `t(A)` | `A @ B`, `A.T` | `.T` does nothing to a vector |
+| `solve(A, b)`, `solve(A)` | `np.linalg.solve(A, b)`, `np.linalg.inv(A)` | two functions |
+| `diag(n)`, `cbind(1, x)` | `np.eye(n)`, `np.column_stack([np.ones(n), x])` | |
+| `var(x)`, `sd(x)` | `np.var(x, ddof=1)`, `np.std(x, ddof=1)` | the default divides by $n$ |
+| `rnorm(n, m, s)` | `rng.normal(m, s, n)` | the size comes last |
+| a function's last line | `return` | without it, the result is `None` |
+"""
+
+# %% [markdown]
+r"""
+## Pace yourself
+
+Later you will also give formulas, and write a few sentences for a person to mark. About two thirds of a lesson's exercises are its **core**. The rest are marked **stretch**, and nothing
+in the core needs them. Each lesson has a place to stop half way, and `progress()` shows where you stand.
 """
 
 # %%
 progress()
+
+# %% [markdown]
+r"""
+To see whether a lesson has stuck, `practice("02")` makes a fresh problem on it, with new numbers each time. The [review notebook](review.ipynb) shows how, and mixes problems from the whole course.
+"""
 
 # %% [markdown]
 r"""

@@ -2,7 +2,8 @@
 # jupyter:
 #   lesson:
 #     summary: What the leftovers of a fit can reveal, and what the fit forces them to hide
-#     minutes: 80
+#     minutes: 70
+#     stretch_minutes: 25
 #     needs: ["01", "02"]
 #     topics:
 #       fitted values and residuals: Fitted values and residuals
@@ -27,7 +28,7 @@ No theory in astronomy has ever been confirmed to ten decimal places by 24 rough
 
 **Can the misses tell us whether Hubble's line is right?** Some of what they say is evidence, and some was put into
 their mouths by the fit. By the end you will be able to tell which is which, keep a residual apart from an error, recognise
-one quantity under several names, and read a residual plot. Allow about 80 minutes, and have paper to hand.
+one quantity under several names, and read a residual plot. Allow about 70 minutes, and 25 more for the stretch exercises.
 """
 
 # %%
@@ -54,6 +55,12 @@ A hat marks something estimated from the sample. Capitals stress that it would c
 in front of us we write $\hat y_i$ and $\hat u_i$.
 """
 
+# %% [markdown] passage="origin_fit" extra=true
+r"""
+The least squares line through the origin has slope $\hat\theta = \sum_i x_i y_i / S_{xx}$, where $S_{xx} = \sum_i x_i^2$ is taken to be positive. It cuts each outcome in two, $y_i = \hat y_i + \hat u_i$: the **fitted value**
+$\hat y_i$ is the height of the line at $x_i$, and the **residual** $\hat u_i$ is the rest. Capitals, $\hat Y_i$ and $\hat U_i$, stress that they would change in another sample.
+"""
+
 # %% [markdown]
 r"""
 ### The leftovers
@@ -63,7 +70,7 @@ data. `x` and `y` are one-dimensional arrays of length $n$, and may hold integer
 """
 
 
-# %% exercise="origin_residuals"
+# %% exercise="origin_residuals" uses=["origin_fit"]
 def origin_residuals(x, y):
     """The residuals of the least squares line through the origin."""
     ### BEGIN SOLUTION
@@ -71,6 +78,15 @@ def origin_residuals(x, y):
     return y - slope * x
     ### END SOLUTION
 
+
+# %% [markdown] solution="origin_residuals"
+r"""
+There are three steps. The slope is $\hat\theta = \sum_i x_i y_i \big/ \sum_i x_i^2$, the fitted values are $\hat\theta x_i$, and the residuals are
+
+$$\hat u_i = y_i - \hat\theta x_i.$$
+
+It is observed minus fitted, so that a point above the line has a positive residual. In code, `x @ y` is the sum of the products, and `y - slope * x` makes a new array, which leaves the arguments as they were.
+"""
 
 # %% [markdown]
 r"""
@@ -104,6 +120,11 @@ If the model is right, so that $\mu(x) = \theta x$, the first two are the same. 
 $\hat\theta$ is not $\theta$. Our assumption was about $\varepsilon$, and we tested it on $\hat U$.
 """
 
+# %% [markdown] passage="hubble_model" extra=true
+r"""
+Hubble had the distance $x_i$ and the velocity $y_i$ of each of 24 galaxies. His model is $Y_i = \theta x_i + \varepsilon_i$, where $\varepsilon_i$ is the **error**. It is right if the true conditional mean $\mu(x) = E[Y \mid X = x]$ is $\theta x$.
+"""
+
 # %% [markdown]
 r"""
 ### What Hubble could know
@@ -119,10 +140,22 @@ can he compute exactly? Give all that he can, as a set such as `{"a", "b"}`.
 - **(f)** The fitted value $\hat Y_i$ of one galaxy.
 """
 
-# %% exercise="observable_quantities"
+# %% exercise="observable_quantities" uses=["origin_fit", "hubble_model"]
 ### BEGIN SOLUTION
 observable_quantities = {"b", "d", "f"}
 ### END SOLUTION
+
+# %% [markdown] solution="observable_quantities"
+r"""
+Write each in terms of the data and $\theta$, and see whether $\theta$ survives.
+
+- **(a)** $\varepsilon_i = y_i - \theta x_i$ needs $\theta$.
+- **(b)** $\hat U_i = y_i - \hat\theta x_i$ needs only the table.
+- **(c)** $\mu(x_i) = \theta x_i$ needs $\theta$.
+- **(d)** $\varepsilon_i - \varepsilon_j = y_i - y_j - \theta(x_i - x_j)$, and at equal distances $\theta$ drops out. This is why repeated measurements reveal the noise without any fit.
+- **(e)** $\sum_i x_i \varepsilon_i = \sum_i x_i y_i - \theta S_{xx}$ needs $\theta$. It is zero only on average.
+- **(f)** $\hat Y_i = \hat\theta x_i$ needs only the table.
+"""
 
 # %% [markdown]
 r"""
@@ -147,6 +180,14 @@ r"""
 **Now answer.** Find the best slope. Then make the far galaxy come *towards* us, so that the model is ridiculous, and find the
 best slope again. What changed, the arrow's length or its angle? At the best slope, are the two misses equal and opposite?
 
+<details><summary>Answer</summary>
+
+The best slope is 384 at first, and 64 when the far galaxy approaches at 300 km/s. The arrow grows from 599 to 957, but its angle with $\mathbf x$ is 90° both times.
+
+The misses are not equal and opposite: at first they are $+536$ and $-268$. They cancel only when each is multiplied by its distance, as $1 \times 536 - 2 \times 268 = 0$.
+
+</details>
+
 Two vectors are perpendicular, or **orthogonal**, when their dot product is zero. So the picture suggests a theorem for any $n$.
 """
 
@@ -166,10 +207,17 @@ not valid: leave them out. Answer with a list such as `["a", "b", "c"]`.
 - **(g)** The model says that $y_i = \theta x_i + \varepsilon_i$, so $\hat u_i = \varepsilon_i$.
 """
 
-# %% exercise="right_angle_proof"
+# %% exercise="right_angle_proof" uses=["origin_fit"]
 ### BEGIN SOLUTION
 right_angle_proof = ["f", "c", "e", "a"]
 ### END SOLUTION
+
+# %% [markdown] solution="right_angle_proof"
+r"""
+Start from the sum, and replace the residual by what it means (f). Splitting it (c) gives a difference of two terms. All that we know of $\hat\theta$ is its formula, and that says that those two terms are equal (e), so the difference is zero (a).
+
+No model is needed, and two of the false steps reach for one: (b) treats a mean of zero as a value of zero, and (g) confuses $\hat\theta$ with $\theta$. Step (d) takes out a factor that is not common to the terms.
+"""
 
 # %% [markdown]
 r"""
@@ -196,7 +244,7 @@ return them as an array of length $n$. Both arguments are one-dimensional arrays
 """
 
 
-# %% exercise="residuals_from_errors"
+# %% exercise="residuals_from_errors" uses=["origin_fit"]
 def residuals_from_errors(x, errors):
     """The residuals that these true errors will leave."""
     ### BEGIN SOLUTION
@@ -204,6 +252,19 @@ def residuals_from_errors(x, errors):
     return errors - slope_error * x
     ### END SOLUTION
 
+
+# %% [markdown] solution="residuals_from_errors"
+r"""
+Put $y_i = \theta x_i + \varepsilon_i$ into the slope:
+
+$$\hat\theta = \frac{\sum_j x_j (\theta x_j + \varepsilon_j)}{S_{xx}} = \theta + \frac{\sum_j x_j \varepsilon_j}{S_{xx}}.$$
+
+Then put it into the residual, and $\theta$ cancels:
+
+$$\hat u_i = \varepsilon_i - (\hat\theta - \theta)\,x_i = \varepsilon_i - x_i\,\frac{\sum_j x_j \varepsilon_j}{S_{xx}}.$$
+
+So the residuals of the outcomes are the residuals of the errors. The part of the errors that lies along $x$ looks just like a change of slope, and the fit takes it for one.
+"""
 
 # %% [markdown]
 r"""
@@ -247,17 +308,21 @@ with once_written:
 
 # %% [markdown]
 r"""
+Those points lie exactly on a line, but not on one through the origin, and the residuals add up to 1.82.
+"""
+
+# %% [markdown]
+r"""
 ### The missing intercept
 
-Those points lie exactly on a line, but it is not a line through the origin, and the residuals add up to 1.82. Explain the
-number. Suppose that $y_i = a + b x_i$ exactly, and that we fit a line through the origin. Find $\sum_i \hat u_i$ in terms of $a$, $b$,
+Suppose that $y_i = a + b x_i$ exactly, and that we fit a line through the origin. Find $\sum_i \hat u_i$ in terms of $a$, $b$,
 $n$, the mean $\bar x$ and the raw sum $S_{xx} = \sum_i x_i^2$.
 
 This is a formula exercise: write ordinary arithmetic, with `**` for a power. You need not use every argument.
 """
 
 
-# %% exercise="origin_residual_sum"
+# %% exercise="origin_residual_sum" uses=["origin_fit"] stretch=true
 def origin_residual_sum(a, b, n, x_bar, Sxx):
     """The sum of the residuals when a line through the origin is fitted to y = a + b x."""
     ### BEGIN SOLUTION
@@ -265,10 +330,28 @@ def origin_residual_sum(a, b, n, x_bar, Sxx):
     ### END SOLUTION
 
 
+# %% [markdown] solution="origin_residual_sum"
+r"""
+Since $\sum_i x_i = n\bar x$, the fitted slope is
+
+$$\hat\theta = \frac{\sum_i x_i (a + b x_i)}{S_{xx}} = b + \frac{a n \bar x}{S_{xx}}.$$
+
+The line tilts, to make up for some of the missing intercept. What is left adds up to
+
+$$\sum_i \hat u_i = na + (b - \hat\theta)\,n \bar x = na\left(1 - \frac{n \bar x^2}{S_{xx}}\right).$$
+
+The bracket equals $\sum_i (x_i - \bar x)^2 / S_{xx}$, so it is small when the $x_i$ are bunched far from zero. That is why NIST's NoInt1, with $a = 70$ and $x = 60, \dots, 70$, leaves only 1.82.
+"""
+
 # %%
 with once_written:
     total = origin_residual_sum(70, 1, len(noint1.x), noint1.x.mean(), noint1.x @ noint1.x)
     print(f"for NoInt1 your formula gives {float(total):.2f}")
+
+# %% [markdown] halfway=true
+r"""
+**A good place to stop.** You know what a fit forces on its residuals. When you return, run the cells above again.
+"""
 
 # %% [markdown]
 r"""
@@ -281,6 +364,16 @@ With $K$ predictors and an intercept, gather the predictors of observation $i$ i
 $x_i = (1, x_{i1}, \dots, x_{iK})$, and the coefficients into a column $\theta = (\theta_0, \theta_1, \dots, \theta_K)^\top$. A linear model's
 proposal for the mean, a sum of coefficients times predictors, is called its **linear predictor**. Whether the proposal
 *is* the mean is exactly the question of whether the model is right, so we must say which we assume.
+"""
+
+# %% [markdown] passage="truth_and_noise" extra=true
+r"""
+For an outcome $Y$ and predictors $X$, write $\mu(x)$ for the conditional mean and $\sigma^2(x)$ for the conditional variance of $Y$ at $X = x$. The **regression error** $U$ is the outcome's miss from its true conditional mean.
+"""
+
+# %% [markdown] passage="linear_predictor" extra=true
+r"""
+A linear model with $K$ predictors gathers those of observation $i$ into a row $x_i = (1, x_{i1}, \dots, x_{iK})$, and its coefficients into a column $\theta = (\theta_0, \dots, \theta_K)^\top$. Fitting it gives each observation a fitted value $\hat Y_i$ and a residual $\hat U_i$.
 """
 
 # %% [markdown]
@@ -304,23 +397,43 @@ observation $i$ has predictors $x_i$. Group the expressions that are always equa
 - **(k)** $\hat U_i$
 """
 
-# %% exercise="means_and_misses"
+# %% exercise="means_and_misses" uses=["truth_and_noise", "linear_predictor"]
 ### BEGIN SOLUTION
 means_and_misses = [{"a", "g"}, {"b", "f"}, {"c", "h"}, {"d", "i"}, {"e", "k"}, {"j"}]
 ### END SOLUTION
 
+# %% [markdown] solution="means_and_misses"
+r"""
+There are three curves, and a miss from each.
+
+| | Its height | The miss from it |
+|:--|:--|:--|
+| The truth | (d) and (i), by the definition of $\mu$ | (a) and (g), by the definition of $U$ |
+| The model | (b) and (f), a row times a column | (j), the model's error $\varepsilon_i$ |
+| The fit | (c) and (h), with hats on | (e) and (k), the residual |
+
+If the model were right, the first two rows would merge. The third would stay apart even then, since $\hat\theta$ is not $\theta$.
+"""
+
 # %% [markdown]
 r"""
-Now suppose that the model *is* right, with $\theta$ its true coefficients. Which of your groups merge? And which stay apart even then?
+**Now answer.** Suppose that the model *is* right, with $\theta$ its true coefficients. Which of your groups merge? Which stay apart even then?
+"""
 
-The spreads have aliases too. Everything that you need for them was proved in lesson 01.
+# %% [markdown] reveals=["means_and_misses"]
+r"""
+<details><summary>Answer</summary>
+
+Now $\mu(x_i) = x_i\theta$, so the true mean merges with the linear predictor, and $U_i$ merges with $Y_i - x_i\theta$. The fitted value and the residual stay apart from them, because they use $\hat\theta$, which changes from sample to sample.
+
+</details>
 """
 
 # %% [markdown]
 r"""
 ### Spreads
 
-Group the expressions that are always equal, in the same form as before. Assume that $Y$ has a finite variance, but
+Group the expressions that are always equal, as a list of sets such as `[{"a", "b"}, {"c"}]`. Assume that $Y$ has a finite variance, but
 **not** that the conditional variance is the same at every $x$.
 
 - **(a)** $\operatorname{Var}(Y \mid X = x)$
@@ -335,10 +448,22 @@ Group the expressions that are always equal, in the same form as before. Assume 
 - **(j)** $E\big[\operatorname{Var}(Y \mid X)\big] + \operatorname{Var}\big(E[Y \mid X]\big)$
 """
 
-# %% exercise="names_for_spreads"
+# %% exercise="names_for_spreads" uses=["truth_and_noise"] stretch=true
 ### BEGIN SOLUTION
 names_for_spreads = [{"a", "c", "f", "h"}, {"b", "e", "j"}, {"d", "g"}, {"i"}]
 ### END SOLUTION
+
+# %% [markdown] solution="names_for_spreads"
+r"""
+First separate the functions of $x$ from the single numbers.
+
+- **The noise at one $x$: (a), (c), (f), (h).** Given $X = x$, $U$ is $Y$ minus a constant, so the two have the same variance, $\sigma^2(x)$. And $U$ has conditional mean zero, so that variance is its mean square.
+- **The average noise: (d), (g).** $\operatorname{Var} U = E[U^2] = E\big[E[U^2 \mid X]\big] = E[\sigma^2(X)]$.
+- **The signal: (i).** This is $\operatorname{Var} \mu(X)$.
+- **The total: (b), (e), (j).** Signal and noise are uncorrelated, so their variances add. Written out, that is Eve's law.
+
+If the conditional variance were constant, the first two groups would merge.
+"""
 
 # %% [markdown]
 r"""
@@ -367,11 +492,23 @@ r"""
 **Now answer.** Which fault leaves the middle of the band alone? In which does the misfit show up most at the innocent points?
 Does any of them disturb $\sum_i x_i \hat u_i$?
 
+<details><summary>Answer</summary>
+
+Growing noise leaves the middle alone and widens the band, since the mean is still right. The misread far point shows up at the innocent ones: it drags the line to itself, keeps a small residual, and leaves the others sloping away below zero.
+None of the four disturbs the sum, which is zero whatever the data.
+
+</details>
+
 Now for four patients whose faults you are not told. They are Anscombe's four data sets from lesson 01, which share, almost exactly,
 the fitted line $3 + 0.5x$ and the residual sum of squares 13.76. These fits have an intercept.
 """
 
-# %%
+# %% [markdown] passage="anscombe_plots" extra=true
+r"""
+Anscombe's four data sets share, almost exactly, one least squares line with an intercept. Here are the residuals of each (observed minus fitted), plotted against $x$.
+"""
+
+# %% passage="anscombe_plots"
 explore.anscombe_residual_plots()
 
 # %% [markdown]
@@ -395,10 +532,20 @@ Give the best reason for each step, in order, as a list of four letters such as 
 - **(f)** One stray outcome has pulled the fit off a line that the other ten points follow closely.
 """
 
-# %% exercise="anscombe_diagnoses"
+# %% exercise="anscombe_diagnoses" uses=["anscombe_plots"]
 ### BEGIN SOLUTION
 anscombe_diagnoses = ["e", "c", "f", "b"]
 ### END SOLUTION
+
+# %% [markdown] solution="anscombe_diagnoses"
+r"""
+1. Set 1 shows a level, even band **(e)**. That could have turned out otherwise, so it counts for something.
+2. Set 2 is an arch with no scatter about it **(c)**. The residuals are signal that the line missed.
+3. In set 3, ten residuals lie on a tilted line **(f)**. Those points are straight, and the eleventh has pulled the fit away from them.
+4. In set 4, ten points share one $x$ **(b)**. The line passes through their mean and through the lone point, wherever that may be, so nothing checks the slope.
+
+Reason (a) is true of all four, as it is of every least squares fit with an intercept, so it justifies nothing. No plot shows the fan of (d).
+"""
 
 # %% [markdown]
 r"""
@@ -419,13 +566,26 @@ formula in $\hat u$, $x$ and $S_{xx}$ alone. Assume that $S_{xx} > x^2$.
 """
 
 
-# %% exercise="left_out_miss"
+# %% exercise="left_out_miss" uses=["origin_fit"] stretch=true
 def left_out_miss(u_hat, x, Sxx):
     """How far a point lies above the line fitted to all the other points."""
     ### BEGIN SOLUTION
     return u_hat / (1 - x**2 / Sxx)
     ### END SOLUTION
 
+
+# %% [markdown] solution="left_out_miss"
+r"""
+Take the point's own term out of both sums, and use $\sum_i x_i y_i = \hat\theta S_{xx}$:
+
+$$\hat\theta_{-} = \frac{\hat\theta S_{xx} - xy}{S_{xx} - x^2}.$$
+
+Put the new miss over that denominator, and the terms in $x^2 y$ cancel:
+
+$$y - \hat\theta_{-}\,x = \frac{y S_{xx} - x^2 y - \hat\theta x S_{xx} + x^2 y}{S_{xx} - x^2} = \frac{S_{xx}\,(y - \hat\theta x)}{S_{xx} - x^2} = \frac{\hat u}{1 - x^2/S_{xx}}.$$
+
+So a point that owns a share $x^2/S_{xx}$ of the sum of squares hides that same share of its disagreement with the others.
+"""
 
 # %% [markdown]
 r"""
@@ -449,7 +609,7 @@ The residual owns up to only 7% of the disagreement. Lesson 08 gives this power 
 We are ready to look at the real residuals, and to say what they are worth.
 """
 
-# %%
+# %% passage="hubble_residuals" uses=["origin_fit", "hubble_model"]
 explore.hubble_residual_plot()
 
 # %% [markdown]
@@ -457,11 +617,10 @@ r"""
 ### A referee's report
 
 A colleague writes: "Hubble's residuals satisfy $\sum_i x_i \hat u_i = 0$, which confirms that $E[\varepsilon \mid X] = 0$. It is a pity
-that they add up to $-318$ km/s, which shows that the slope was computed wrongly." Answer both claims. Then name one feature of
-the plot above that really is evidence, for the model or against it. Four or five sentences will do.
+that they add up to $-318$ km/s, which shows that the slope was computed wrongly." Answer both claims. Then name one feature of the residual plot that really is evidence, for the model or against it. Four or five sentences will do.
 """
 
-# %% [markdown] exercise="residual_referee_report"
+# %% [markdown] exercise="residual_referee_report" uses=["hubble_residuals"]
 r"""
 ### BEGIN SOLUTION
 The first sum is zero for every data set, because it is the equation that defines $\hat\theta$, so it confirms nothing. The
@@ -470,6 +629,14 @@ evidence is in the pattern. The band shows no clear bend or fan, which the fit d
 though weakly with so few points. Against it, the four galaxies between 0.2 and 0.3 Mpc all lie well below zero, as if they
 shared something that the model leaves out.
 ### END SOLUTION
+"""
+
+# %% [markdown] solution="residual_referee_report"
+r"""
+For each claim, ask what the fit *forces*. It forces $\sum_i x_i \hat u_i = 0$, since that is the equation which $\hat\theta$ solves, and so the zero supports nothing. It does not force $\sum_i \hat u_i = 0$, which is the equation of an intercept, and so $-318$ shows no slip.
+The colleague has it wrong both ways.
+
+Evidence must be something that the fit left free: a bend, a fan or a cluster, or the lack of one. A good answer names such a feature, says which way it points, and does not claim too much from 24 points.
 """
 
 # %% [markdown]
@@ -485,10 +652,17 @@ the origin is fitted again, to the same velocities. What happens to the residual
 - **(d)** Every one of them stays exactly as it was.
 """
 
-# %% exercise="wrong_ruler_residuals"
+# %% exercise="wrong_ruler_residuals" uses=["origin_fit", "hubble_model"] stretch=true
 ### BEGIN SOLUTION
 wrong_ruler_residuals = "d"
 ### END SOLUTION
+
+# %% [markdown] solution="wrong_ruler_residuals"
+r"""
+Put $6x_i$ in place of $x_i$. The new slope is $6\sum_i x_i y_i \big/ (36\,S_{xx}) = \hat\theta/6$, so the new fitted value is $(\hat\theta/6)(6x_i) = \hat\theta x_i$, just as before. No residual changes, which is **(d)**.
+
+Option (a) remembers only that the slope shrinks, and (b) only that the distances grow. Option (c) would be right if we kept the old slope. A wrong unit of distance is a fault that no residual plot can show.
+"""
 
 # %% [markdown]
 r"""
@@ -499,7 +673,7 @@ Add any multiple of $x$ to the velocities, and the fit swallows it whole.
 
 ## What to remember
 
-- An **error** is measured from the truth, and cannot be observed. A **residual** is measured from the fit, and can.
+- An **error** is measured from the truth. A **residual** is measured from the fit.
 - $\sum_i x_i \hat u_i = 0$ is algebra. It holds for every data set, under a wrong model too, so it is evidence of nothing.
 - In least squares, each coefficient makes the residuals orthogonal to its own column. Only an intercept guarantees $\sum_i \hat u_i = 0$.
 - The linear predictor equals $\mu(x)$, and $\varepsilon$ equals $U$, only when the model is right. Even then $\hat U$ is not $U$.

@@ -2,7 +2,8 @@
 # jupyter:
 #   lesson:
 #     summary: How far the slope would move in another sample, and what no amount of data can mend
-#     minutes: 85
+#     minutes: 80
+#     stretch_minutes: 25
 #     needs: ["02", "03"]
 #     topics:
 #       sampling distribution: The surveys that never happened
@@ -26,7 +27,7 @@ large. Had the galaxies' own random motions been different, he would have found 
 taken, using only the one that was.
 
 By the end you will be able to derive the mean and variance of the slope, say which assumption each result needs, check
-both by simulation, and show in what sense no estimator does better. Allow about 85 minutes, and have paper to hand.
+both by simulation, and show in what sense no estimator does better. Allow about 80 minutes, and 25 more for the stretch exercises.
 """
 
 # %%
@@ -62,7 +63,20 @@ explore.rerun_hubbles_survey()
 r"""
 **Now answer.** Where is the pile centred, and roughly how wide is it? As you add surveys, does it get narrower, or only
 smoother? What would have to change to make it narrower?
+"""
 
+# %% [markdown] reveals=["hubble_standard_errors"]
+r"""
+<details><summary>Answer</summary>
+
+It is centred on the truth, 70, with a standard deviation of about 41. Some 4% of the surveys find a shrinking universe, and none comes near 424. More surveys only make the pile smoother, since each is a draw from the same law.
+To narrow it, each survey must be better: more galaxies, farther ones, or less noise.
+
+</details>
+"""
+
+# %% [markdown]
+r"""
 A picture answers for one universe. For all of them at once we need algebra, and it starts from one observation. With the design
 held fixed, the least squares slope through the origin is a **weighted sum of the outcomes**,
 
@@ -71,21 +85,36 @@ $$\hat\theta = \sum_{i=1}^n w_i Y_i,$$
 whose weights depend on the design alone. As always, we assume that some $x_i$ is not zero.
 """
 
+# %% [markdown] passage="origin_slope_estimator" extra=true
+r"""
+The least squares slope of a line through the origin is $\hat\theta = \sum_i x_i Y_i / S_{xx}$, where $S_{xx} = \sum_i x_i^2 > 0$. We hold the **design** $\mathbf x = (x_1, \dots, x_n)$ fixed, so that only the outcomes are random, and every
+mean, variance and probability is conditional on $\mathbf x$.
+"""
+
 # %% [markdown]
 r"""
 ### How loudly each galaxy speaks
 
-Find the weights $w_1, \dots, w_n$, and return them as an array in the order of the one-dimensional array `x`.
+Find the weights for which $\hat\theta = \sum_i w_i Y_i$, and return them as an array in the order of the one-dimensional array `x`.
 """
 
 
-# %% exercise="slope_weights"
+# %% exercise="slope_weights" uses=["origin_slope_estimator"]
 def slope_weights(x):
     """The weights that turn the outcomes into the least squares slope through the origin."""
     ### BEGIN SOLUTION
     return x / np.sum(x**2)
     ### END SOLUTION
 
+
+# %% [markdown] solution="slope_weights"
+r"""
+The denominator of the slope holds no outcome, so it can go inside the sum:
+
+$$\hat\theta = \frac{\sum_i x_i Y_i}{\sum_j x_j^2} = \sum_i \frac{x_i}{\sum_j x_j^2}\,Y_i.$$
+
+So $w_i = x_i \big/ \sum_j x_j^2$, and a point speaks in proportion to its distance from the origin. These weights need not add up to 1. What they satisfy is $\sum_i w_i x_i = 1$, which makes the slope come out right when there is no noise.
+"""
 
 # %%
 with once_written:
@@ -106,11 +135,16 @@ the line is right, nor that the spread is constant, nor that anything is Normal.
 Both hold when the pairs $(X_i, Y_i)$ are independent draws from one population in which $Y$ has a finite variance.
 """
 
+# %% [markdown] passage="any_mean_and_variance" uses=["origin_slope_estimator"] extra=true
+r"""
+The slope is a weighted sum $\hat\theta = \sum_i w_i Y_i$, whose weights depend on the design alone. Suppose only that, given the design, the outcomes are independent, and that $Y_i$ has a mean $\mu(x_i)$ and a finite variance $\sigma^2(x_i)$ that depend on its own $x_i$ alone.
+"""
+
 # %% [markdown]
 r"""
 ### Which step needs what
 
-Here are both derivations. First the mean:
+Here are derivations of the slope's mean and variance. First the mean:
 
 1. $E[\hat\theta \mid \mathbf x] = \sum_i E[w_i Y_i \mid \mathbf x]$
 2. $\quad = \sum_i w_i\, E[Y_i \mid \mathbf x]$
@@ -133,10 +167,21 @@ Give the reason for each of the six steps, in order, as a list of six letters. A
 - **(g)** All the outcomes have the same variance.
 """
 
-# %% exercise="slope_moment_reasons"
+# %% exercise="slope_moment_reasons" uses=["any_mean_and_variance"]
 ### BEGIN SOLUTION
 slope_moment_reasons = ["e", "c", "f", "a", "c", "f"]
 ### END SOLUTION
+
+# %% [markdown] solution="slope_moment_reasons"
+r"""
+The two derivations have the same three moves: split the sum, take out the weight, and name what is left.
+
+- **Splitting** is free for a mean (step 1, reason e). For a variance it drops the covariances, and so needs independence (step 4, reason a).
+- **Taking out the weight** is allowed because the whole design is given (steps 2 and 5, reason c). Knowing $x_i$ alone would not do, since $w_i$ involves every $x_j$.
+- **Naming what is left** swaps the condition $\mathbf x$ for $x_i$ (steps 3 and 6, reason f).
+
+Nothing needed Normal errors, a straight mean or equal variances.
+"""
 
 # %% [markdown]
 r"""
@@ -166,7 +211,7 @@ This is a formula exercise: write ordinary arithmetic, with `**` for a power. Yo
 """
 
 
-# %% exercise="bent_mean_bias"
+# %% exercise="bent_mean_bias" uses=["origin_slope_estimator"] stretch=true
 def bent_mean_bias(theta, gamma, n):
     """The bias of the slope when the true mean has a square term."""
     ### BEGIN SOLUTION
@@ -174,9 +219,22 @@ def bent_mean_bias(theta, gamma, n):
     ### END SOLUTION
 
 
+# %% [markdown] solution="bent_mean_bias"
+r"""
+The slope is linear in the outcomes, so its mean comes from putting $\mu(x_i)$ in place of each $Y_i$:
+
+$$E[\hat\theta \mid \mathbf x] = \frac{\sum_i x_i\,(\theta x_i + \gamma x_i^2)}{\sum_i x_i^2} = \theta + \gamma\,\frac{\sum_i x_i^3}{\sum_i x_i^2}.$$
+
+With $x_i = i/n$,
+
+$$\sum_i x_i^3 = \frac{(n+1)^2}{4n}, \qquad \sum_i x_i^2 = \frac{(n+1)(2n+1)}{6n}, \qquad \text{so the bias is} \quad \frac{3\gamma\,(n+1)}{2\,(2n+1)}.$$
+
+For $n = 1$ this is $\gamma$, as it should be for a line through the one point at $x = 1$. As $n$ grows it tends to $3\gamma/4$, and not to zero.
+"""
+
 # %% [markdown]
 r"""
-Let $n$ grow in your formula. Does the bias go away? Keep your answer in mind for the end of Hubble's story.
+Such a bias does not go away as $n$ grows. Remember that at the end of Hubble's story.
 
 ## How widely they spread
 
@@ -189,11 +247,11 @@ r"""
 ### The standard error
 
 Given the design `x`, the outcomes are independent, and outcome $i$ has *standard deviation* `sd[i]`. These need not be equal.
-Return the standard error of the least squares slope through the origin, as one number.
+Return the standard error (the standard deviation) of the least squares slope through the origin, as one number.
 """
 
 
-# %% exercise="slope_standard_error"
+# %% exercise="slope_standard_error" uses=["origin_slope_estimator"]
 def slope_standard_error(x, sd):
     """The standard deviation of the least squares slope, given the design."""
     ### BEGIN SOLUTION
@@ -201,9 +259,18 @@ def slope_standard_error(x, sd):
     ### END SOLUTION
 
 
+# %% [markdown] solution="slope_standard_error"
+r"""
+The slope is $\sum_i w_i Y_i$, with $w_i = x_i / S_{xx}$. Variances of independent terms add, and a constant comes out of a variance squared. So, writing $s_i$ for the standard deviations,
+
+$$\operatorname{Var}(\hat\theta \mid \mathbf x) = \sum_i w_i^2 s_i^2 = \frac{\sum_i x_i^2 s_i^2}{S_{xx}^2}.$$
+
+The standard error is the square root, $\sqrt{\sum_i x_i^2 s_i^2} \big/ S_{xx}$. Check the units: it is in $y$ per $x$, as a slope is.
+"""
+
 # %% [markdown]
 r"""
-When every outcome has the same variance $\sigma^2$, it comes out of the sum in step 6 of our derivation, and what is left collapses:
+When every outcome has the same variance $\sigma^2$, it comes out of the sum, and what is left collapses:
 
 $$\operatorname{Var}(\hat\theta \mid \mathbf x) = \sigma^2 \sum_i w_i^2 = \frac{\sigma^2}{S_{xx}}, \qquad S_{xx} = \sum_i x_i^2.$$
 
@@ -230,11 +297,11 @@ the design `x`. For each survey, make the outcomes and fit the least squares lin
 one-dimensional array.
 
 Take all your random numbers from the generator `rng`: `rng.normal(mean, sd, size)` draws an array of shape `size`. A loop is fine.
-Do not draw the slopes from the law above, since that is what we are testing.
+Do not draw the slopes straight from their theoretical law, since that is what we are testing.
 """
 
 
-# %% exercise="simulate_origin_slopes"
+# %% exercise="simulate_origin_slopes" uses=["origin_slope_estimator"]
 def simulate_origin_slopes(x, theta, sigma, reps, rng):
     """The fitted slope in each of reps simulated surveys."""
     ### BEGIN SOLUTION
@@ -242,6 +309,14 @@ def simulate_origin_slopes(x, theta, sigma, reps, rng):
     return outcomes @ x / (x @ x)
     ### END SOLUTION
 
+
+# %% [markdown] solution="simulate_origin_slopes"
+r"""
+One survey keeps `x`, draws a fresh error for each point, adds those to $\theta x_i$, and fits the slope. A loop over surveys is a good answer.
+
+To do without the loop, draw a table of errors with a row for each survey. NumPy adds `theta * x` to every row, and `outcomes @ x` is then $\sum_i x_i y_i$ for every row at once. The denominator is the same in all the surveys, because the design is.
+That is what conditioning on the design means in code.
+"""
 
 # %% [markdown]
 r"""
@@ -266,6 +341,11 @@ enough by itself.
 # %%
 explore.slopes_under_skewed_noise()
 
+# %% [markdown] passage="hubble_survey" extra=true
+r"""
+Hubble measured the distances and velocities of 24 galaxies, which are in the table `hubble`, and fitted a line through the origin. Today its slope is known to be near 70 km/s per megaparsec (Mpc).
+"""
+
 # %% [markdown]
 r"""
 ### Hubble's luck
@@ -275,11 +355,20 @@ least squares slope of Hubble's data exceed the truth? The data are `hubble.dist
 significant figures.
 """
 
-# %% exercise="hubble_standard_errors"
+# %% exercise="hubble_standard_errors" uses=["hubble_survey", "slope_weights", "slope_standard_error"]
 ### BEGIN SOLUTION
 hubble_gap = slope_weights(hubble.distance) @ hubble.velocity - 70
 hubble_standard_errors = hubble_gap / slope_standard_error(hubble.distance, np.full(24, 224.0))
 ### END SOLUTION
+
+# %% [markdown] solution="hubble_standard_errors"
+r"""
+Hubble's distances have $S_{xx} = 29.52$, and his slope is 423.94. With equal variances the standard error is
+
+$$\frac{\sigma}{\sqrt{S_{xx}}} = \frac{224}{\sqrt{29.52}} = 41.23.$$
+
+So the estimate exceeds the truth by $(423.94 - 70)/41.23 = 8.58$ standard errors. The yardstick is the spread of the *slope*. It is neither the spread of one velocity, 224, nor that of their average, $224/\sqrt{24}$.
+"""
 
 # %% [markdown]
 r"""
@@ -290,7 +379,15 @@ So luck is a very poor explanation, and we should doubt an assumption. The arith
 distances were several times too small. If the true distances are six times the recorded $x$, then $\mu(x)$ is $420x$ and not $70x$,
 and least squares faithfully estimated *that* slope. **A standard error measures
 noise, and knows nothing of bias.** A million galaxies measured with the same ruler would have given the wrong answer very precisely.
+"""
 
+# %% [markdown] halfway=true
+r"""
+**A good place to stop.** Hubble's case is closed. When you return, run the cells above again.
+"""
+
+# %% [markdown]
+r"""
 ## When the noise is uneven
 
 Let us take the assumptions away on purpose. Below, the true slope at the origin is 1. The bell curve is what someone would expect
@@ -309,11 +406,22 @@ r"""
 Where must the noise be largest for the bell curve to be too narrow, and where for it to be too wide?
 """
 
+# %% [markdown] reveals=["uneven_noise_survivors"]
+r"""
+<details><summary>Answer</summary>
+
+It does not come back. It narrows about the wrong centre, and the design decides which: with $\gamma = 0.2$, about 1.15 for the near design and 1.36 for the far one.
+
+The bell curve is too narrow when the noise is largest far away, where the weights are largest, and too wide when it is largest nearby. Without a bend, the centre stays at 1 either way.
+
+</details>
+"""
+
 # %% [markdown]
 r"""
 ### What survives
 
-The mean is right, $\mu(x) = \theta x$, and given the design the errors are independent and Normal. But their variances are unequal.
+The mean of each $Y_i$ is $\theta x_i$, and given the design the errors are independent and Normal. But their variances $\sigma^2(x_i)$ are unequal.
 Which statements about the least squares slope must be true, given the design? Give all that are, as a set such as `{"a", "b"}`.
 
 - **(a)** It is biased towards the points with the most noise.
@@ -323,17 +431,26 @@ Which statements about the least squares slope must be true, given the design? G
 - **(e)** Its mean is $\theta$, however small the sample.
 """
 
-# %% exercise="uneven_noise_survivors"
+# %% exercise="uneven_noise_survivors" uses=["origin_slope_estimator"]
 ### BEGIN SOLUTION
 uneven_noise_survivors = {"b", "e"}
 ### END SOLUTION
+
+# %% [markdown] solution="uneven_noise_survivors"
+r"""
+The slope is $\sum_i w_i Y_i$, with $w_i = x_i/S_{xx}$. Take its centre, shape and width in turn.
+
+- Its mean is $\sum_i w_i \theta x_i = \theta$, and no variance enters. So **(e)** holds and **(a)** fails.
+- A weighted sum of independent Normal variables is Normal, whatever their variances. So **(b)** holds.
+- Its variance is $\sum_i w_i^2 \sigma^2(x_i)$, which is $1/S_{xx}$ times an average of the variances *weighted by* $x_i^2$. That can be more than their plain average, or less. So **(c)** and **(d)** both fail.
+"""
 
 # %% [markdown]
 r"""
 ### An error bar that lies
 
 A Normal estimate falls within two standard errors of its mean about 95% of the time. An analyst relies on this, and reports
-$\hat\theta$ plus or minus two standard errors. But she gets her standard error from the equal-variance formula, with $\sigma^2$ set to the
+$\hat\theta$ plus or minus two standard errors. But she gets her standard error from the equal-variance formula, $\operatorname{Var} \hat\theta = \sigma^2/S_{xx}$, with $\sigma^2$ set to the
 average of the true variances (she estimates nothing from residuals).
 
 Simulate `reps` surveys at the design `x`, with slope `theta` and independent Normal errors whose standard deviations are the array `sd`.
@@ -341,7 +458,7 @@ Return the share of surveys, between 0 and 1, in which her error bar contains `t
 """
 
 
-# %% exercise="naive_error_bar_share"
+# %% exercise="naive_error_bar_share" uses=["origin_slope_estimator"] stretch=true
 def naive_error_bar_share(x, theta, sd, reps, rng):
     """How often an equal-variance error bar contains the true slope."""
     ### BEGIN SOLUTION
@@ -352,6 +469,16 @@ def naive_error_bar_share(x, theta, sd, reps, rng):
     ### END SOLUTION
 
 
+# %% [markdown] solution="naive_error_bar_share"
+r"""
+Keep two things apart. *Nature* makes the outcomes, with the true, unequal standard deviations. *The analyst* makes the error bar, with her wrong formula. Her standard error is the root of the average variance over $S_{xx}$, and it is the same in
+every survey, so we work it out once.
+
+Her bar contains $\theta$ exactly when $|\hat\theta - \theta|$ is at most two of her standard errors. That comparison gives True or False for each survey, and their mean is the share.
+
+Here the answer is also known exactly. If her standard error is $r$ times the true one, the share is $2\Phi(2r) - 1$.
+"""
+
 # %%
 with once_written:
     x, rng = hubble.distance, np.random.default_rng(5)
@@ -359,9 +486,9 @@ with once_written:
     for noise, sd in patterns.items():
         print(f"{noise:8} noise: {naive_error_bar_share(x, 70, sd, 1000, rng):.1%}")
 
-# %% [markdown]
+# %% [markdown] reveals=["uneven_noise_survivors"]
 r"""
-Why does it fail in both directions? Write step 6 out in full:
+The equal-variance formula can fail in both directions. To see why, write the variance out in full:
 
 $$\operatorname{Var}(\hat\theta \mid \mathbf x) = \frac{\sum_i x_i^2\,\sigma^2(x_i)}{\big(\sum_i x_i^2\big)^2}
 = \frac{1}{S_{xx}} \sum_i \frac{x_i^2}{S_{xx}}\,\sigma^2(x_i).$$
@@ -379,7 +506,7 @@ variances are equal, which design makes the standard error smallest, and why? Gi
 and say what you would do instead. Four or five sentences will do.
 """
 
-# %% [markdown] exercise="telescope_design"
+# %% [markdown] exercise="telescope_design" uses=["origin_slope_estimator", "hubble_survey"]
 r"""
 ### BEGIN SOLUTION
 The variance is $\sigma^2 / \sum_i x_i^2$, so I should make every $x_i^2$ as large as possible and put all 24 galaxies at 2 Mpc. But then
@@ -389,6 +516,14 @@ near and middling distances, accepting a slightly larger standard error for a ch
 ### END SOLUTION
 """
 
+# %% [markdown] solution="telescope_design"
+r"""
+The first part is the formula $\sigma^2/S_{xx}$. Each galaxy adds $x_i^2$ to the denominator, so each should be as far away as possible.
+
+The rest turns on seeing that this formula *assumes* the line. With every galaxy at one distance, the data give the mean at that distance and nothing else, and any curve through that point fits equally well. The design that is best if the model is right
+is the one that cannot tell you if it is wrong. A good answer trades some precision for that check, and says what the trade costs.
+"""
+
 # %% [markdown]
 r"""
 ## Could any estimator do better
@@ -396,7 +531,10 @@ r"""
 Go back to the best case: the right mean, and independent Normal errors with one known variance $\sigma^2$. Might a cleverer rule
 squeeze more out of the same galaxies? There are too many rules to try, but one argument deals with all the unbiased ones at once.
 
-Let $f(\mathbf y; \theta)$ be the density of the outcomes given the design, and $\ell(\theta) = \log f(\mathbf Y; \theta)$. The **score** is
+**A worked example.** Take one outcome $Y \sim N(\theta, \sigma^2)$. Its log density is a constant minus $(Y - \theta)^2/(2\sigma^2)$, whose slope in $\theta$ is $(Y - \theta)/\sigma^2$. That slope says which way the datum pulls on $\theta$, and how hard.
+At the true $\theta$ it has mean 0 and variance $\sigma^2/\sigma^4 = 1/\sigma^2$: the less noise, the harder the datum pulls against a wrong value. Now notice that the natural estimator, $Y$ itself, has variance $\sigma^2$, the reciprocal. We shall see that no unbiased estimator can have less.
+
+In general, let $f(\mathbf y; \theta)$ be the density of the outcomes given the design, and $\ell(\theta) = \log f(\mathbf Y; \theta)$. The **score** is
 $\ell'(\theta)$. It depends on the outcomes, so it is random, and its variance at the true $\theta$ is the **Fisher information**
 $I(\theta)$ of the sample. Since $\ell' = (\partial f/\partial\theta)/f$, any statistic $T$ satisfies
 
@@ -411,17 +549,22 @@ inequality. So $1 \le \operatorname{Var}(T)\,I(\theta)$, which is the **Cramér�
 $$\operatorname{Var}(T \mid \mathbf x) \;\ge\; \frac{1}{I(\theta)} \qquad \text{for every unbiased } T.$$
 """
 
+# %% [markdown] passage="score" extra=true
+r"""
+Let $\ell(\theta)$ be the log-likelihood of a sample. The **score** is its derivative, $\ell'(\theta)$, which is random because it depends on the outcomes. Its variance at the true $\theta$ is the **Fisher information**, $I(\theta)$.
+"""
+
 # %% [markdown]
 r"""
 ### Score and information
 
-For independent $Y_i \sim N(\theta x_i, \sigma^2)$, find the score $\ell'(\theta)$ and the information $I(\theta)$ of the whole sample, and
+For fixed $x_i$ and independent $Y_i \sim N(\theta x_i, \sigma^2)$, find the score $\ell'(\theta)$ and the information $I(\theta)$ of the whole sample, and
 return them as a pair in that order. `sigma2` is the variance, and the sums are raw: $S_{xx} = \sum_i x_i^2$ and
 $S_{xy} = \sum_i x_i Y_i$. You need not use every argument.
 """
 
 
-# %% exercise="origin_score_information"
+# %% exercise="origin_score_information" uses=["score"]
 def origin_score_information(theta, sigma2, n, Sxx, Sxy):
     """The score for the slope, and its variance."""
     ### BEGIN SOLUTION
@@ -429,11 +572,22 @@ def origin_score_information(theta, sigma2, n, Sxx, Sxy):
     ### END SOLUTION
 
 
+# %% [markdown] solution="origin_score_information"
+r"""
+Up to a constant, $\ell(\theta) = -\sum_i (Y_i - \theta x_i)^2 / (2\sigma^2)$. By the chain rule, each term gives a factor $-x_i$, so
+
+$$\ell'(\theta) = \frac{\sum_i x_i\,(Y_i - \theta x_i)}{\sigma^2} = \frac{S_{xy} - \theta S_{xx}}{\sigma^2}.$$
+
+Only $S_{xy}$ is random. It is a weighted sum of independent outcomes, with variance $\sum_i x_i^2 \sigma^2 = \sigma^2 S_{xx}$. Therefore
+
+$$I(\theta) = \frac{\sigma^2 S_{xx}}{\sigma^4} = \frac{S_{xx}}{\sigma^2}.$$
+
+The reciprocal is the variance of the least squares slope, so that slope attains the Cramér–Rao bound. Indeed the score is $I(\theta)\,(\hat\theta - \theta)$, which is the case of equality in Cauchy–Schwarz.
+"""
+
 # %% [markdown]
 r"""
-Set your bound beside the variance of $\hat\theta$. How much room is left for a cleverer rule? For a second opinion, recall that
-Cauchy–Schwarz is an equality exactly when one variable is a constant plus a multiple of the other, and rewrite your score in terms of
-$\hat\theta$. An unbiased estimator that leaves no room is said to **attain** the bound. (Not knowing $\sigma^2$ cannot help a rival, and it
+Set your bound beside the variance of $\hat\theta$. How much room is left for a cleverer rule? An unbiased estimator that leaves none is said to **attain** the bound. (Not knowing $\sigma^2$ cannot help a rival, and it
 costs $\hat\theta$ nothing, since its formula never uses it.)
 
 What you have found is for Normal errors of equal variance. Another law has another information, and least squares may then fall
@@ -454,13 +608,13 @@ Perhaps a little bias could buy a lot of variance.
 r"""
 ### A little bias
 
-Keep the right mean and equal variances, and consider the estimator $c\,\hat\theta$ for a constant $c$. Given the design, find the $c$ that
-makes its mean squared error smallest, and that smallest mean squared error. Return the pair in that order, as formulas in $\theta$,
+Suppose that $\hat\theta$ is unbiased with variance $\sigma^2/S_{xx}$, and consider the estimator $c\,\hat\theta$ for a constant $c$. Find the $c$ that
+makes its mean squared error $E[(c\,\hat\theta - \theta)^2]$ smallest, and that smallest error. Return the pair in that order, as formulas in $\theta$,
 the variance $\sigma^2$ and $S_{xx}$.
 """
 
 
-# %% exercise="best_slope_shrinkage"
+# %% exercise="best_slope_shrinkage" uses=["origin_slope_estimator"] stretch=true
 def best_slope_shrinkage(theta, sigma2, Sxx):
     """The best multiple of the least squares slope, and its mean squared error."""
     ### BEGIN SOLUTION
@@ -469,6 +623,19 @@ def best_slope_shrinkage(theta, sigma2, Sxx):
     return factor, factor * variance
     ### END SOLUTION
 
+
+# %% [markdown] solution="best_slope_shrinkage"
+r"""
+Write $v = \sigma^2/S_{xx}$. The estimator $c\,\hat\theta$ has variance $c^2 v$ and bias $(c - 1)\theta$, so its mean squared error is
+
+$$c^2 v + (c - 1)^2 \theta^2.$$
+
+This is a parabola in $c$ that opens upwards. Its derivative, $2cv + 2(c - 1)\theta^2$, is zero at
+
+$$c = \frac{\theta^2}{\theta^2 + v}, \qquad \text{where the error is} \qquad \frac{\theta^4 v + v^2 \theta^2}{(\theta^2 + v)^2} = \frac{\theta^2 v}{\theta^2 + v} = c\,v.$$
+
+Since $c < 1$, that is less than $v$. Shrink hard when the slope is small beside its standard error, and hardly at all when it is large.
+"""
 
 # %%
 with once_written:
@@ -479,7 +646,7 @@ with once_written:
 
 # %% [markdown]
 r"""
-Below the bound, and no theorem is harmed. There is a catch, of course: the best $c$ depends on the very $\theta$ that we are trying to
+A well-chosen $c$ gets below the bound, and no theorem is harmed. There is a catch, of course: the best $c$ depends on the very $\theta$ that we are trying to
 estimate, and a fixed $c < 1$ loses to least squares when $|\theta|$ is large enough. But if you have reason to think that a slope is
 not large beside its standard error, shrinking pays. Much of modern regression grows from that thought.
 
@@ -496,7 +663,7 @@ not large beside its standard error, shrinking pays. Much of modern regression g
 | Normal errors | $\hat\theta$ is exactly Normal |
 | the right mean, equal variances and Normal errors | $\hat\theta$ attains the Cramér–Rao bound |
 
-- Unequal variances change the variance, not the bias. A wrong mean changes the bias, and more data need not cure it.
+- A wrong mean causes a bias, and more data need not cure it.
 - The Cramér–Rao bound is for **unbiased** estimators.
 - Hubble was not unlucky. A standard error says how much an estimate would vary, not how wrong it is.
 

@@ -3,6 +3,7 @@
 #   lesson:
 #     summary: The best straight line when no line is true, and why tall parents have less tall children
 #     minutes: 85
+#     stretch_minutes: 25
 #     needs: ["01", "02"]
 #     topics:
 #       descriptive regression: A line without a model
@@ -28,7 +29,7 @@ than 71 inches average 72.0, and their parents only 69.8. By the same argument, 
 
 To untangle this we need to know what a fitted line means when nobody has promised that the truth is a line. By the end you will be able
 to find the best line for a joint distribution, tell it apart from the conditional mean, estimate it, and recognise regression to the mean
-when it is passed off as a discovery. Allow about 85 minutes.
+when it is passed off as a discovery. Allow about 85 minutes, and 25 more for the stretch exercises.
 """
 
 # %%
@@ -66,6 +67,11 @@ $$R(a, b) = E\big[(Y - a - bX)^2\big].$$
 How much must we know about the joint distribution to work that out? Surprisingly little.
 """
 
+# %% [markdown] passage="line_score" extra=true
+r"""
+Let $(X, Y)$ be one draw from a joint distribution, with $0 < \operatorname{Var} X < \infty$ and $\operatorname{Var} Y < \infty$. No model is assumed. A line $a + bx$, used to guess $Y$, has the **expected squared error** $R(a, b) = E\big[(Y - a - bX)^2\big]$.
+"""
+
 # %% [markdown]
 r"""
 ### Score a line
@@ -75,13 +81,26 @@ formula exercise, so use ordinary arithmetic, with `**` for a power. Any equival
 """
 
 
-# %% exercise="line_expected_error"
+# %% exercise="line_expected_error" uses=["line_score"]
 def line_expected_error(a, b, m_X, m_Y, v_X, v_Y, c):
     """The expected squared error of the guess a + bX for Y."""
     ### BEGIN SOLUTION
     return v_Y - 2 * b * c + b**2 * v_X + (m_Y - a - b * m_X) ** 2
     ### END SOLUTION
 
+
+# %% [markdown] solution="line_expected_error"
+r"""
+Call the miss $W = Y - a - bX$. A mean square is a variance plus a squared mean, $E[W^2] = \operatorname{Var} W + (E[W])^2$, and each is easy:
+
+$$E[W] = m_Y - a - b\,m_X, \qquad \operatorname{Var} W = v_Y - 2bc + b^2 v_X.$$
+
+So
+
+$$R(a, b) = v_Y - 2bc + b^2 v_X + (m_Y - a - b\,m_X)^2.$$
+
+This form shows how to choose a line. The intercept appears only in the last term, and can always make it zero. What is left is a parabola in $b$.
+"""
 
 # %% [markdown]
 r"""
@@ -118,6 +137,16 @@ We now have two ways to guess $Y$ from $x$: the line $L(x)$, and the conditional
 How are they related? Recall the regression error $U = Y - \mu(X)$, which has $E[U \mid X] = 0$.
 """
 
+# %% [markdown] passage="projection" uses=["line_score"] extra=true
+r"""
+The line with the least expected squared error is the **linear projection** of $Y$ on $X$. It is $L(x) = \alpha + \beta x$, where $\beta = \operatorname{Cov}(X, Y)/\operatorname{Var} X$ and $\alpha = E[Y] - \beta\,E[X]$.
+"""
+
+# %% [markdown] passage="curve" extra=true
+r"""
+The conditional mean $\mu(x) = E[Y \mid X = x]$ need not be a straight line. The regression error $U = Y - \mu(X)$ has $E[U \mid X] = 0$.
+"""
+
 # %% [markdown]
 r"""
 ### The line cannot see the noise
@@ -134,10 +163,18 @@ from our assumptions: leave them out. Answer with a list such as `["a", "b", "c"
 - **(g)** These lines of equal slope meet at $x = E[X]$, because $E[Y] = E[\mu(X)]$. They are one line.
 """
 
-# %% exercise="same_projection_proof"
+# %% exercise="same_projection_proof" uses=["projection", "curve"]
 ### BEGIN SOLUTION
 same_projection_proof = ["d", "b", "f", "a", "g"]
 ### END SOLUTION
+
+# %% [markdown] solution="same_projection_proof"
+r"""
+A line is fixed by its slope and one point. The two slopes have the same denominator, so we compare their numerators by splitting $Y$ into signal and noise (d). Conditioning on $X$ gives $E[U]$ and $E[XU]$ (b), and so the noise has no covariance with $X$ (f).
+The slopes are therefore equal (a), and both lines pass through the same point of means (g).
+
+Step (c) claims independence, where we have only a conditional mean of zero. Step (e) confuses the best *line* with the best guess of any shape.
+"""
 
 # %% [markdown]
 r"""
@@ -156,6 +193,14 @@ explore.projection_on_a_wave()
 r"""
 **Now answer.** Find a population in which the slope is zero, though $X$ tells you a good deal about $Y$. Then make the spread small: what familiar
 line does the projection approach? Two studies of the same mechanism report slopes of opposite sign. Must one of them be wrong?
+
+<details><summary>Answer</summary>
+
+Centre $X$ on a crest of the wave, at about 1.57. The mean rises on one side and falls on the other, and the best line is level. As the spread shrinks, the projection approaches the *tangent* to the curve at the mean of $X$.
+
+Neither study need be wrong. One population may live where the curve rises and the other where it falls. A projection's slope belongs to the mechanism and the population together.
+
+</details>
 """
 
 # %% [markdown]
@@ -163,12 +208,11 @@ r"""
 ### Project a curve
 
 Let $X$ take the value `values[j]` with probability `probs[j]`, and let `means[j]` be $\mu$ at that value. The three arrays have the same length, the
-values are distinct (there are at least two), and the probabilities are positive and add up to 1. Return the linear projection of $Y$ on $X$ evaluated at each of the `values`: an array of that same length. You are told
-nothing about the spread of $Y$.
+values are distinct (there are at least two), and the probabilities are positive and add up to 1. Return the linear projection of $Y$ on $X$ evaluated at each of the `values`: an array of that same length. You are told nothing about the spread of $Y$.
 """
 
 
-# %% exercise="projected_means"
+# %% exercise="projected_means" uses=["projection", "curve"]
 def projected_means(values, probs, means):
     """The height of the best line at each possible value of X."""
     ### BEGIN SOLUTION
@@ -177,6 +221,15 @@ def projected_means(values, probs, means):
     return probs @ means + slope * centred
     ### END SOLUTION
 
+
+# %% [markdown] solution="projected_means"
+r"""
+The projection needs $E[Y]$ and $\operatorname{Cov}(X, Y)$. By Adam's law, $E[Y] = E[\mu(X)]$ and $E[XY] = E[X\mu(X)]$, so we may put $\mu(X)$ in place of $Y$, and the spread of $Y$ is not needed. With probabilities $\pi_j$ and $m = \sum_j \pi_j x_j$,
+
+$$\beta = \frac{\sum_j \pi_j\,(x_j - m)\,\mu_j}{\sum_j \pi_j\,(x_j - m)^2}, \qquad L(x_j) = \sum_k \pi_k \mu_k + \beta\,(x_j - m).$$
+
+It is enough to centre one factor of a covariance, since the deviations $x_j - m$ average to zero. Every sum is an expectation, so every sum is weighted by `probs`.
+"""
 
 # %% [markdown]
 r"""
@@ -194,12 +247,12 @@ with once_written:
 r"""
 ### The best line for a parabola
 
-Now do one by hand. Let $\mu(x) = x^2$, and let $X$ be Normal with mean $m$ and **standard deviation** $s$. Return the pair $(\alpha, \beta)$ of the
+Let $\mu(x) = x^2$, and let $X$ be Normal with mean $m$ and **standard deviation** $s$. Return the pair $(\alpha, \beta)$ of the
 projection of $Y$ on $X$, as formulas in $m$ and $s$. You may use the fact that a Normal distribution is symmetric about its mean.
 """
 
 
-# %% exercise="parabola_projection"
+# %% exercise="parabola_projection" uses=["projection", "curve"] stretch=true
 def parabola_projection(m, s):
     """The intercept and slope of the best line when the conditional mean is x squared."""
     ### BEGIN SOLUTION
@@ -207,9 +260,17 @@ def parabola_projection(m, s):
     ### END SOLUTION
 
 
-# %% [markdown]
+# %% [markdown] solution="parabola_projection"
 r"""
-Try $m = 0$ in your answer, and sketch the line and the parabola together. Where does the line guess too high, and where too low?
+We may put $\mu(X) = X^2$ in place of $Y$. Write $X = m + sZ$ with $Z$ standard Normal, so that $X^2 = m^2 + 2msZ + s^2 Z^2$. By symmetry, $\operatorname{Cov}(Z, Z^2) = E[Z^3] = 0$. So
+
+$$\operatorname{Cov}(X, X^2) = 2ms^2, \qquad \beta = \frac{2ms^2}{s^2} = 2m.$$
+
+The line passes through the point of means, and $E[Y] = E[X^2] = m^2 + s^2$. Hence
+
+$$\alpha = m^2 + s^2 - 2m \cdot m = s^2 - m^2.$$
+
+This is the tangent at $m$, lifted by $s^2$. It guesses too high within one standard deviation of $m$, and too low beyond. With $m = 0$ it is level, though $X$ says a great deal about $Y$.
 """
 
 # %% [markdown]
@@ -227,10 +288,22 @@ $\operatorname{Var} Y < \infty$? Give all that do, as a set such as `{"a", "b"}`
 - **(f)** The formula for $\beta$ still gives the best slope if $\operatorname{Var}(Y \mid X = x)$ changes with $x$.
 """
 
-# %% exercise="projection_guarantees"
+# %% exercise="projection_guarantees" uses=["projection", "curve"]
 ### BEGIN SOLUTION
 projection_guarantees = {"b", "d", "f"}
 ### END SOLUTION
+
+# %% [markdown] solution="projection_guarantees"
+r"""
+The projection is built to make $E[V] = 0$ and $E[XV] = 0$, and it promises no more. A good test case is $Y = X^2$ with $X$ standard Normal, where $L(x) = 1$ and $V = X^2 - 1$.
+
+- **(a)** fails. In the test case $E[V \mid X] = X^2 - 1$.
+- **(b)** holds, for $L(X)$ is a linear function of $X$.
+- **(c)** fails. In the test case $\beta = 0$, and yet $X$ determines $Y$.
+- **(d)** holds. $V = U + (\mu(X) - L(X))$, and $U$ is uncorrelated with any function of $X$, so $E[V^2] = E[U^2] + E[(\mu(X) - L(X))^2]$.
+- **(e)** fails. In the test case $V$ is a function of $X$.
+- **(f)** holds. The expected squared error involves only two means, two variances and a covariance.
+"""
 
 # %% [markdown]
 r"""
@@ -244,12 +317,12 @@ applies: replace each expectation by a sample average.
 r"""
 ### Estimate the line
 
-Return the method-of-moments estimates as a pair, $(\hat\alpha, \hat\beta)$, **intercept first**. `x` and `y` are one-dimensional arrays of the same
+Return the method-of-moments estimates of the projection as a pair, $(\hat\alpha, \hat\beta)$, **intercept first**. `x` and `y` are one-dimensional arrays of the same
 length, and the $x_i$ are not all equal.
 """
 
 
-# %% exercise="intercept_and_slope"
+# %% exercise="intercept_and_slope" uses=["projection"]
 def intercept_and_slope(x, y):
     """Estimates of the intercept and slope of the projection of Y on X."""
     ### BEGIN SOLUTION
@@ -258,6 +331,15 @@ def intercept_and_slope(x, y):
     return y.mean() - slope * x.mean(), slope
     ### END SOLUTION
 
+
+# %% [markdown] solution="intercept_and_slope"
+r"""
+Put sample averages in place of the expectations in $\beta$ and $\alpha$. The factors of $1/n$ cancel in the slope:
+
+$$\hat\beta = \frac{\sum_i (x_i - \bar x)(y_i - \bar y)}{\sum_i (x_i - \bar x)^2}, \qquad \hat\alpha = \bar y - \hat\beta\,\bar x.$$
+
+Any divisor would cancel, so long as it is the same above and below. That is the trap in `np.cov(x, y)[0, 1] / np.var(x)`: the first divides by $n - 1$, and the second by $n$.
+"""
 
 # %%
 with once_written:
@@ -273,7 +355,10 @@ it holds for that one. Its two equations become lesson 03's $\sum_i \hat u_i = 0
 If the pairs are independent draws, the law of large numbers takes each average to its expectation, and so $(\hat\alpha, \hat\beta)$ to
 $(\alpha, \beta)$. Least squares estimates the projection, *whether or not the mean is a line*. That is a promise about large samples: when the mean bends,
 $\hat\beta$ need not be unbiased.
+"""
 
+# %% [markdown]
+r"""
 ## What the line through the origin was estimating
 
 Suppose that $E[X] = E[Y] = 0$. Then $\alpha = 0$ and $\beta = E[XY]/E[X^2]$, and the moment estimator of that is an old friend,
@@ -292,13 +377,22 @@ converge, as more and more independent pairs are drawn? Give a formula in those 
 """
 
 
-# %% exercise="origin_slope_limit"
+# %% exercise="origin_slope_limit" uses=["projection"] stretch=true
 def origin_slope_limit(alpha, beta, m_X, v_X):
     """The large-sample limit of the slope of a line forced through the origin."""
     ### BEGIN SOLUTION
     return beta + alpha * m_X / (v_X + m_X**2)
     ### END SOLUTION
 
+
+# %% [markdown] solution="origin_slope_limit"
+r"""
+Divide above and below by $n$. By the law of large numbers, the ratio tends to $E[XY]/E[X^2]$. Now write $Y = \alpha + \beta X + V$, where the projection's error has $E[XV] = 0$. Then $E[XY] = \alpha m_X + \beta E[X^2]$, and $E[X^2] = v_X + m_X^2$. So the limit is
+
+$$\beta + \frac{\alpha\,m_X}{v_X + m_X^2}.$$
+
+It is $\beta$ only if $\alpha = 0$ or $m_X = 0$. For Galton's heights, $0.646 + 23.9 \times 68.3/4669$ is just under 1: the slope is doing the intercept's work as well as its own.
+"""
 
 # %% [markdown]
 r"""
@@ -311,12 +405,19 @@ explore.slopes_settling()
 
 # %% [markdown]
 r"""
-The first panel is our theorem at work. The second settles just as firmly, on the wrong number, and more data will never cure the fault. Read off
-from your formula the two cases in which there is no fault.
+The first panel is our theorem at work. The second settles just as firmly, on the wrong number, and more data will never cure the fault.
 
 In the last panel, a few enormous values of $X$ own the denominator, and out there the mean is nearly level. Each far greater
 value flattens the line again, and the slope sinks towards zero, though the mean rises everywhere. There is no $\beta$ for it to estimate.
+"""
 
+# %% [markdown] halfway=true
+r"""
+**A good place to stop.** You know what a fitted line means. When you return, run the cells above again, and we shall answer Galton.
+"""
+
+# %% [markdown]
+r"""
 ## Regression to the mean
 
 Now for Galton. Write $\sigma_X$ and $\sigma_Y$ for the standard deviations, both positive, and $\rho = \operatorname{Cov}(X, Y)/(\sigma_X \sigma_Y)$ for the
@@ -343,8 +444,21 @@ explore.two_regression_lines()
 r"""
 **Now answer.** Pick by $X$, then by $Y$. Which line does the average of the picked points follow each time? What do the lines do as $\rho$ goes to 0, and to 1?
 
+<details><summary>Answer</summary>
+
+Points picked by $X$ average out on the line for $Y$ on $X$, and points picked by $Y$ on the line for $X$ on $Y$. Each time, they are less extreme in the variable by which they were not picked.
+
+At $\rho = 0$ the lines are the two axes, for each guess is just a mean. As $\rho$ rises they close like scissors, and at 1 they meet on the diagonal.
+
+</details>
+
 Swap the letters in our theorem, and the projection of $X$ on $Y$ has slope $\operatorname{Cov}(X, Y)/\operatorname{Var} Y$. It makes *horizontal* misses small,
 where the first made vertical ones small. The two slopes multiply to $\rho^2$, so they are reciprocals only when the points lie on a line.
+"""
+
+# %% [markdown] passage="galton_heights" extra=true
+r"""
+The table `galton` holds the heights, in inches, of 928 grown children, and the *mid-parent* height of each, which is the average of the two parents'. Galton found that the children of tall parents are, on average, less tall than their parents.
 """
 
 # %% [markdown]
@@ -356,12 +470,23 @@ suppose that you meet someone of exactly that height, knowing nothing of their f
 Give the two heights as a pair, in that order, in inches and to at least two decimal places.
 """
 
-# %% exercise="galton_round_trip"
+# %% exercise="galton_round_trip" uses=["galton_heights", "intercept_and_slope"]
 ### BEGIN SOLUTION
 child_guess = np.dot(intercept_and_slope(galton.parent, galton.child), [1, 72])
 parent_guess = np.dot(intercept_and_slope(galton.child, galton.parent), [1, child_guess])
 galton_round_trip = (child_guess, parent_guess)
 ### END SOLUTION
+
+# %% [markdown] solution="galton_round_trip"
+r"""
+Each guess needs its own line, and both lines pass through the means: 68.308 for mid-parents and 68.088 for children.
+
+Child on mid-parent has slope 0.6463, so the first guess is $68.088 + 0.6463 \times (72 - 68.308) = 70.47$.
+
+Mid-parent on child has slope 0.3256, so the second is $68.308 + 0.3256 \times (70.474 - 68.088) = 69.09$.
+
+We do not get back to 72, for the second line is not the first one solved for $x$. The round trip multiplies the excess over the mean by both slopes, whose product is the squared correlation, 0.21.
+"""
 
 # %% [markdown]
 r"""
@@ -381,7 +506,7 @@ their own first score.
 """
 
 
-# %% exercise="prize_winner_falls"
+# %% exercise="prize_winner_falls" uses=[]
 def prize_winner_falls(n, luck, reps, rng):
     """The share of simulated classes whose first-test winner scores less in the second test."""
     ### BEGIN SOLUTION
@@ -391,6 +516,15 @@ def prize_winner_falls(n, luck, reps, rng):
     return np.mean(second < first.max(axis=1))
     ### END SOLUTION
 
+
+# %% [markdown] solution="prize_winner_falls"
+r"""
+What matters is which draws are shared. Within a class, a pupil's ability is drawn once and used in both tests, while luck is drawn afresh. Between classes, nothing is shared.
+
+The winner is picked by the first *score*, and we must follow that same pupil into the second test. In the code each row is a class, `argmax` finds its winner, and only the winner's second score is drawn, since no other is needed.
+
+The share is above a half whenever there are two pupils or more and any luck at all. A top score is evidence of good luck as well as of ability, and the luck is not repeated.
+"""
 
 # %%
 with once_written:
@@ -412,7 +546,7 @@ alike." Reply in three or four sentences. To keep things simple, let $X$ be one 
 spread can stay exactly the same, and say what the line for $X$ on $Y$ does to the reader's argument.
 """
 
-# %% [markdown] exercise="galton_letter"
+# %% [markdown] exercise="galton_letter" uses=["projection", "galton_heights"]
 r"""
 ### BEGIN SOLUTION
 The line gives only the best guess at a child's height, and real children scatter around it: $\operatorname{Var} Y = \beta^2 \operatorname{Var} X + \operatorname{Var} V$.
@@ -420,6 +554,14 @@ The guesses are indeed less varied than the parents, but if $\operatorname{Var} 
 parents have extraordinary children. With equal variances the slope for $X$ on $Y$ is the same $\beta < 1$, so the reader's argument would also prove that parents are
 less varied than their children. Both cannot be true: regression reflects an imperfect correlation, and has no direction in time.
 ### END SOLUTION
+"""
+
+# %% [markdown] solution="galton_letter"
+r"""
+The reader has found the variance of the *guesses*, $\beta^2 \operatorname{Var} X$, and has taken it for the variance of the *children*. A child is the guess plus an error $V$ that is uncorrelated with it, and the error brings variance of its own. A good answer writes down that
+split, and shows that the error can replace exactly what the guesses lost.
+
+The second half is a check that needs no calculation. With equal variances, the line for $X$ on $Y$ has the same slope. An argument that proves each generation less varied than the other cannot be sound.
 """
 
 # %% [markdown]
@@ -433,12 +575,11 @@ r"""
 ### Two parents, one child
 
 Suppose that father, mother and child all have heights of the same variance. The child's height has correlation $\rho$ (`rho`) with each parent's, and the parents' heights have
-correlation $r > -1$ with each other. The mid-parent height is the average of the two parents'. Return a pair of formulas: the projection slope for **child on mid-parent**, then
-the one for **mid-parent on child**.
+correlation $r > -1$ with each other. The mid-parent height is the average of the two parents'. Return a pair of formulas: the slope of the linear projection of **child on mid-parent**, then that of **mid-parent on child**.
 """
 
 
-# %% exercise="mid_parent_slopes"
+# %% exercise="mid_parent_slopes" uses=["projection"] stretch=true
 def mid_parent_slopes(rho, r):
     """The slope of child on mid-parent, and the slope of mid-parent on child."""
     ### BEGIN SOLUTION
@@ -446,9 +587,20 @@ def mid_parent_slopes(rho, r):
     ### END SOLUTION
 
 
+# %% [markdown] solution="mid_parent_slopes"
+r"""
+Let $F$, $M$ and $C$ be the three heights, each of variance $\sigma^2$, and let $P = (F + M)/2$. Covariance is linear in each argument, so
+
+$$\operatorname{Cov}(P, C) = \frac{\rho\sigma^2 + \rho\sigma^2}{2} = \rho\sigma^2, \qquad \operatorname{Var} P = \frac{\sigma^2 + \sigma^2 + 2r\sigma^2}{4} = \frac{(1 + r)\,\sigma^2}{2}.$$
+
+Each slope is this covariance over the variance of what is known. For child on mid-parent that is $2\rho/(1 + r)$, and for mid-parent on child it is $\rho$.
+
+Galton's slopes, 0.646 and 0.326, give $\rho \approx 0.33$ and $r \approx 0.01$. On this model, his couples paid almost no heed to height in choosing each other.
+"""
+
 # %% [markdown]
 r"""
-Set your formulas equal to Galton's two slopes and see what they say about how people chose their spouses. The lopsidedness comes from averaging two parents, which
+The lopsidedness comes from averaging two parents, which
 makes the mid-parents less varied than individuals are: their standard deviation is 1.79 inches, against 2.52 for the children.
 
 So Galton's lines are no evidence that the generations grow more ordinary, or less. Pick out the extremes of either generation and their relatives in the other will on average be

@@ -2,7 +2,8 @@
 # jupyter:
 #   lesson:
 #     summary: Every linear model at once, with its standard errors, and an unbiased estimate of the noise
-#     minutes: 90
+#     minutes: 80
+#     stretch_minutes: 25
 #     needs: ["04", "06"]
 #     topics:
 #       design matrix: One equation for every linear model
@@ -27,7 +28,7 @@ allow for it we must fit several predictors together. With sums, that would be m
 of algebra, the same for two predictors as for two hundred.
 
 By the end you will be able to fit any linear model, prove that the fit is unbiased, give each coefficient a standard error,
-and recognise the two ways in which the computation breaks. Allow about 90 minutes, and have paper to hand.
+and recognise the two ways in which the computation breaks. Allow about 80 minutes, and 25 more for the stretch exercises.
 """
 
 # %%
@@ -66,6 +67,16 @@ The two clouds in the picture come from three species, and a species is not a nu
 an indicator is then how far that species' line lies above the baseline's.
 """
 
+# %% [markdown] passage="design_matrix" extra=true
+r"""
+A linear model is written $Y = X\theta + \varepsilon$. The **design matrix** $X$ has a row for each of $n$ observations, and a column for each of $p$ coefficients. If the model has an intercept, its column of ones is among them.
+"""
+
+# %% [markdown] passage="indicators" uses=["design_matrix"] extra=true
+r"""
+To put groups into a model, choose one as the *baseline*, and give each of the others an **indicator** column, 1 for its members and 0 for the rest.
+"""
+
 # %% [markdown]
 r"""
 ### Three parallel lines
@@ -76,13 +87,24 @@ bird, and order the columns as intercept, slope, then the groups in rising order
 """
 
 
-# %% exercise="parallel_lines_design"
+# %% exercise="parallel_lines_design" uses=["indicators"]
 def parallel_lines_design(x, group):
     """The design matrix for three parallel lines, with group 0 as the baseline."""
     ### BEGIN SOLUTION
     return np.column_stack([np.ones(len(x)), x, group == 1, group == 2])
     ### END SOLUTION
 
+
+# %% [markdown] solution="parallel_lines_design"
+r"""
+Write down the mean of a bird from each group:
+
+$$\theta_0 + \theta_1 x, \qquad \theta_0 + \theta_1 x + \theta_2, \qquad \theta_0 + \theta_1 x + \theta_3.$$
+
+A bird's row holds whatever multiplies each coefficient: $(1, x, 0, 0)$, $(1, x, 1, 0)$ or $(1, x, 0, 1)$. The last two columns are the comparisons `group == 1` and `group == 2`, which NumPy turns into zeros and ones.
+
+The baseline gets no column, because the intercept is already its height. Nor can `group` itself be a column, for that would force group 2 to lie twice as far from the baseline as group 1.
+"""
 
 # %% [markdown]
 r"""
@@ -106,6 +128,12 @@ explore.closest_point_of_the_plane()
 r"""
 **Now answer.** Can you make one angle right while the other is not? If you do, can the sum of squares still be lowered?
 
+<details><summary>Answer</summary>
+
+Yes to both. At $\theta_0 = 1.8$ and $\theta_1 = 1.1$ the gap is perpendicular to the ones, but at 115° to $x$. Whenever the gap leans along a column, a small change in that column's coefficient shortens it. Only at $(2, 0.5)$ are both angles right.
+
+</details>
+
 Let us prove what the picture suggests, in any number of dimensions. Suppose that $\hat\theta$ leaves a residual vector
 $\hat u = y - X\hat\theta$ that is **perpendicular to every column** of $X$. For any rival $\theta$, write
 $y - X\theta = \hat u + X(\hat\theta - \theta)$. The second piece is a combination of columns, so it is perpendicular to the first,
@@ -118,17 +146,22 @@ is, and say that $X$ has **full column rank**. The same assumption makes the $p 
 $X^\top X v = 0$, then $\|Xv\|^2 = v^\top X^\top X v = 0$, so $Xv = 0$, and so $v = 0$.
 """
 
+# %% [markdown] passage="least_squares" uses=["design_matrix"] extra=true
+r"""
+**Least squares** picks the $\hat\theta$ that minimises $\|y - X\theta\|^2$. It is the one that leaves the residual vector $y - X\hat\theta$ perpendicular to every column of $X$. We assume **full column rank**: no column is a combination of the others, so that $X^\top X$ is invertible.
+"""
+
 # %% [markdown]
 r"""
 ### Least squares for any design
 
 Write "the residual is perpendicular to every column" as one matrix equation, and solve it for $\hat\theta$. Return $\hat\theta$ as a
-one-dimensional array of length $p$. `X` has shape `(n, p)` and full column rank; use its columns just as they come, whatever their units. `y` has
-shape `(n,)`. Anything in `np.linalg` is allowed.
+one-dimensional array of length $p$. `X` has shape `(n, p)` and full column rank; use its columns just as they come. `y` has
+shape `(n,)`. One test has a column in the billions. `np.linalg.solve` and `inv` cope with that, but `pinv` and `lstsq` do not if you give them `X.T @ X`.
 """
 
 
-# %% exercise="ols"
+# %% exercise="ols" uses=["least_squares"]
 def ols(X, y):
     """The least squares coefficients, one for each column of X."""
     ### BEGIN SOLUTION
@@ -138,12 +171,28 @@ def ols(X, y):
     ### END SOLUTION
 
 
+# %% [markdown] solution="ols"
+r"""
+Entry $j$ of $X^\top v$ is the dot product of column $j$ with $v$. So "perpendicular to every column" is
+
+$$X^\top (y - X\hat\theta) = 0, \qquad \text{that is,} \qquad X^\top X\,\hat\theta = X^\top y.$$
+
+With full column rank, $\hat\theta = (X^\top X)^{-1} X^\top y$, and `np.linalg.solve(X.T @ X, X.T @ y)` is a good answer.
+
+The code below keeps more digits. It factorises $X = QR$, with $Q^\top Q = I$ and $R$ triangular and invertible. The equations become $R^\top R\,\hat\theta = R^\top Q^\top y$, and so $R\,\hat\theta = Q^\top y$, without $X^\top X$ ever being formed.
+"""
+
 # %% [markdown]
 r"""
 Back to the birds, with Adélies as group 0, Chinstraps as 1 and Gentoos as 2. The picture fits your design with your `ols`.
 """
 
-# %%
+# %% [markdown] passage="species" extra=true
+r"""
+The table `penguins` holds measurements of 342 birds of three species. We code Adélies as group 0, Chinstraps as 1 and Gentoos as 2.
+"""
+
+# %% passage="species"
 species_code = (penguins.species == "Chinstrap") + 2 * (penguins.species == "Gentoo")
 
 # %%
@@ -173,6 +222,16 @@ $$E[\varepsilon \mid X] = 0, \qquad \operatorname{Cov}(\varepsilon \mid X) = \si
 The first says that the mean really is $X\theta$. The second says that the errors are uncorrelated and share one variance.
 """
 
+# %% [markdown] passage="estimator" uses=["least_squares"] extra=true
+r"""
+The least squares estimator is a matrix times the outcomes: $\hat\theta = AY$, where $A = (X^\top X)^{-1} X^\top$.
+"""
+
+# %% [markdown] passage="two_assumptions" uses=["design_matrix"] extra=true
+r"""
+We condition on the whole design, and make two assumptions about the errors: $E[\varepsilon \mid X] = 0$ and $\operatorname{Cov}(\varepsilon \mid X) = \sigma^2 I$.
+"""
+
 # %% [markdown]
 r"""
 ### What each step rests on
@@ -194,28 +253,37 @@ Give the reason for each step, as a list of eight letters. A reason may serve tw
 - **(b)** The errors are Normal.
 - **(c)** A matrix times its inverse is the identity.
 - **(d)** The model equation for $Y$.
-- **(e)** Given $X$, the matrix $A$ is fixed, so lesson 06's rules for a linear map of a random vector apply.
+- **(e)** Given $X$, the matrix $A$ is fixed, so the rules for a linear map of a random vector apply.
 - **(f)** The residuals are perpendicular to the columns.
 - **(g)** Transposing a product reverses it, and the inverse of a symmetric matrix is symmetric.
 - **(h)** The errors have conditional mean zero.
 """
 
-# %% exercise="ols_moments_reasons"
+# %% exercise="ols_moments_reasons" uses=["estimator", "two_assumptions"]
 ### BEGIN SOLUTION
 ols_moments_reasons = ["d", "c", "e", "h", "e", "a", "g", "c"]
 ### END SOLUTION
+
+# %% [markdown] solution="ols_moments_reasons"
+r"""
+Steps 1 and 2 use the model (d) and $AX = I$ (c), to write the estimate as the truth plus a linear map of the errors. All the rest is about that map.
+
+For the mean, $A$ comes out because $X$ is given (e), and the first assumption removes what is left (h). For the covariance, $A$ comes out on both sides (e), and the second assumption puts $\sigma^2 I$ in the middle (a). Then we write out $A^\top$ (g), and cancel (c).
+
+So unbiasedness needs only the first assumption, and nothing needs Normal errors.
+"""
 
 # %% [markdown]
 r"""
 ### Repeat the study
 
-A theorem about repeated samples can be watched. Keep `X` fixed. For each of `reps` studies, draw outcomes from the model with
+Keep the design `X` fixed. For each of `reps` studies, draw outcomes from the model with
 coefficients `theta` and independent Normal errors of *standard deviation* `sigma`, and fit them by least squares. Return the
 estimates as an array of shape `(reps, p)`, one study to a row. Draw only from `rng`.
 """
 
 
-# %% exercise="refitted_coefficients"
+# %% exercise="refitted_coefficients" uses=["least_squares"] stretch=true
 def refitted_coefficients(X, theta, sigma, reps, rng):
     """Least squares estimates from reps simulated studies that share the design X."""
     ### BEGIN SOLUTION
@@ -223,6 +291,13 @@ def refitted_coefficients(X, theta, sigma, reps, rng):
     return outcomes @ np.linalg.pinv(X).T
     ### END SOLUTION
 
+
+# %% [markdown] solution="refitted_coefficients"
+r"""
+One study is the mean vector $X\theta$ plus $n$ fresh errors, fitted by least squares. A loop that collects `reps` such fits is a good answer.
+
+But the design never changes, so every study is fitted by the same matrix, $A = (X^\top X)^{-1} X^\top$, which `np.linalg.pinv(X)` computes. With one study's outcomes in each row, the fits are the rows of that table times $A^\top$.
+"""
 
 # %%
 with once_written:
@@ -238,7 +313,15 @@ The covariance of intercept and slope is negative. These $x$ all lie to the righ
 tends to start too low.
 
 The theorem has one flaw: it holds $\sigma^2$, which we do not know. The residuals ought to tell us, once we understand them.
+"""
 
+# %% [markdown] halfway=true
+r"""
+**A good place to stop.** When you return, run the cells above again.
+"""
+
+# %% [markdown]
+r"""
 ## The matrix that puts the hat on
 
 The fitted values are a matrix times the outcomes too:
@@ -254,6 +337,11 @@ $$HX = X (X^\top X)^{-1} X^\top X = X, \qquad H^2 = (HX)(X^\top X)^{-1} X^\top =
 The residuals are what is left, $\hat U = Y - \hat Y = (I - H)Y$. That matrix inherits both properties, and it wipes out the columns:
 
 $$(I - H)^\top = I - H, \qquad (I - H)^2 = I - 2H + H^2 = I - H, \qquad (I - H)X = X - X = 0.$$
+"""
+
+# %% [markdown] passage="hat_matrix" uses=["least_squares"] extra=true
+r"""
+The fitted values are $\hat Y = X\hat\theta = HY$, where $H = X (X^\top X)^{-1} X^\top$ is the **hat matrix**. It is symmetric, with $HX = X$ and $H^2 = H$. The residuals are $\hat U = Y - \hat Y$.
 """
 
 # %% [markdown]
@@ -274,10 +362,20 @@ Let $Y = X\theta + \varepsilon$. Sort these nine expressions into groups that ar
 - **(i)** $\hat U + H\varepsilon$
 """
 
-# %% exercise="hat_matrix_disguises"
+# %% exercise="hat_matrix_disguises" uses=["hat_matrix"]
 ### BEGIN SOLUTION
 hat_matrix_disguises = [{"a", "d", "h"}, {"b", "e"}, {"c", "f"}, {"g", "i"}]
 ### END SOLUTION
+
+# %% [markdown] solution="hat_matrix_disguises"
+r"""
+Since $HX = X$, the fit keeps all of the signal and a part of the noise: $\hat Y = X\theta + H\varepsilon$. The residuals are the other part, $\hat U = (I - H)\,\varepsilon$.
+
+- **The fitted values: (a), (d), (h).** For (a), $H^\top H = H^2 = H$.
+- **The residuals: (b), (e).**
+- **Zero: (c), (f).** Both are $(H - H^2)\,Y$. The fit leaves no residual of its own, and the residuals have nothing left to fit.
+- **The errors: (g), (i).** For (i), $(I - H)\,\varepsilon + H\varepsilon = \varepsilon$.
+"""
 
 # %% [markdown]
 r"""
@@ -291,11 +389,21 @@ Lesson 06 has the tool that we need: if $Y$ has mean $\mu$ and covariance matrix
 $E[Y^\top B Y] = \operatorname{tr}(B\Sigma) + \mu^\top B \mu$.
 """
 
+# %% [markdown] passage="rss" uses=["least_squares"] extra=true
+r"""
+The **residual sum of squares** is $\text{RSS} = \|Y - X\hat\theta\|^2$.
+"""
+
+# %% [markdown] passage="mean_of_a_quadratic_form" extra=true
+r"""
+Recall that if $Y$ has mean $\mu$ and covariance matrix $\Sigma$, and $B$ is a fixed square matrix, then $E[Y^\top B Y] = \operatorname{tr}(B\Sigma) + \mu^\top B \mu$.
+"""
+
 # %% [markdown]
 r"""
 ### The expected sum of squares
 
-Write $M = I - H$. Put steps in order to prove that $E[\text{RSS} \mid X] = \sigma^2 \operatorname{tr}(M)$ under our two assumptions. Two of the
+Write $M = I - H$. Put steps in order to prove that $E[\text{RSS} \mid X] = \sigma^2 \operatorname{tr}(M)$ under the two assumptions. Two of the
 steps are false: leave them out. Answer with a list such as `["a", "b", "c"]`.
 
 - **(a)** That quadratic form has conditional mean $\sigma^2 \operatorname{tr}(M) + \theta^\top X^\top M X \theta$.
@@ -307,22 +415,34 @@ steps are false: leave them out. Answer with a list such as `["a", "b", "c"]`.
 - **(g)** Because $HX = X$, we have $MX\theta = 0$ whatever $\theta$ is.
 """
 
-# %% exercise="expected_rss_proof"
+# %% exercise="expected_rss_proof" uses=["hat_matrix", "two_assumptions", "rss", "mean_of_a_quadratic_form"]
 ### BEGIN SOLUTION
 expected_rss_proof = ["c", "f", "a", "g", "d"]
 ### END SOLUTION
+
+# %% [markdown] solution="expected_rss_proof"
+r"""
+We have a formula for the mean of a quadratic form, so first make RSS into one (c), with a single matrix in the middle (f). The formula, with mean $X\theta$ and covariance $\sigma^2 I$, gives two terms (a). The second holds the unknown $\theta$, but $M$ wipes out the columns of $X$ (g), and so only the first is left (d).
+
+Step (b) is false, since the residuals have covariance $\sigma^2 M$. Step (e) treats a quadratic form as if it were linear, and loses the very term that we want.
+"""
+
+# %% [markdown] passage="expected_rss" uses=["hat_matrix", "two_assumptions", "rss"] extra=true
+r"""
+Under those assumptions, $E[\text{RSS} \mid X] = \sigma^2 \operatorname{tr}(I - H)$.
+"""
 
 # %% [markdown]
 r"""
 ### An unbiased estimate of the variance
 
-Work out $\operatorname{tr}(I - H)$ on paper, with the trace rules of lesson 06. It depends on remarkably little about $X$. Then return
+Work out $\operatorname{tr}(I - H)$ on paper, remembering that $\operatorname{tr}(BC) = \operatorname{tr}(CB)$. It depends on remarkably little about $X$. Then return
 the multiple of RSS that is unbiased for the *variance* $\sigma^2$, as one number. `X` has full column rank and more rows
 than columns.
 """
 
 
-# %% exercise="sigma2_hat"
+# %% exercise="sigma2_hat" uses=["expected_rss"]
 def sigma2_hat(X, y):
     """The unbiased estimate of the error variance."""
     ### BEGIN SOLUTION
@@ -332,6 +452,17 @@ def sigma2_hat(X, y):
     return residuals @ residuals / (n - p)
     ### END SOLUTION
 
+
+# %% [markdown] solution="sigma2_hat"
+r"""
+Move the first factor of $H$ to the back:
+
+$$\operatorname{tr}(H) = \operatorname{tr}\big((X^\top X)^{-1} X^\top X\big) = \operatorname{tr}(I_p) = p.$$
+
+So $\operatorname{tr}(I - H) = n - p$ and $E[\text{RSS} \mid X] = \sigma^2 (n - p)$, which makes $\text{RSS}/(n - p)$ unbiased. Here $p$ is the number of columns of `X`, with any column of ones counted already.
+
+Any route to the residuals will do, such as `y - X @ ols(X, y)`. The code below uses $X = QR$, for which $H = QQ^\top$, and never builds an $n \times n$ matrix.
+"""
 
 # %% [markdown]
 r"""
@@ -348,6 +479,14 @@ r"""
 **Now answer.** With 11 columns, is the unbiased estimate more often above the truth or below it? Then go back to two columns
 and break each assumption in turn. Which failure makes the noise look smaller than it is?
 
+<details><summary>Answer</summary>
+
+Below it, in about 69% of studies. It is right on average only because it is now and then far too large: unbiased does not mean close.
+
+A curved mean inflates the estimate, to about 1.7, since the signal that the line missed is counted as noise. These positively correlated errors shrink it, to about 0.5. They drift together, and the line takes the drift for signal.
+
+</details>
+
 Here is the trace. A matrix can move from the front of a product to the back without changing the trace, so
 
 $$\operatorname{tr}(H) = \operatorname{tr}\big((X^\top X)^{-1} X^\top X\big) = \operatorname{tr}(I_p) = p, \qquad \operatorname{tr}(I - H) = n - p.$$
@@ -358,23 +497,40 @@ the residuals. We need $n > p$: when $n = p$ the fit is perfect, and says nothin
 estimate divided by $n$, and is biased downwards. From here on, $\hat\sigma^2$ means the unbiased one.)
 """
 
+# %% [markdown] passage="unbiased_variance" uses=["two_assumptions", "rss"] extra=true
+r"""
+Under those assumptions, and if $n > p$, the estimate $\hat\sigma^2 = \text{RSS}/(n - p)$ is unbiased for $\sigma^2$. Its divisor is called the **degrees of freedom**.
+"""
+
 # %% [markdown]
 r"""
 ### Is the square root unbiased too
 
 Software reports $\hat\sigma = \sqrt{\hat\sigma^2}$, and a classmate says that it must be unbiased for $\sigma$. Decide whether it is too large on
 average, too small, or right, and prove it without assuming Normal errors. In what case would your classmate be right, and would you
-expect the matter to be more serious for the penguins or for the picture above with 11 columns? Four or five sentences will do.
+expect the matter to be more serious for 342 penguins and 4 columns, or for 12 observations and 11 columns? Four or five sentences will do.
 """
 
-# %% [markdown] exercise="root_of_unbiased_explained"
+# %% [markdown] exercise="root_of_unbiased_explained" uses=["unbiased_variance"] stretch=true
 r"""
 ### BEGIN SOLUTION
 Given $X$, $\operatorname{Var}\hat\sigma = E[\hat\sigma^2] - (E\hat\sigma)^2 = \sigma^2 - (E\hat\sigma)^2$. A variance is never negative, so
 $E\hat\sigma \le \sigma$, and $\hat\sigma$ is too small on average (Jensen's inequality for the concave square root says the same). Equality needs
 $\operatorname{Var}\hat\sigma = 0$, so my classmate is right only if $\hat\sigma$ is the same in every sample. The gap grows with the variability of
-$\hat\sigma$. It is negligible for the penguins, with 338 degrees of freedom, and serious in the picture, with one.
+$\hat\sigma$. It is negligible for the penguins, with 338 degrees of freedom, and serious for the small study, with one.
 ### END SOLUTION
+"""
+
+# %% [markdown] solution="root_of_unbiased_explained"
+r"""
+An expectation passes through a linear function, and a square root is not one. The quickest proof applies $\operatorname{Var} T = E[T^2] - (E[T])^2$ to $T = \hat\sigma$, whose mean square we know. That gives the direction of the bias, and its size as well: $\sigma^2 - (E\hat\sigma)^2$ *is* the variance of $\hat\sigma$.
+
+The other two parts follow from that. There is no bias only if $\hat\sigma$ never varies, and there is much when it varies much, as it does with few degrees of freedom. With Normal errors and one degree of freedom, $E\hat\sigma = \sigma\sqrt{2/\pi}$, about $0.80\,\sigma$.
+"""
+
+# %% [markdown] passage="coefficient_covariance" uses=["least_squares", "two_assumptions"] extra=true
+r"""
+Given $X$, the least squares coefficients have covariance matrix $\sigma^2 (X^\top X)^{-1}$.
 """
 
 # %% [markdown]
@@ -386,13 +542,22 @@ parallel lines in `penguins.bill_depth`, with `species_code` as the groups. Give
 millimetre and to at least four significant figures.
 """
 
-# %% exercise="bill_depth_verdict"
+# %% exercise="bill_depth_verdict" uses=["species", "coefficient_covariance", "parallel_lines_design", "ols", "sigma2_hat"]
 ### BEGIN SOLUTION
 bill_design = parallel_lines_design(penguins.bill_depth, species_code)
 bill_noise = sigma2_hat(bill_design, penguins.mass)
 bill_covariance = bill_noise * np.linalg.inv(bill_design.T @ bill_design)
 bill_depth_verdict = (ols(bill_design, penguins.mass)[1], np.sqrt(bill_covariance[1, 1]))
 ### END SOLUTION
+
+# %% [markdown] solution="bill_depth_verdict"
+r"""
+Build the design and fit it. The slope belongs to the second column, whose index is 1, and it is 256.6 grams per millimetre.
+
+The noise is estimated from $342 - 4 = 338$ degrees of freedom, as $\hat\sigma^2 = 131{,}360$. The coefficients' covariance matrix is estimated by $\hat\sigma^2 (X^\top X)^{-1}$, and the root of its second diagonal entry is 17.56.
+
+Invert first, and take the diagonal afterwards. The inverse is what allows for the overlap between bill depth and species.
+"""
 
 # %% [markdown]
 r"""
@@ -413,7 +578,7 @@ given $X$, and return it as one number. Do not simulate.
 """
 
 
-# %% exercise="expected_sigma2_hat"
+# %% exercise="expected_sigma2_hat" uses=["hat_matrix", "rss", "mean_of_a_quadratic_form"] stretch=true
 def expected_sigma2_hat(X, mu, sd):
     """The mean of RSS / (n - p) when outcome i has mean mu[i] and standard deviation sd[i]."""
     ### BEGIN SOLUTION
@@ -422,6 +587,15 @@ def expected_sigma2_hat(X, mu, sd):
     return (np.diag(M) @ sd**2 + mu @ M @ mu) / (n - p)
     ### END SOLUTION
 
+
+# %% [markdown] solution="expected_sigma2_hat"
+r"""
+With $M = I - H$, the identity $\text{RSS} = Y^\top M Y$ is algebra, and needs no assumption. What has changed is $Y$: its mean is now any $\mu$, and its covariance matrix $\Sigma$ is diagonal, with entries $s_i^2$. So $\operatorname{tr}(M\Sigma) = \sum_i M_{ii}\,s_i^2$, and
+
+$$E[\hat\sigma^2 \mid X] = \frac{\sum_i M_{ii}\,s_i^2 + \mu^\top M \mu}{n - p}.$$
+
+The $M_{ii}$ are not negative, and add up to $n - p$, so the first part is a weighted average of the variances. The second has $\mu^\top M \mu = \|M\mu\|^2$, the RSS that the true means would leave with no noise at all. A wrong mean can only inflate the estimate.
+"""
 
 # %% [markdown]
 r"""
@@ -450,7 +624,7 @@ innocent ones. The error is the kindest, since it cannot be mistaken for an answ
 r"""
 ### What a duplicate destroys
 
-Which of these are true, in exact arithmetic? Give all that are, as a set such as `{"a", "b"}`.
+Penguins' mass is fitted by least squares to an intercept, bill depth, and indicators for two of three species. Which of these are true, in exact arithmetic? Give all that are, as a set such as `{"a", "b"}`.
 
 - **(a)** With bill depth entered twice, no $\theta$ minimises the sum of squares.
 - **(b)** With bill depth entered twice, all minimisers give the same fitted values.
@@ -460,10 +634,19 @@ Which of these are true, in exact arithmetic? Give all that are, as a set such a
 - **(f)** Giving the second copy in inches fails in the same way.
 """
 
-# %% exercise="duplicated_column"
+# %% exercise="duplicated_column" uses=["indicators", "least_squares"]
 ### BEGIN SOLUTION
 duplicated_column = {"b", "d", "f"}
 ### END SOLUTION
+
+# %% [markdown] solution="duplicated_column"
+r"""
+A copy adds no new direction, so the column space is unchanged, and it still has one closest point. So **(a)** fails and **(b)** holds.
+
+What is lost is a unique way to reach that point. The fit depends on the two coefficients only through their sum, which must be the old slope, so **(d)** holds. Every new bird has the two columns equal too, so **(c)** fails.
+
+The same happens whenever one column is a combination of others. A copy in inches is a multiple, so **(f)** holds. Three species' indicators add up to the column of ones, so **(e)** fails.
+"""
 
 # %% [markdown]
 r"""
@@ -524,7 +707,7 @@ discards it, and gets even the sign wrong, without a word of warning. Use the in
 | $\hat\theta = (X^\top X)^{-1} X^\top Y$ is the only minimiser | full column rank |
 | $E\hat\theta = \theta$ | $E[\varepsilon \mid X] = 0$ |
 | $\operatorname{Cov}\hat\theta = \sigma^2 (X^\top X)^{-1}$ | $\operatorname{Cov}(\varepsilon \mid X) = \sigma^2 I$ |
-| $\hat\sigma^2 = \text{RSS}/(n - p)$ is unbiased, though $\hat\sigma$ is not | $n > p$ |
+| $\hat\sigma^2 = \text{RSS}/(n - p)$ is unbiased | $n > p$ |
 
 - None of this needs Normal errors.
 - A coefficient means nothing apart from the other columns. Adding one can change its sign.

@@ -70,7 +70,7 @@ def test_quoted_figures():
     sets = [anscombe.where(anscombe.set == number) for number in range(1, 5)]
     for phrase in [
         f"heights of {n} grown children",
-        f"stand in {columns} columns",
+        f"fall into {columns} **groups**",
         f"With {n / columns:.0f}, about Galton's average",
         f"about {signal.var() / galton.child.var():.0%} of the variance",
         f"from {galton.child.std():.2f} to {np.std(galton.child - signal):.2f}",
