@@ -24,7 +24,7 @@ Click the cell below and press **Shift+Enter** to run it. Every lesson starts wi
 # %%
 import numpy as np
 
-from reglab import check, explore, hint, progress
+from reglab import check, explore, hint, progress, solution
 
 # %% [markdown]
 r"""
@@ -207,7 +207,7 @@ progress()
 
 # %% [markdown]
 r"""
-To see whether a lesson has stuck, `practice("02")` makes a fresh problem on it, with new numbers each time. The [review notebook](review.ipynb) shows how, and mixes problems from the whole course.
+To see whether a lesson has stuck, `practice("02")` makes a fresh problem on it, with new numbers each time. The review notebook, `review.ipynb`, shows how, and mixes problems from the whole course.
 """
 
 # %% [markdown]

@@ -35,7 +35,7 @@ say what it does not tell you. We need conditional expectation and no model at a
 import numpy as np
 import sympy as sp
 
-from reglab import check, data, explore, hint, once_written, progress
+from reglab import check, data, explore, hint, once_written, progress, solution
 
 galton = data.galton()
 galton

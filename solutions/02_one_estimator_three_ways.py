@@ -35,7 +35,7 @@ import numpy as np
 import sympy as sp
 from scipy import optimize, stats
 
-from reglab import check, data, explore, hint, once_written, progress
+from reglab import check, data, explore, hint, once_written, progress, solution
 
 hubble = data.hubble()
 hubble

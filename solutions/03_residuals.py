@@ -35,7 +35,7 @@ one quantity under several names, and read a residual plot. Allow about 70 minut
 import numpy as np
 import sympy as sp
 
-from reglab import check, data, explore, hint, once_written, progress
+from reglab import check, data, explore, hint, once_written, progress, solution
 
 hubble = data.hubble()
 

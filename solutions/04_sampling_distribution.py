@@ -34,7 +34,7 @@ both by simulation, and show in what sense no estimator does better. Allow about
 import numpy as np
 import sympy as sp
 
-from reglab import check, data, explore, hint, once_written, progress
+from reglab import check, data, explore, hint, once_written, progress, solution
 
 hubble = data.hubble()
 

@@ -36,7 +36,7 @@ when it is passed off as a discovery. Allow about 85 minutes, and 25 more for th
 import numpy as np
 import sympy as sp
 
-from reglab import check, data, explore, hint, once_written, progress
+from reglab import check, data, explore, hint, once_written, progress, solution
 
 galton = data.galton()
 galton

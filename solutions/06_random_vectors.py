@@ -33,7 +33,7 @@ a cloud of any covariance, and find the expected value of any sum of squares. Th
 import numpy as np
 import sympy as sp
 
-from reglab import check, data, explore, hint, once_written, progress
+from reglab import check, data, explore, hint, once_written, progress, solution
 
 penguins = data.penguins()
 gentoo = penguins.where(penguins.species == "Gentoo")

@@ -34,7 +34,7 @@ and recognise the two ways in which the computation breaks. Allow about 80 minut
 # %%
 import numpy as np
 
-from reglab import check, data, explore, hint, once_written, progress
+from reglab import check, data, explore, hint, once_written, progress, solution
 
 penguins = data.penguins()
 penguins
