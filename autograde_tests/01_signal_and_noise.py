@@ -87,6 +87,11 @@ conditional_means = Function(
             "You divided each group's total by the size of the whole population. How many members are in that group?",
             lambda x, y: (x[:, None] == x) @ y / len(y),
         ),
+        Mistake(
+            "only_the_first_group",
+            "Only one group has been filled in. Is your `return` inside the loop?",
+            lambda x, y: np.where(x == x.min(), column_means(x, y), 0),
+        ),
     ],
     alternatives=[lambda x, y: [np.mean(y[x == value]) for value in x], means_by_counting],
     why=r"$\mu(X)$ varies from child to child, so it has a variance of its own. That will be our signal.",

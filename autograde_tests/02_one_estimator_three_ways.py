@@ -350,6 +350,17 @@ hubble_age = Number(
             "That is the time in Mpc per km/s. Turn it into seconds, and then into billions of years.",
             lambda: 1 / SLOPE,
         ),
+        Mistake("age_in_seconds", "That is in seconds. Give it in billions of years.", lambda: 3.086e19 / SLOPE),
+        Mistake(
+            "age_in_millions_of_years",
+            "That is in millions of years. Give it in billions.",
+            lambda: 1e3 * BILLION_YEARS / SLOPE,
+        ),
+        Mistake(
+            "age_in_billions_of_seconds",
+            "That is in billions of seconds. Turn the seconds into years.",
+            lambda: 3.086e10 / SLOPE,
+        ),
     ],
     why="A slope has units, and this one is the reciprocal of a time.",
     hints=[

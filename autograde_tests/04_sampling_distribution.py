@@ -118,6 +118,11 @@ bent_mean_bias = Formula(
             r"That is the bias of $\bar Y / \bar x$. Least squares weights each $\mu(x_i)$ by its $x_i$.",
             lambda theta, gamma, n: gamma * (2 * n + 1) / (3 * n),
         ),
+        Mistake(
+            "mean_on_an_unscaled_design",
+            r"That is the slope's mean for $x_i = i$. Here $x_i = i/n$, and a bias is measured from $\theta$.",
+            lambda theta, gamma, n: theta + n * noiseless_slope(0, gamma, n),
+        ),
     ],
     alternatives=[
         lambda theta, gamma, n: gamma * (n**2 * (n + 1) ** 2 / 4) / (n * (n + 1) * (2 * n + 1) / 6) / n,
@@ -361,13 +366,19 @@ naive_error_bar_share = Simulation(
         ),
         Mistake(
             "checked_against_the_estimate",
-            "Every error bar succeeds. A bar always contains its own centre: does it contain the true slope?",
+            "Every error bar succeeds, so your test is always true. It must ask whether the true slope is above "
+            "the lower end **and** below the upper one.",
             share_within(lambda x, sd: np.inf),
         ),
         Mistake(
             "checked_one_side",
             "You seem to count misses on one side only. An error bar can be too high or too low.",
             lambda x, theta, sd, reps, rng: np.mean(slopes(x, theta, sd, reps, rng) - theta < 2 * claimed_error(x, sd)),
+        ),
+        Mistake(
+            "one_standard_error",
+            "Your error bar seems to reach one standard error to each side. Hers reaches two.",
+            share_within(claimed_error),
         ),
     ],
     alternatives=[

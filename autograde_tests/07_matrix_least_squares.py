@@ -329,6 +329,13 @@ def rss_over(divisor):
 
 unbiased_variance = rss_over(lambda n, p: n - p)
 
+
+def one_minus_hat(X):
+    return 1 - X @ np.linalg.pinv(X)
+
+
+ONE_FOR_IDENTITY = "`1 - H` takes every entry of $H$ from 1. The identity matrix has ones only on its diagonal."
+
 sigma2_hat = Function(
     inputs=regression,
     reference=unbiased_variance,
@@ -383,6 +390,21 @@ sigma2_hat = Function(
             "You used the length of the residual vector. RSS is its squared length.",
             lambda X, y: np.sqrt(rss(X, y)) / (len(y) - X.shape[1]),
         ),
+        Mistake(
+            "divisor_without_brackets",
+            "You divided by $n$, and then subtracted $p$. A difference in a denominator needs brackets.",
+            lambda X, y: rss(X, y) / len(y) - X.shape[1],
+        ),
+        Mistake(
+            "one_for_the_identity",
+            ONE_FOR_IDENTITY,
+            lambda X, y: np.sum((one_minus_hat(X) @ y) ** 2) / (len(y) - X.shape[1]),
+        ),
+        Mistake(
+            "one_for_the_identity_in_the_form",
+            ONE_FOR_IDENTITY,
+            lambda X, y: y @ one_minus_hat(X) @ y / (len(y) - X.shape[1]),
+        ),
     ],
     alternatives=[
         lambda X, y: y @ (np.eye(len(y)) - X @ np.linalg.pinv(X)) @ y / (len(y) - X.shape[1]),
@@ -410,6 +432,12 @@ NOISE = unbiased_variance(BILLS, penguins.mass)
 # What the other columns cannot explain of bill depth is all that the slope has to go on.
 SPREAD = rss(BILLS[:, [0, 2, 3]], penguins.bill_depth)
 ONE_LINE = BILLS[:, :2]
+
+
+def row_of_the_table(column):
+    spread = rss(np.delete(BILLS, column, axis=1), BILLS[:, column])
+    return fit(BILLS, penguins.mass)[column], np.sqrt(NOISE / spread)
+
 
 bill_depth_verdict = Number(
     reference=lambda: (SLOPE, np.sqrt(NOISE / SPREAD)),
@@ -454,6 +482,21 @@ bill_depth_verdict = Number(
             "divided_by_root_n_again",
             r"You divided by $\sqrt n$, as for a sample mean. The number of birds is already inside $X^\top X$.",
             lambda: (SLOPE, np.sqrt(NOISE / SPREAD / len(BILLS))),
+        ),
+        Mistake(
+            "counted_from_one",
+            "Those belong to the third column, the Chinstraps' indicator. Python counts from zero.",
+            lambda: row_of_the_table(2),
+        ),
+        Mistake(
+            "intercept_for_slope",
+            "Those belong to the first column, the intercept. Which column holds the bill depths?",
+            lambda: row_of_the_table(0),
+        ),
+        Mistake(
+            "noise_for_standard_error",
+            r"Your second number is $\hat\sigma$, the spread of one bird's mass. The slope's needs the design too.",
+            lambda: (SLOPE, np.sqrt(NOISE)),
         ),
     ],
     why="Design, fit, noise and covariance: this is what a regression program does for each row of its table.",
@@ -526,6 +569,16 @@ expected_sigma2_hat = Function(
             "divided_only_the_mean_term",
             "The divisor $n - p$ applies to both terms. Check your brackets.",
             lambda X, mu, sd: expected_squares(X, mu, sd) @ [len(X) - X.shape[1], 1],
+        ),
+        Mistake(
+            "one_for_the_identity",
+            ONE_FOR_IDENTITY,
+            lambda X, mu, sd: (np.diag(one_minus_hat(X)) @ sd**2 + mu @ one_minus_hat(X) @ mu) / (len(X) - X.shape[1]),
+        ),
+        Mistake(
+            "divisor_without_brackets",
+            "You divided by $n$, and then subtracted $p$. A difference in a denominator needs brackets.",
+            lambda X, mu, sd: expected_squares(X, mu, sd).sum() * (1 - X.shape[1] / len(X)) - X.shape[1],
         ),
     ],
     alternatives=[

@@ -636,6 +636,7 @@ that as signal. Could Galton's 22% be luck? A simulation will tell us.
 
 # %%
 def gaps_by_luck(size, reps, rng):
+    """The gap between two groups' means, in each of reps samples of pure noise."""
     gaps = []
     for _ in range(reps):
         heights = rng.standard_normal((2, size))  # one sample, with a row for each group

@@ -677,6 +677,7 @@ longley_design = np.column_stack([np.ones(16), *money, *people, longley.year])
 
 
 def report_digits(route, theta):
+    """Print the price index's coefficient, and how many of its digits are right."""
     error = abs(theta[1] / 15.0618722713733 - 1)  # NIST's certified value
     print(f"{route:18} {theta[1]:18.13f} {np.clip(-np.log10(error + 1e-16), 0, 15):5.1f} digits")
 
