@@ -168,6 +168,12 @@ line_leverage = Formula(
             lambda x, x_bar, v, n: leverage_by_matrices(x, -x_bar, v, n),
         ),
         Mistake(
+            "variance_left_out_of_the_denominator",
+            "You multiplied by $v$, so a wider spread would make the line less steady. Python reads `a / b * c` as "
+            "`(a / b) * c`.",
+            lambda x, x_bar, v, n: leverage_by_matrices(x, x_bar, 1 / v, n),
+        ),
+        Mistake(
             "variance_squared",
             "You squared $v$, which is a variance already. Leverage should not depend on the predictor's units.",
             lambda x, x_bar, v, n: leverage_by_matrices(x, x_bar, v**2, n),
@@ -407,6 +413,13 @@ def catches(margin=lambda sigma, h: Z * sigma * h**0.5, targets=lambda mean, fit
     return shares
 
 
+def new_outcome_tested_only_after_a_miss(X, theta, sigma, x_new, reps, rng):
+    spread = np.sqrt(leverage_at(X, x_new))
+    error, noise = rng.normal(0, spread, reps), rng.standard_normal(reps)
+    holds_mean = abs(error) <= Z * spread
+    return holds_mean.mean(), np.mean(~holds_mean & (abs(error - noise) <= Z * spread))
+
+
 def one_study_at_a_time(X, theta, sigma, x_new, reps, rng):
     solver, margin = np.linalg.inv(X.T @ X) @ X.T, Z * sigma * np.sqrt(leverage_at(X, x_new))
     mean, hits = x_new @ theta, np.zeros(2)
@@ -450,6 +463,12 @@ mean_band_catches = Simulation(
             "new_outcome_drawn_from_the_fit",
             "Your new outcome scatters about the fitted value. A new bird knows nothing of your fit: use `theta`.",
             catches(targets=lambda mean, fit, noise: (mean, fit + noise)),
+        ),
+        Mistake(
+            "second_share_too_small",
+            "Your first share is right, but the second is tiny. Is the new outcome tested in every study, or only in "
+            "those where the mean was missed?",
+            new_outcome_tested_only_after_a_miss,
         ),
     ],
     alternatives=[catches(), one_study_at_a_time],

@@ -59,10 +59,30 @@ hubble_age_error = Number(
             "That is the variance of the age. The question asks for its standard error.",
             lambda: (AGE_SLOPE * 42) ** 2,
         ),
+        Mistake(
+            "units_not_converted",
+            "That is the standard error of $1/\\theta$ in Hubble's own units. Turn it into billions of years.",
+            lambda: 42 / 424**2,
+        ),
+        Mistake(
+            "error_in_seconds",
+            "That is the standard error in seconds. Give it in billions of years.",
+            lambda: abs(AGE_SLOPE) * 42 * 3.156e16,
+        ),
+        Mistake(
+            "error_in_years",
+            "That is the standard error in years. Give it in billions of years.",
+            lambda: abs(AGE_SLOPE) * 42 * 1e9,
+        ),
+        Mistake(
+            "relative_error",
+            "That is the error as a share of the age. Give it in billions of years.",
+            lambda: 42 / 424,
+        ),
     ],
     why="A 10% error in the slope has become a 10% error in the age, with no new data and no simulation.",
     hints=[
-        r"Differentiate $978/\theta$. How many billion years does the age move for each unit of slope, near 424?",
+        r"In billions of years the age is $c/\theta$. Find $c$. How far does the age move for each unit of slope?",
         "If $T$ has standard deviation $s$, what is the standard deviation of $a + bT$?",
     ],
 )

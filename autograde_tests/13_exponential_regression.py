@@ -462,6 +462,11 @@ tenfold_factor_interval = Number(
             lambda: np.exp(10 * ENDS),
         ),
         Mistake(
+            "share_lost_for_factor",
+            "That is the share of survival that is lost. The factor is the share that is left.",
+            lambda: 1 - np.exp(ENDS[::-1]),
+        ),
+        Mistake(
             "factor_upside_down",
             "That is the factor for a count ten times lower.",
             lambda: np.exp(-ENDS[::-1]),

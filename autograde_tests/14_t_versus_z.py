@@ -316,6 +316,11 @@ extra_sleep_interval = Number(
             lambda: student_interval(-GAINS, 0.95),
         ),
         Mistake(
+            "minutes_for_hours",
+            "Those are minutes. Give the interval in hours, as the data are.",
+            lambda: 60 * student_interval(GAINS, 0.95),
+        ),
+        Mistake(
             "second_drug_alone",
             "That compares drug 2 with taking nothing. The question compares it with drug 1.",
             lambda: student_interval(sleep.drug2, 0.95),

@@ -3,6 +3,7 @@
 #   lesson:
 #     summary: How to model an outcome that is yes or no, and what 23 flights said about launching in the cold
 #     minutes: 85
+#     stretch_minutes: 15
 #     needs: ["02", "07"]
 #     topics:
 #       binary outcome, why a line fails: Why a line will not do
@@ -27,7 +28,7 @@ Boosters had been recovered and inspected after 23 earlier flights. **What did t
 damage at 31 °F?** The outcome is no longer a velocity or a mass. It is a yes or a no, and our straight lines are not ready for it.
 
 By the end you will be able to build a regression for a probability, write its likelihood so that a computer can evaluate
-it, read its coefficients, and turn its predictions into decisions. Allow about 85 minutes.
+it, read its coefficients, and turn its predictions into decisions. Allow about 85 minutes, and 15 more for the stretch exercises.
 """
 
 # %%
@@ -35,7 +36,7 @@ import numpy as np
 import sympy as sp
 from scipy import optimize, stats
 
-from reglab import check, data, explore, hint, once_written, progress
+from reglab import check, data, explore, hint, once_written, progress, solution
 
 challenger = data.challenger()
 challenger
@@ -70,6 +71,17 @@ line_fit = np.linalg.lstsq(challenger_design, challenger.any_distress)[0]
 for degrees in (81, 65, 31):
     print(f"At {degrees} °F the line gives {line_fit @ [1, degrees]:.2f}")
 
+# %% [markdown] passage="flights" extra=true
+r"""
+**The flights.** Before the space shuttle *Challenger* was lost, on a morning with a forecast of 31 °F, the O-ring seals of 23 flights had been inspected. The array `challenger.any_distress` holds a 1 for each flight whose seals showed *distress*
+(erosion or soot) and a 0 for the rest, and `challenger.temperature` holds the temperatures at launch, in °F.
+"""
+
+# %% [markdown] passage="binary_mean" extra=true
+r"""
+**A yes or a no.** When an outcome $Y$ is 0 or 1, its conditional mean is a probability, which we write $\pi(x) = P(Y = 1 \mid X = x)$. One could try to fit a straight line to it by least squares.
+"""
+
 # %% [markdown]
 r"""
 ### What is wrong with the line
@@ -84,10 +96,21 @@ $\operatorname{Var}(Y \mid X = x)$ before you decide, using $Y^2 = Y$. Give all 
 - **(e)** The regression error $U = Y - \pi(X)$ no longer has conditional mean zero.
 """
 
-# %% exercise="line_for_binary_outcome"
+# %% exercise="line_for_binary_outcome" uses=["binary_mean"]
 ### BEGIN SOLUTION
 line_for_binary_outcome = {"b", "d"}
 ### END SOLUTION
+
+# %% [markdown] solution="line_for_binary_outcome"
+r"""
+Since $Y^2 = Y$, the conditional variance is $E[Y^2 \mid X = x] - \pi(x)^2 = \pi(x)\,(1 - \pi(x))$.
+
+- **(b) is true.** A sloping line takes every real value, and a probability cannot.
+- **(d) is true.** The variance is $1/4$ at even chances and falls to zero at either end, so no single $\sigma^2$ will serve.
+- **(a) is false.** Least squares is a criterion, and can be minimised for any numbers. Normality came in only when we wanted exact laws.
+- **(c) is false.** A mean need not be a possible value: a fair coin's is $1/2$.
+- **(e) is false.** $E[Y - \pi(X) \mid X] = \pi(X) - \pi(X) = 0$. That follows from the definition of a conditional mean, whatever values $Y$ takes.
+"""
 
 # %% [markdown]
 r"""
@@ -105,6 +128,11 @@ $$\operatorname{logit}(\pi) = \log \frac{\pi}{1 - \pi}.$$
 Even chances have logit 0, and swapping an event for its opposite only changes the sign.
 """
 
+# %% [markdown] passage="odds" extra=true
+r"""
+**Odds.** An event of probability $\pi$ has *odds* $\pi/(1 - \pi)$. Their natural logarithm is the *log-odds*, $\operatorname{logit}(\pi)$. The function that takes log-odds $\eta$ back to a probability is the *logistic function*.
+"""
+
 # %% [markdown]
 r"""
 ### The odds before looking at the thermometer
@@ -113,10 +141,19 @@ Ignore temperature, and estimate the probability of distress by the share of the
 what are the log-odds? Give them as a pair in that order, to at least three significant figures.
 """
 
-# %% exercise="overall_distress_odds"
+# %% exercise="overall_distress_odds" uses=["flights", "odds"]
 ### BEGIN SOLUTION
 overall_distress_odds = (7 / 16, np.log(7 / 16))
 ### END SOLUTION
+
+# %% [markdown] solution="overall_distress_odds"
+r"""
+Seven of the 23 flights had distress, so the estimated probability is $7/23$. The odds set the event against its opposite, and the 23 cancels:
+
+$$\frac{7/23}{16/23} = \frac{7}{16} = 0.4375, \qquad \log\frac{7}{16} = -0.8267.$$
+
+As a check, an event that is less likely than not must have odds below 1, and so negative log-odds.
+"""
 
 # %% [markdown]
 r"""
@@ -139,13 +176,24 @@ array of probabilities of the same shape. The result must be right, and never `n
 may sound absurd, but a search for the best fit can wander there. (An overflow warning is forgiven if the value is right.)
 """
 
-# %% exercise="logistic"
+# %% exercise="logistic" uses=["odds"]
 def logistic(eta):
     """The probabilities whose log-odds are eta."""
     ### BEGIN SOLUTION
     small = np.exp(-np.abs(eta))
     return np.where(eta >= 0, 1, small) / (1 + small)
     ### END SOLUTION
+
+# %% [markdown] solution="logistic"
+r"""
+Exponentiate, to get $\pi/(1 - \pi) = e^\eta$. Multiply out and gather the terms in $\pi$, to get $\pi\,(1 + e^\eta) = e^\eta$. So
+
+$$\pi = \frac{e^\eta}{1 + e^\eta} = \frac{1}{1 + e^{-\eta}}.$$
+
+The two forms are equal on paper and not on a computer. At $\eta = 800$ the first overflows to infinity over infinity, which is `nan`. The second overflows at $\eta = -800$, but one over infinity is 0, which is right; so `1 / (1 + np.exp(-eta))` passes, with a warning.
+
+The code below avoids even the warning. It uses the second form where $\eta \ge 0$ and the first elsewhere, so the only exponential that it needs is $e^{-\lvert\eta\rvert}$, which never exceeds 1.
+"""
 
 # %% [markdown]
 r"""
@@ -165,6 +213,16 @@ probability $1 - \pi$, and saying 0 is wrong with probability $\pi$. To be wrong
 At exactly $\pi = 1/2$ the two guesses are equally good, so we need a convention: in this course **a tie is called 1**.
 """
 
+# %% [markdown] passage="logistic_model" uses=["odds"] extra=true
+r"""
+**Logistic regression.** Write $x_i$ for row $i$ of a design matrix $X$. Given all the predictors, the outcomes $Y_i$ are independent, and each is 1 with probability $\pi_i$ and 0 otherwise, where $\operatorname{logit}(\pi_i) = \eta_i = x_i\theta$.
+"""
+
+# %% [markdown] passage="half_rule" uses=["logistic_model"] extra=true
+r"""
+The **0.5 rule** predicts the more probable outcome. At exactly $\pi_i = 1/2$, a tie is called 1.
+"""
+
 # %% [markdown]
 r"""
 ### Yes or no
@@ -173,12 +231,19 @@ Apply the 0.5 rule to each row of `X`, an $n \times p$ design matrix that alread
 $n$ zeros and ones (`False` and `True` will do). Can you manage without computing a single exponential?
 """
 
-# %% exercise="half_rule_classes"
+# %% exercise="half_rule_classes" uses=["half_rule"]
 def half_rule_classes(X, theta):
     """The more probable outcome for each row, with a tie called 1."""
     ### BEGIN SOLUTION
     return (X @ theta >= 0).astype(int)
     ### END SOLUTION
+
+# %% [markdown] solution="half_rule_classes"
+r"""
+The logit is increasing, and $\operatorname{logit}(1/2) = 0$. So $\pi_i \ge 1/2$ exactly when $\eta_i \ge 0$, and we can decide on the scale of the log-odds without ever leaving it. The product `X @ theta` gives every $\eta_i$ at once, and `>=`, where `>` would not, calls a tie 1.
+
+The boundary between the two predictions is the set where $x\theta = 0$. With one predictor that is a point, and with two it is a straight line, although the probability itself is curved.
+"""
 
 # %% [markdown]
 r"""
@@ -211,10 +276,21 @@ Give the main reason for each step, as a list of five letters such as `["a", "b"
 - **(g)** An outcome is 0 or 1, and the expression is right in both cases.
 """
 
-# %% exercise="bernoulli_likelihood_reasons"
+# %% exercise="bernoulli_likelihood_reasons" uses=["logistic_model"]
 ### BEGIN SOLUTION
 bernoulli_likelihood_reasons = ["e", "g", "c", "a", "d"]
 ### END SOLUTION
+
+# %% [markdown] solution="bernoulli_likelihood_reasons"
+r"""
+1. **(e)** A joint probability is the product of the separate ones when the outcomes are independent.
+2. **(g)** At $y_i = 1$ the factor is $\pi_i$, and at $y_i = 0$ it is $1 - \pi_i$. The exponents are only a switch.
+3. **(c)** The logarithm of a factor is $y_i\log\pi_i + (1 - y_i)\log(1 - \pi_i)$. Gather the two terms that hold $y_i$.
+4. **(a)** The multiplier of $y_i$ is the log-odds, which the model says is $\eta_i$. No earlier line used the link.
+5. **(d)** The odds are $e^{\eta_i}$, so $1 + e^{\eta_i} = 1/(1 - \pi_i)$. Take logarithms.
+
+Reason (b) is false, since each outcome has its own $\pi_i$. Reason (f) is a fair move, but nothing was dropped: every line is an equality.
+"""
 
 # %% [markdown]
 r"""
@@ -226,22 +302,38 @@ is right, so the term should be $\log 1 = 0$, to hundreds of decimal places. Wat
 with np.errstate(all="ignore"):
     print(1 * 800.0 - np.log(1 + np.exp(800.0)))
 
+# %% [markdown] passage="log_likelihood" uses=["logistic_model"] extra=true
+r"""
+The log-likelihood of a logistic regression is $\ell(\theta) = \sum_i \big[y_i\eta_i - \log(1 + e^{\eta_i})\big]$. Typed as it stands, it overflows when some $\eta_i$ is large, and gives $-\infty$ for a prediction that was all but perfect.
+"""
+
 # %% [markdown]
 r"""
 ### A log-likelihood that survives
 
-The computer has given the worst possible score to a perfect prediction. Write $\ell(\theta)$, as one number, so that this cannot happen: it must stay
+Write $\ell(\theta)$, as one number, so that a perfect prediction cannot get the worst possible score. It must stay
 finite and right when the model predicts an outcome correctly with log-odds in the thousands, of either sign. `X` has its column of ones, and `y` holds zeros and ones.
 Terms free of $\theta$ do not matter.
 """
 
-# %% exercise="logistic_log_likelihood"
+# %% exercise="logistic_log_likelihood" uses=["log_likelihood"]
 def logistic_log_likelihood(X, y, theta):
     """The log-likelihood of a logistic regression, safe from overflow."""
     ### BEGIN SOLUTION
     eta = X @ theta
     return np.sum(y * eta - np.logaddexp(0, eta))
     ### END SOLUTION
+
+# %% [markdown] solution="logistic_log_likelihood"
+r"""
+The number that we want, $\log(1 + e^\eta)$, is modest: for large $\eta$ it is almost exactly $\eta$. Only the step on the way to it is huge. So take the larger of the two terms out as a factor before taking the logarithm:
+
+$$\log(1 + e^\eta) = \max(\eta, 0) + \log\big(1 + e^{-\lvert\eta\rvert}\big).$$
+
+Now the exponent is never positive. NumPy's `np.logaddexp(a, b)` computes $\log(e^a + e^b)$ with this care, and $1 = e^0$.
+
+Going by way of the probabilities fails sooner. At $\eta = 40$ the probability already rounds to 1, and the term $(1 - y)\log(1 - \pi)$ becomes $0 \times \log 0$, which is `nan`.
+"""
 
 # %% [markdown]
 r"""
@@ -260,6 +352,16 @@ r"""
 **Now answer.** Get each log-likelihood above $-10.2$, one at a time. Do the two curves want the same slope? When they are both at their best, could you tell them apart?
 And which single flight protests most as you make a curve steeper?
 
+<details><summary>Answer</summary>
+
+Both want a probability of one half near 65 °F, but the logit wants a slope of about $-0.23$ and the probit about $-0.14$. At their best, the two curves are almost the same, and so are their log-likelihoods. The protest comes from the flight that had
+distress at 75 °F. A steep curve calls that outcome nearly impossible, and the logarithm of a tiny probability outweighs everything gained on the other flights. A sheer cliff would score $-\infty$.
+
+</details>
+"""
+
+# %% [markdown]
+r"""
 A blind search can finish the job, using your function.
 """
 
@@ -269,11 +371,19 @@ with once_written:
     search = optimize.minimize(lambda theta: -logistic_log_likelihood(X, y, theta), [10, -0.15])
     print(f"intercept {search.x[0]:.2f}   slope {search.x[1]:.4f}   maximum {-search.fun:.2f}")
 
+# %% [markdown] halfway=true
+r"""
+**A good place to stop.** The curve is fitted, and it remains to read it. When you return, run the cells above again.
+"""
+
 # %% [markdown]
 r"""
 You should see $\hat\theta = (15.04, -0.2322)$. If you look up the well-known analysis by Dalal, Fowlkes and Hoadley you will find $(5.085, -0.1156)$, and
 neither is a slip. They counted how many of a flight's six rings were distressed, so their $\pi$ is the chance for *one ring*. Ours is the chance that a *flight* has any distress.
+"""
 
+# %% [markdown]
+r"""
 ## What the slope means
 
 In a linear model the slope is the change in the mean for one unit of $x$. Here it is the change in the *log-odds*. Move $x$ by $d$, hold any other predictors fixed,
@@ -293,22 +403,43 @@ explore.one_step_three_scales(logistic)
 r"""
 **Now answer.** Which numbers in the caption stay put as you slide the temperature? Newspapers often report an odds ratio as "so many times as likely", which
 describes a ratio of probabilities, or **risk ratio**. At which end of the scale would they be nearly right, and why?
+
+<details><summary>Answer</summary>
+
+The rise in the log-odds and the factor for the odds stay put. The change in the probability does not: four degrees add 0.04 at 80 °F, 0.23 at 67 °F and 0.04 at 54 °F. The newspapers are nearly right at the warm end, where distress is rare. There $1 - \pi$ is close to 1, so odds and
+probability are almost the same number: from 80 °F the two factors are 2.53 and 2.43. From 54 °F they are 2.53 and 1.05, for a probability of 0.92 has no room to double.
+
+</details>
 """
 
 # %% [markdown]
 r"""
 ### Ten degrees colder
 
-A launch planned for a day of 70 °F takes place at 60 °F instead. Use our fit, $\hat\theta = (15.04, -0.2322)$. By what factor are the *odds* of distress multiplied, and by what factor is
+A launch planned for a day of 70 °F takes place at 60 °F instead. Use the logistic fit of distress on temperature, $\hat\theta = (15.04, -0.2322)$. By what factor are the *odds* of distress multiplied, and by what factor is
 the *probability* multiplied? Give the pair in that order, to at least three significant figures.
 """
 
-# %% exercise="ten_degrees_colder"
+# %% exercise="ten_degrees_colder" uses=["flights", "logistic_model"]
 ### BEGIN SOLUTION
 odds_at_70, odds_at_60 = np.exp(15.04 - 0.2322 * np.array([70, 60]))
 risk_at_70, risk_at_60 = odds_at_70 / (1 + odds_at_70), odds_at_60 / (1 + odds_at_60)
 ten_degrees_colder = (odds_at_60 / odds_at_70, risk_at_60 / risk_at_70)
 ### END SOLUTION
+
+# %% [markdown] solution="ten_degrees_colder"
+r"""
+The log-odds change by $(-0.2322)(-10) = 2.322$, so the odds are multiplied by $e^{2.322} = 10.2$. The intercept and the starting temperature cancel.
+
+For the probability nothing cancels, and we must work out both days.
+
+| | Log-odds | Odds | Probability |
+|:--|--:|--:|--:|
+| 70 °F | $-1.214$ | 0.297 | 0.229 |
+| 60 °F | 1.108 | 3.028 | 0.752 |
+
+The probability is multiplied by $0.752/0.229 = 3.28$. It could not have been multiplied by ten, since it started above one tenth.
+"""
 
 # %% [markdown]
 r"""
@@ -319,6 +450,11 @@ a likelier event, and a bijection, so that every $\eta$ names exactly one probab
 Its inverse, which takes the line to $(0, 1)$, is the curve that we draw.
 
 You already know a function with that shape: $\Phi$, the standard Normal distribution function, whose density is $\varphi$. The link $\Phi^{-1}$ is called the **probit**.
+"""
+
+# %% [markdown] passage="link" extra=true
+r"""
+**Links.** A *link* is an increasing bijection from $(0, 1)$ to the whole real line. Write $\Phi$ for the standard Normal distribution function and $\varphi$ for its density. The inverse of $\Phi$ is called the *probit*.
 """
 
 # %% [markdown]
@@ -338,15 +474,31 @@ Answer with a list such as `["a", "b", "c"]`.
 - **(h)** Having a derivative, $\Phi$ is continuous, so it takes every value strictly between those limits.
 """
 
-# %% exercise="probit_link_proof"
+# %% exercise="probit_link_proof" uses=["link"] stretch=true
 ### BEGIN SOLUTION
 probit_link_proof = ["c", "e", "f", "h", "a", "d"]
 ### END SOLUTION
+
+# %% [markdown] solution="probit_link_proof"
+r"""
+There are three things to show: that $\Phi$ takes no value twice, that it misses none in $(0, 1)$, and that it takes none outside. They come from two facts, which may be stated in either order: the positive derivative (c) and the two limits (f).
+
+The derivative alone gives the first (e). The second is the intermediate value theorem, which needs continuity and both limits (h). The third needs the limits and *strict* increase, for a function that had reached 1 would have to go on and pass it (a). The conclusion (d) waits for all three.
+
+Step (b) fails for the uniform law, whose distribution function is flat outside its interval. Step (g) fails for the constant $1/2$.
+"""
 
 # %% [markdown]
 r"""
 There is a story that leads to this link. Imagine that each flight puts some *strain* on its seals, which we cannot measure, and that the strain follows
 an ordinary Normal linear model. All that we see is whether it passed a threshold, which the intercept lets us put at zero:
+
+$$Z_i = x_i \theta + \varepsilon_i, \qquad \varepsilon_i \mid x_i \sim N(0, \sigma^2), \qquad Y_i = 1 \text{ when } Z_i > 0.$$
+"""
+
+# %% [markdown] passage="hidden_strain" extra=true
+r"""
+**A hidden strain.** Each flight of a space shuttle puts a strain $Z_i$ on its seals. We cannot measure it, and see only whether they were damaged ($Y_i = 1$) or not ($Y_i = 0$). With $x_i$ for row $i$ of a design matrix $X$, the story is that
 
 $$Z_i = x_i \theta + \varepsilon_i, \qquad \varepsilon_i \mid x_i \sim N(0, \sigma^2), \qquad Y_i = 1 \text{ when } Z_i > 0.$$
 """
@@ -359,12 +511,23 @@ Derive $P(Y_i = 1 \mid x_i)$ under this story, and return it for every row of `X
 You will find the Normal distribution's functions in `stats.norm`.
 """
 
-# %% exercise="probit_probabilities"
+# %% exercise="probit_probabilities" uses=["hidden_strain"]
 def probit_probabilities(X, theta, sigma):
     """For each row, the probability that the hidden strain is positive."""
     ### BEGIN SOLUTION
     return stats.norm.cdf(X @ theta / sigma)
     ### END SOLUTION
+
+# %% [markdown] solution="probit_probabilities"
+r"""
+Turn the event into one about a standard Normal variable. Given $x_i$,
+
+$$P(Y_i = 1) = P(\varepsilon_i > -x_i\theta) = P\left(\frac{\varepsilon_i}{\sigma} > -\frac{x_i\theta}{\sigma}\right) = 1 - \Phi\left(-\frac{x_i\theta}{\sigma}\right) = \Phi\left(\frac{x_i\theta}{\sigma}\right).$$
+
+The last step is the symmetry of the Normal density. In code, the distribution function $\Phi$ is `stats.norm.cdf`.
+
+The parameters appear only as $\theta/\sigma$. So data of this kind can tell us that ratio, and never the two separately.
+"""
 
 # %% [markdown]
 r"""
@@ -409,7 +572,7 @@ Remember, too, that distress is not disaster: seven flights had it and came home
 r"""
 ### A note for the meeting
 
-Three people have read your analysis.
+Three people have read an analysis of the flights, in which logit and probit curves were fitted to temperature.
 
 1. One says: "The flights with distress were launched at anything from 53 to 75 °F, so temperature is irrelevant."
 2. Another says: "Each degree colder adds 0.23 to the probability by the logit, and only 0.14 by the probit. The models cannot both be right."
@@ -418,7 +581,7 @@ Three people have read your analysis.
 Reply to each in a sentence or two, and say what the data do support.
 """
 
-# %% [markdown] exercise="launch_meeting_note"
+# %% [markdown] exercise="launch_meeting_note" uses=["flights", "logistic_model", "link"]
 r"""
 ### BEGIN SOLUTION
 1. Those flights were selected by their outcome. A probability needs the flights without distress too, and with them the pattern is plain: all 4 flights below 65 °F had distress,
@@ -427,6 +590,16 @@ against 3 of the other 19.
 3. The launch was 22 degrees colder than any flight in the data, and both models assume that the linear predictor carries straight on, so their agreement does not test that assumption.
 The data support a risk that rises as it gets colder and is already high in the fifties, with no reason to expect less at 31 °F.
 ### END SOLUTION
+"""
+
+# %% [markdown] solution="launch_meeting_note"
+r"""
+Each speaker has a true number and draws a false conclusion from it, so a good reply grants the number and finds the missing question.
+
+For the first it is *out of how many?* A risk needs the flights on which nothing happened. For the second it is *in what units?* A slope is a change in $\eta$, and each link has its own scale for $\eta$. For the third it is *could they have disagreed?* Two models that share
+an assumption cannot test it by agreeing.
+
+The reply should not end in mere doubt. Inside the range of the data the risk climbs as it gets colder, and nothing suggests that it comes down again.
 """
 
 # %% [markdown]
@@ -441,15 +614,30 @@ r"""
 Postponing a launch costs `delay`, whatever would have happened. Launching costs `loss` if there is distress, and nothing otherwise, where `loss` > `delay` > 0. The log-odds of
 distress at temperature $t$ are $\theta_0 + \theta_1 t$, with $\theta_1 < 0$. You choose the action with the smaller expected cost. Below what temperature do you postpone?
 
-This is a formula exercise, so the check passes in symbols. Write `sp.log` and `sp.exp` if you need them.
+The check passes in symbols, so write `sp.log` and `sp.exp` if you need them.
 """
 
-# %% exercise="postponing_temperature"
+# %% exercise="postponing_temperature" uses=["flights", "odds"] stretch=true
 def postponing_temperature(theta0, theta1, delay, loss):
     """The temperature at which launching and postponing have the same expected cost."""
     ### BEGIN SOLUTION
     return (sp.log(delay / (loss - delay)) - theta0) / theta1
     ### END SOLUTION
+
+# %% [markdown] solution="postponing_temperature"
+r"""
+Write $d$ for the cost of a delay and $L$ for the loss. Postponing costs $d$ for certain, and launching costs $\pi L$ on average. So postpone when $\pi > d/L$.
+
+The model is linear in the log-odds, so carry that threshold to their scale. A probability of $d/L$ is odds of $d/(L - d)$, and we postpone when
+
+$$\theta_0 + \theta_1 t > \log\frac{d}{L - d}.$$
+
+Dividing by $\theta_1$, which is negative, turns the inequality round:
+
+$$t < \frac{1}{\theta_1}\left(\log\frac{d}{L - d} - \theta_0\right).$$
+
+With $L = 2d$ the logarithm vanishes, and we are back at the 0.5 rule. That is the case in which a needless delay and a bad launch waste the same amount, $d$.
+"""
 
 # %% [markdown]
 r"""
@@ -459,14 +647,21 @@ needed the fourth decimal place.
 
 ## What to remember
 
-- For a 0/1 outcome the mean is a probability $\pi(x)$, and the variance is $\pi(x)\,(1 - \pi(x))$. A line leaves $[0, 1]$, and one $\sigma^2$ cannot describe the noise.
 - A **link** is an increasing bijection from $(0, 1)$ to the real line. The logit gives $\pi = 1/(1 + e^{-\eta})$ and the probit $\pi = \Phi(\eta)$, where $\eta = x\theta$. Their
   fitted probabilities are close, and their coefficients are not comparable.
 - The logistic log-likelihood is $\sum_i [y_i \eta_i - \log(1 + e^{\eta_i})]$. Right on paper is not enough: keep large numbers out of `exp`.
 - $e^{\theta_j}$ is an **odds ratio**. It is not a risk ratio, and $\theta_j$ is not a change in probability.
 - The 0.5 rule says 1 when $\eta \ge 0$, ties included. It is the best rule only when both errors cost the same.
 - Keep the cases in which nothing happened.
+"""
 
+# %% [markdown] reveals=["line_for_binary_outcome"]
+r"""
+- For a 0/1 outcome the mean is a probability $\pi(x)$, and the variance is $\pi(x)\,(1 - \pi(x))$. A line leaves $[0, 1]$, and one $\sigma^2$ cannot describe the noise.
+"""
+
+# %% [markdown]
+r"""
 We let a blind search find $\hat\theta$, and it gave us no idea how far to trust a slope from 23 flights. One algorithm mends both faults, and it turns out to be least
 squares in disguise. That is [lesson 10, on Newton's method and IRLS](10_newton_and_irls.ipynb).
 

@@ -2,7 +2,8 @@
 # jupyter:
 #   lesson:
 #     summary: How a logistic regression is really fitted, where its standard errors come from, and two ways in which it fails
-#     minutes: 90
+#     minutes: 85
+#     stretch_minutes: 25
 #     needs: ["07", "09"]
 #     topics:
 #       score, logistic regression: An equation that we cannot solve
@@ -29,7 +30,7 @@ For least squares we could write the estimate down. Here there is no such formul
 mattered, or could 23 flights have fallen that way by luck?** We shall build the machine that prints the table, from a dozen lines of NumPy, and match it to the last digit.
 Then we shall break it twice: once by starting it in the wrong place, and once, with penguins, by giving it data that are too good.
 
-By the end you will be able to derive and code the algorithm, get standard errors from it, and tell when its output is not to be believed. Allow about 90 minutes.
+By the end you will be able to derive and code the algorithm, get standard errors from it, and tell when its output is not to be believed. Allow about 85 minutes, and 25 more for the stretch exercises.
 """
 
 # %%
@@ -37,7 +38,7 @@ import numpy as np
 import sympy as sp
 from scipy.special import expit, log_expit
 
-from reglab import check, data, explore, hint, once_written, progress
+from reglab import check, data, explore, hint, once_written, progress, solution
 
 challenger = data.challenger()
 challenger_design = np.column_stack([np.ones(23), challenger.temperature])
@@ -54,25 +55,48 @@ SciPy calls the logistic function `expit`, and you may use it throughout. Here i
 $\operatorname{logistic}(\pm\eta_i)$, with the plus sign when $y_i = 1$.
 """
 
-# %%
+# %% passage="likelihood_code"
 def binary_log_likelihood(X, y, theta):
+    """The log-likelihood of a logistic regression, safe from overflow."""
     return np.sum(log_expit((2 * y - 1) * (X @ theta)))
+
+# %% [markdown] passage="logistic_model" extra=true
+r"""
+**Logistic regression.** Row $x_i$ of an $n \times p$ design matrix $X$, of full column rank, has log-odds $\eta_i = x_i\theta$. Its outcome is 1 with probability $\pi_i = 1/(1 + e^{-\eta_i})$ and 0 otherwise, independently of the other rows. The log-likelihood is
+
+$$\ell(\theta) = \sum_{i=1}^n \big[ y_i \eta_i - \log(1 + e^{\eta_i}) \big].$$
+
+In code, `expit(eta)` turns log-odds into probabilities. `X` already has its column of ones, `y` is a one-dimensional array of zeros and ones, and `theta` has shape `(p,)`.
+"""
 
 # %% [markdown]
 r"""
 ### One flight, two derivatives
 
-All the calculus in this lesson is in a single term. Differentiate $y\eta - \log(1 + e^\eta)$ with respect to $\eta$, once and then again. Return the pair
+All the calculus that we need is in a single term. Differentiate $y\eta - \log(1 + e^\eta)$ with respect to $\eta$, once and then again. Return the pair
 (first derivative, second derivative). The check passes in symbols, so write `sp.exp`, not `expit`. Afterwards, rewrite both on paper in terms of $\pi$, and keep them by you.
 """
 
-# %% exercise="one_flight_derivatives"
+# %% exercise="one_flight_derivatives" uses=["logistic_model"]
 def one_flight_derivatives(eta, y):
     """The first and second derivatives in eta of one outcome's log-likelihood."""
     ### BEGIN SOLUTION
     chance = 1 / (1 + sp.exp(-eta))
     return y - chance, -chance * (1 - chance)
     ### END SOLUTION
+
+# %% [markdown] solution="one_flight_derivatives"
+r"""
+The outcome $y$ is a constant here. By the chain rule, the derivative of $\log(1 + e^\eta)$ is $e^\eta/(1 + e^\eta)$, which is $\pi$. So the first derivative is
+
+$$y - \frac{e^\eta}{1 + e^\eta} = y - \pi.$$
+
+For the second, use the quotient rule:
+
+$$-\frac{e^\eta (1 + e^\eta) - e^\eta e^\eta}{(1 + e^\eta)^2} = -\frac{e^\eta}{1 + e^\eta} \cdot \frac{1}{1 + e^\eta} = -\pi\,(1 - \pi).$$
+
+The slope is the outcome's residual, and the curvature is minus its variance. The curvature is always negative, and does not hold $y$.
+"""
 
 # %% [markdown]
 r"""
@@ -82,12 +106,21 @@ The **score** $s(\theta)$ is the gradient of $\ell$: the vector of the $p$ parti
 an array of shape `(p,)`. Here and throughout, `X` already has its column of ones, `y` is a one-dimensional array of zeros and ones, and `theta` has shape `(p,)`.
 """
 
-# %% exercise="logistic_score"
+# %% exercise="logistic_score" uses=["logistic_model"]
 def logistic_score(X, y, theta):
     """The gradient of the log-likelihood at theta."""
     ### BEGIN SOLUTION
     return X.T @ (y - expit(X @ theta))
     ### END SOLUTION
+
+# %% [markdown] solution="logistic_score"
+r"""
+Term $i$ depends on $\theta_j$ only through $\eta_i = \sum_k X_{ik}\theta_k$, whose derivative in $\theta_j$ is $X_{ij}$. The term's derivative in $\eta_i$ is $y_i - \pi_i$. By the chain rule,
+
+$$\frac{\partial\ell}{\partial\theta_j} = \sum_i X_{ij}\,(y_i - \pi_i).$$
+
+That is column $j$ of $X$ times the vector of residuals. Stack the $p$ of them, and $s(\theta) = X^\top (y - \pi)$. So at the maximum the residuals are perpendicular to every column, just as they were for least squares.
+"""
 
 # %% [markdown]
 r"""
@@ -111,22 +144,38 @@ $$\theta_{\text{new}} = \theta - \frac{\ell'(\theta)}{\ell''(\theta)}.$$
 The slope says which way to go, and the curvature says how far: a short way where $\ell$ bends sharply, and a long way where it is nearly straight.
 """
 
+# %% [markdown] passage="newton_scalar" extra=true
+r"""
+**Newton's method** seeks the maximum of a function $\ell$ of one number by repeating the step $\theta_{\text{new}} = \theta - \ell'(\theta)/\ell''(\theta)$.
+"""
+
 # %% [markdown]
 r"""
 ### Two steps by hand
 
-Try it where we know the answer. Give all 23 flights the same log-odds $\theta$, so that the model has an intercept only. Seven had distress, so the maximum is at
-$\log(7/16) = -0.8267$. Start from the poor guess $\theta = 1$. Where are you after one Newton step, and after two? Give the pair, to at least three significant figures.
+Give all 23 shuttle flights the same log-odds $\theta$ of distress, so that the model has an intercept only. Seven had distress, so we know that the maximum is where
+the probability is $7/23$. Start Newton's method from the poor guess $\theta = 1$. Where are you after one Newton step, and after two? Give the pair, to at least three significant figures.
 """
 
-# %% exercise="two_newton_steps"
+# %% exercise="two_newton_steps" uses=["logistic_model", "newton_scalar"]
 ### BEGIN SOLUTION
 def intercept_step(theta):
     return theta + (7 - 23 * expit(theta)) / (23 * expit(theta) * expit(-theta))
 
-
 two_newton_steps = (intercept_step(1), intercept_step(intercept_step(1)))
 ### END SOLUTION
+
+# %% [markdown] solution="two_newton_steps"
+r"""
+Every flight has the same $\pi = 1/(1 + e^{-\theta})$. Adding the 23 terms gives $\ell'(\theta) = 7 - 23\pi$ and $\ell''(\theta) = -23\pi(1 - \pi)$. Both must be worked out afresh at each step.
+
+| $\theta$ | $\pi$ | $\ell'$ | $\ell''$ | $\theta - \ell'/\ell''$ |
+|--:|--:|--:|--:|--:|
+| 1 | 0.7311 | $-9.814$ | $-4.522$ | $-1.170$ |
+| $-1.170$ | 0.2368 | 1.554 | $-4.157$ | $-0.7965$ |
+
+The first step overshoots the maximum, and the slope changes sign to say so. The second comes back to within 0.03 of it.
+"""
 
 # %% [markdown]
 r"""
@@ -157,17 +206,28 @@ $$\theta_{\text{new}} = \theta - (\nabla^2 \ell)^{-1} s, \qquad \text{with both 
 r"""
 ### The Hessian
 
-Differentiate entry $j$ of your score with respect to $\theta_k$, and assemble the results into a matrix. Return $\nabla^2 \ell$ itself, sign and all, with shape `(p, p)`.
-The missing argument is not an oversight.
+Differentiate entry $j$ of the gradient of $\ell$ with respect to $\theta_k$, and assemble the results into the Hessian. Return that matrix, sign and all, with shape `(p, p)`.
+The outcomes will drop out, so `y` is not an argument.
 """
 
-# %% exercise="logistic_hessian"
+# %% exercise="logistic_hessian" uses=["logistic_model"]
 def logistic_hessian(X, theta):
     """The matrix of second derivatives of the log-likelihood at theta."""
     ### BEGIN SOLUTION
     pi = expit(X @ theta)
     return -(X.T * (pi * (1 - pi))) @ X
     ### END SOLUTION
+
+# %% [markdown] solution="logistic_hessian"
+r"""
+Entry $j$ of the gradient is $\sum_i X_{ij}(y_i - \pi_i)$. The outcome is a constant, which is why it drops out. The probability changes with $\eta_i$ at the rate $w_i = \pi_i(1 - \pi_i)$, and $\eta_i$ changes with $\theta_k$ at the rate $X_{ik}$. So
+
+$$\frac{\partial^2\ell}{\partial\theta_j\,\partial\theta_k} = -\sum_i X_{ij}\,w_i\,X_{ik}.$$
+
+That is entry $(j, k)$ of $-X^\top W X$, where $W$ is the diagonal matrix of the $w_i$.
+
+You can build $W$ with `np.diag`, but it has $n^2$ entries, nearly all zero. Broadcasting does the same job: `X.T * w` multiplies column $i$ of $X^\top$ by $w_i$.
+"""
 
 # %% [markdown]
 r"""
@@ -203,15 +263,24 @@ Now collect your results. Take $w_i = \pi_i (1 - \pi_i)$, which is the variance 
 $$X^\top W X\, \theta_{\text{new}} = X^\top W X\, \theta + X^\top (y - \pi).$$
 """
 
+# %% [markdown] passage="newton_step" uses=["logistic_model"] extra=true
+r"""
+**Newton's step for logistic regression.** Let $W$ be the diagonal matrix of the weights $w_i = \pi_i (1 - \pi_i)$. The gradient of $\ell$, or *score*, is $X^\top (y - \pi)$, and its Hessian is $-X^\top W X$. So Newton's method moves from $\theta$ to
+
+$$\theta_{\text{new}} = \theta + (X^\top W X)^{-1} X^\top (y - \pi),$$
+
+with $\pi$ and $W$ evaluated at $\theta$. *Weighted least squares* of a vector $z$ on $X$ is the $b$ that solves $X^\top W X\, b = X^\top W z$. Fitting the model by repeating such a step is called iteratively reweighted least squares, or IRLS.
+"""
+
 # %% [markdown]
 r"""
 ### One step of IRLS
 
-The left-hand sides of those two equations match. On paper, find a vector $z$ that makes the right-hand sides match too. Then code one step as a weighted least squares fit of your $z$ on $X$, and
+On paper, find a vector $z$ for which weighted least squares of $z$ on $X$ gives Newton's $\theta_{\text{new}}$. Then code one step in that way, and
 return the **next** $\theta$, with shape `(p,)`. Take the whole step, from whatever `theta` you are given, and leave `theta` itself unchanged. (Any code that lands in the same place passes.)
 """
 
-# %% exercise="irls_step"
+# %% exercise="irls_step" uses=["newton_step"]
 def irls_step(X, y, theta):
     """The next theta, after one full Newton step."""
     ### BEGIN SOLUTION
@@ -221,6 +290,17 @@ def irls_step(X, y, theta):
     root = np.sqrt(weights)
     return np.linalg.lstsq(X * root[:, None], working_response * root)[0]
     ### END SOLUTION
+
+# %% [markdown] solution="irls_step"
+r"""
+Newton's step satisfies $X^\top W X\,\theta_{\text{new}} = X^\top W X\,\theta + X^\top (y - \pi)$. We want $X^\top W$ as a factor on the right. The second term has no $W$, so put in $W W^{-1}$:
+
+$$X^\top W X\,\theta_{\text{new}} = X^\top W \big[X\theta + W^{-1}(y - \pi)\big].$$
+
+These are the normal equations for weighted least squares of the bracket, $z$, on $X$. Entry by entry, $z_i = \eta_i + (y_i - \pi_i)/w_i$. Since $z$ holds $X\theta$, the fit is the new position itself, and nothing is added to it.
+
+The code multiplies each row of $X$ and of $z$ by $\sqrt{w_i}$ and calls ordinary least squares, whose squaring restores $w_i$. It writes $1 - \pi_i$ as `expit(-eta)`, which stays accurate when $\pi_i$ is very near 1.
+"""
 
 # %% [markdown]
 r"""
@@ -238,6 +318,16 @@ r"""
 **Now answer.** Why do all the rings start the same size? Switch on the frozen weights, a lazy version that keeps those first weights for ever: is it heading somewhere else, or only dawdling?
 Last, try the start that is too steep. It does not look like a wild guess. We shall come back to what happens to it.
 
+<details><summary>Answer</summary>
+
+At $\theta = (0, 0)$ every flight has $\pi_i = 1/2$, and so the same weight, $1/4$. Five steps match the table, and by then the heaviest flights are those in the sixties, where the outcome is most in doubt. The frozen version is only dawdling: after ten steps it has
+reached $(14.85, -0.229)$, and is still closing in on the cross. From the steep start, the first step leaps to a curve that slopes the wrong way, and each later one lands lower still.
+
+</details>
+"""
+
+# %% [markdown]
+r"""
 The vector that you found is called the **working response**: $z = X\theta + W^{-1}(y - \pi)$. We should like to regress $\operatorname{logit}(y_i)$ on $x_i$, but the logit of 0 or 1 is infinite. So we follow
 the tangent to the logit at $\pi_i$, whose slope is $1/w_i$, as far as $y_i$, and that brings us to $z_i$. If the current $\theta$ were the truth, $z_i$ would have mean $x_i\theta$ and variance $w_i / w_i^2 = 1/w_i$. Each point is weighted by
 the reciprocal of its variance, just as in lesson 02.
@@ -249,11 +339,11 @@ Since $\pi$, $W$ and $z$ all depend on $\theta$, **all three are recomputed at e
 r"""
 ### All the way up
 
-Return the maximum likelihood estimate, with shape `(p,)`, right to at least four significant figures. Start from zeros and repeat your step. It is for you to decide when to stop; put a cap on the number of steps
+Return the maximum likelihood estimate, with shape `(p,)`, right to at least four significant figures. Start from zeros and repeat your `irls_step`. It is for you to decide when to stop; put a cap on the number of steps
 too, so that the loop must end. You may assume that the maximum exists.
 """
 
-# %% exercise="fit_logistic"
+# %% exercise="fit_logistic" uses=["newton_step", "irls_step"]
 def fit_logistic(X, y):
     """The maximum likelihood estimate of theta."""
     ### BEGIN SOLUTION
@@ -264,6 +354,15 @@ def fit_logistic(X, y):
             return theta
     raise RuntimeError("IRLS did not converge in 50 steps.")
     ### END SOLUTION
+
+# %% [markdown] solution="fit_logistic"
+r"""
+The loop needs three things: a start, a test for stopping, and a way to fail. Zeros are a good start, since there every weight is as large as it can be, and the first step is a cautious one.
+
+Stop when the largest change in any coefficient is tiny. Take absolute values first, or a long step downwards will pass for a short one. Near the top each step roughly doubles the number of correct digits, so a strict tolerance costs only one step more.
+
+If the cap is reached, raise an error. Returning the last $\theta$ would pass off a failure as an estimate, and on data with no maximum that is just what would happen.
+"""
 
 # %% [markdown]
 r"""
@@ -276,6 +375,11 @@ with once_written:
     ring_outcomes = (np.arange(6) < challenger.distressed[:, None]).ravel().astype(int)
     ring_fit = fit_logistic(np.repeat(challenger_design, 6, axis=0), ring_outcomes)
     print("23 flights:", np.round(flight_fit, 4), "   138 rings:", np.round(ring_fit, 4))
+
+# %% [markdown] halfway=true
+r"""
+**A good place to stop.** The machine now prints the first column of the table; the second is still to come. When you return, run the cells above again.
+"""
 
 # %% [markdown]
 r"""
@@ -291,15 +395,24 @@ Given $X$, the right-hand side is a fixed matrix times the random vector $Y - \p
 $\hat\theta$ is then approximately Normal, and centred on $\theta$.
 """
 
+# %% [markdown] passage="one_step_error" uses=["newton_step"] extra=true
+r"""
+**The error of the estimate.** In a large sample, one Newton step from the true $\theta$ all but reaches the maximum likelihood estimate, so
+
+$$\hat\theta - \theta \approx (X^\top W X)^{-1} X^\top (Y - \pi).$$
+
+Here $X$, $W$ and $\pi$ are fixed, and the entries of $Y - \pi$ are independent, with mean zero and variances $w_i$.
+"""
+
 # %% [markdown]
 r"""
 ### The second column
 
-Find the covariance matrix of that right-hand side by the rule of lesson 06, and simplify it. Return the **standard errors** of the $p$ coefficients, with shape `(p,)`. We do not know the true $\theta$, so evaluate everything
+Find the approximate covariance matrix of $\hat\theta$ from that expression for its error. Return the **standard errors** of the $p$ coefficients, with shape `(p,)`. We do not know the true $\theta$, so evaluate everything
 at `theta_hat`.
 """
 
-# %% exercise="logistic_standard_errors"
+# %% exercise="logistic_standard_errors" uses=["one_step_error"]
 def logistic_standard_errors(X, theta_hat):
     """The approximate standard deviation of each estimated coefficient."""
     ### BEGIN SOLUTION
@@ -307,6 +420,16 @@ def logistic_standard_errors(X, theta_hat):
     information = (X.T * (pi * (1 - pi))) @ X
     return np.sqrt(np.diag(np.linalg.inv(information)))
     ### END SOLUTION
+
+# %% [markdown] solution="logistic_standard_errors"
+r"""
+The error is approximately $A\,(Y - \pi)$, with the fixed matrix $A = (X^\top W X)^{-1}X^\top$. The outcomes are independent with variances $w_i$, so their covariance matrix is $W$, and
+
+$$A W A^\top = (X^\top W X)^{-1}\,(X^\top W X)\,(X^\top W X)^{-1} = (X^\top W X)^{-1}.$$
+
+The variances are on the diagonal, and the standard errors are their square roots. Keep to that order: invert, take the diagonal, take roots. The reciprocal of a diagonal entry of $X^\top W X$ is the variance that a coefficient would have if all the others were known, and it can be far
+too small.
+"""
 
 # %%
 with once_written:
@@ -348,17 +471,26 @@ print("standard errors:", np.sqrt(np.diag(frozen_inverse)).round(4))
 r"""
 ### Right answer, wrong algorithm
 
-A friend's IRLS has this very bug. "It matches the published estimates, so it must be right," they say. Explain why a frozen $W$ does not change the point at which the steps stop. Explain why its standard errors are too
+A friend's IRLS never updates $W$ from its first value, $I/4$, and takes its standard errors from $(X^\top X/4)^{-1}$. "It matches the published estimates, so it must be right," they say. Explain why a frozen $W$ does not change where the steps stop, and why its standard errors are too
 *small* and never too large. Then suggest a test that would catch the bug. Four or five sentences will do.
 """
 
-# %% [markdown] exercise="frozen_weights_explained"
+# %% [markdown] exercise="frozen_weights_explained" uses=["one_step_error"] stretch=true
 r"""
 ### BEGIN SOLUTION
 The step is an invertible matrix times the score, so it is zero exactly when the score is zero, whichever matrix is used: $W$ affects the route and the speed, but not the stopping point. The standard errors do depend on $W$, which should be
 evaluated at $\hat\theta$. Since $\pi(1 - \pi) \le 1/4$, the frozen weights treat every flight as being as informative as a flight can be, which overstates the curvature in every direction and so understates the variances (the slope's standard error is 0.060 instead of 0.108).
 To catch it, compare a single step from some $\theta \neq 0$ with the Newton step from numerical derivatives, or compare the standard errors with published ones. A step from zero would not do, because there $W = I/4$ is correct.
 ### END SOLUTION
+"""
+
+# %% [markdown] solution="frozen_weights_explained"
+r"""
+The answer turns on the two jobs that $W$ does. In the step it only steers: any invertible matrix times the score is zero at the same place. In the standard errors it *is* the result.
+
+To get the direction of the error, compare the two matrices. For any vector $v$, $v^\top X^\top W X v = \sum_i w_i (x_i v)^2$, and no $w_i$ exceeds $1/4$. So the frozen matrix claims at least as much curvature in every direction, and its inverse has variances that are no larger.
+
+A good test looks at something that the bug changes. The final estimate is not such a thing, and nor is the first step from zero.
 """
 
 # %% [markdown]
@@ -391,11 +523,11 @@ So a short enough move in Newton's direction always climbs.
 r"""
 ### Look before you leap
 
-Write a safer step. Try the whole Newton step. If it would lower the log-likelihood, try half of it, then a quarter, and so on, and accept the first that does not lower it. Return the new $\theta$, with shape `(p,)`.
+Newton's step can overshoot, so write a safer one. Try the whole Newton step. If it would lower the log-likelihood, try half of it, then a quarter, and so on, and accept the first that does not lower it. Return the new $\theta$, with shape `(p,)`.
 You may call `irls_step` and `binary_log_likelihood`.
 """
 
-# %% exercise="halving_step"
+# %% exercise="halving_step" uses=["newton_step", "likelihood_code", "irls_step"] stretch=true
 def halving_step(X, y, theta):
     """The next theta, after halving Newton's step as often as is needed."""
     ### BEGIN SOLUTION
@@ -407,6 +539,15 @@ def halving_step(X, y, theta):
         move = move / 2
     return theta
     ### END SOLUTION
+
+# %% [markdown] solution="halving_step"
+r"""
+`irls_step` returns a destination, so subtract `theta` to get the *move*. It is the move that we halve. Halving the destination would pull the estimate towards zero, which has nothing to do with where we stand.
+
+Note the height at the start, and accept the first candidate that is no lower. Some candidate will be, because Newton's direction leads uphill: along the move $d$, the log-likelihood sets off at the rate $d^\top X^\top W X\,d$, which is positive unless we are at the top.
+
+At the top itself, rounding can make every candidate look a little lower. So the loop has a cap, after which we stay where we are.
+"""
 
 # %%
 with once_written:
@@ -430,8 +571,26 @@ explore.penguins_pulled_apart(irls_step)
 # %% [markdown]
 r"""
 **Now answer.** With both measurements, the very first dividing line makes no mistakes. What do the later steps change, and what value is $\ell$ approaching? Could any $\theta$ attain it?
+"""
 
+# %% [markdown] reveals=["separation_proof"]
+r"""
+<details><summary>Answer</summary>
+
+The later steps turn the line only a little. Mostly they make all the coefficients larger, so that the curve grows steeper and the dashed lines close in on the solid one. The log-likelihood climbs towards 0, which would mean a probability of 1 for every penguin's own species. No finite
+$\theta$ gives that, so the steps never settle. It is the overlapping problem that is the easy one.
+
+</details>
+"""
+
+# %% [markdown]
+r"""
 The data are **completely separated** if some vector $v$ has $x_i v > 0$ for every row with $y_i = 1$, and $x_i v < 0$ for every row with $y_i = 0$.
+"""
+
+# %% [markdown] passage="separation" uses=["logistic_model"] extra=true
+r"""
+**Separation.** A vector $v$ separates the data *completely* if $x_i v > 0$ for every row with $y_i = 1$, and $x_i v < 0$ for every row with $y_i = 0$.
 """
 
 # %% [markdown]
@@ -449,20 +608,35 @@ Suppose that $v$ separates the data completely. Put steps in order to prove that
 - **(g)** With those log-odds, the probability given to each observed outcome tends to 1.
 """
 
-# %% exercise="separation_proof"
+# %% exercise="separation_proof" uses=["separation"]
 ### BEGIN SOLUTION
 separation_proof = ["e", "d", "g", "a", "c"]
 ### END SOLUTION
 
+# %% [markdown] solution="separation_proof"
+r"""
+To show that a function has no maximum, find a value that it approaches and never reaches. So there are two strands, which can come in either order.
+
+One is a single step: every term is the logarithm of a probability below 1, so $\ell < 0$ (e). The other follows the ray $tv$, from the log-odds (d) to the probabilities (g) to the sum of their logarithms (a). The conclusion (c) needs both: whatever $\theta$ you offer, its $\ell$ is some way below
+zero, and the ray comes closer than that.
+
+Step (b) fails for $-e^{-t}$, which is strictly concave, is bounded above, and rises for ever. Step (f) forgets that this likelihood is a probability, whose logarithm cannot pass zero.
+"""
+
 # %% [markdown]
 r"""
-So under separation **no finite maximum likelihood estimate exists**. Concavity promised at most one summit, and never promised one. Halving cannot help. A program that stops when $\ell$ has ceased to rise will print large coefficients and
+So under separation **no finite maximum likelihood estimate exists**. Halving cannot help. A program that stops when $\ell$ has ceased to rise will print large coefficients and
 enormous standard errors, and they record only when it gave up. The honest report is that the data are separated: they say which way the curve goes, and put no upper limit on its steepness.
 
 There is a borderline case. Suppose that some $v \neq 0$ satisfies those inequalities with $\ge$ and $\le$, so that rows may lie *on* the boundary. From any $\theta$, moving along $v$ leaves the terms of those rows unchanged and raises all the others
 (and by full rank there are others). Again no $\theta$ is best. This is *quasi-complete* separation.
 
 Nothing else can go wrong. If there is no such $v$, then every direction puts some row strictly on the wrong side, and far enough in that direction its term drags $\ell$ to $-\infty$. A continuous concave function that falls away in every direction has a maximum.
+"""
+
+# %% [markdown] passage="existence" uses=["logistic_model"] extra=true
+r"""
+**When the estimate exists.** A finite maximum likelihood estimate exists unless some $v \neq 0$ has $x_i v \ge 0$ for every row with $y_i = 1$, and $x_i v \le 0$ for every row with $y_i = 0$.
 """
 
 # %% [markdown]
@@ -473,7 +647,7 @@ For a model with an intercept and one predictor, you can decide without fitting 
 and `y` holds zeros and ones. Think through every kind of $v = (v_0, v_1)$: the check will try the awkward cases.
 """
 
-# %% exercise="logistic_mle_exists"
+# %% exercise="logistic_mle_exists" uses=["existence"] stretch=true
 def logistic_mle_exists(x, y):
     """Whether the logistic regression of y on an intercept and x has a finite MLE."""
     ### BEGIN SOLUTION
@@ -482,6 +656,17 @@ def logistic_mle_exists(x, y):
         return False
     return ones.min() < zeros.max() and zeros.min() < ones.max()
     ### END SOLUTION
+
+# %% [markdown] solution="logistic_mle_exists"
+r"""
+The estimate fails to exist when some line $v_0 + v_1 x$, not zero everywhere, is at least zero at all the ones and at most zero at all the zeros. Go through the three kinds of line.
+
+- With $v_1 = 0$ it has one sign everywhere, so it works just when all the outcomes are the same.
+- With $v_1 > 0$ it works when a threshold has every zero at or below it and every one at or above it: when the largest zero is no greater than the smallest one.
+- With $v_1 < 0$ the two groups change places.
+
+So the estimate exists when both outcomes occur, some one lies *strictly* below some zero, and some zero lies strictly below some one. Groups that only touch do not overlap. Deal with an empty group first, since it has no least value.
+"""
 
 # %% [markdown]
 r"""

@@ -2,7 +2,8 @@
 # jupyter:
 #   lesson:
 #     summary: How a tangent line carries a standard error through a function, and where it lets go
-#     minutes: 85
+#     minutes: 80
+#     stretch_minutes: 25
 #     needs: ["06", "10"]
 #     topics:
 #       delta method: The theorem and its proof
@@ -26,7 +27,7 @@ and nobody decides a launch on an intercept. This happens all the time: theory h
 about a *function* of it. We need a way to carry an error through a function, and a tangent line will do it.
 
 By the end you will be able to prove the delta method, use it on one estimate or several, and recognise the places where its
-answer should not be believed. Allow about 85 minutes, and have paper to hand.
+answer should not be believed. Allow about 80 minutes, and 25 more for the stretch exercises. Have paper to hand.
 """
 
 # %%
@@ -34,7 +35,7 @@ import numpy as np
 import sympy as sp
 from scipy import special, stats
 
-from reglab import check, data, explore, hint, once_written, progress
+from reglab import check, data, explore, hint, once_written, progress, solution
 
 challenger = data.challenger()
 
@@ -69,20 +70,38 @@ explore.along_the_tangent()
 r"""
 **Now answer.** How large must $n$ be before you would call the two shapes the same? Then set $\theta = 0$ and try both curves.
 For one of them no $n$ is large enough to give a bell. What is special about that curve at that point? Keep your answer, for we shall come back to it.
+
+<details><summary>Answer</summary>
+
+It is a matter of taste, and the approach is slow. For $e^t - 1$ at $\theta = 0.5$ the tangent predicts $\pm 3.23$. The true range is $-2.06$ to $5.49$ at $n = 4$, with the long tail on the steep side, and still $-3.04$ to $3.44$ at $n = 256$. The lopsidedness
+fades like $1/\sqrt n$. At $\theta = 0$ the curve $t^2 + 1$ is at the bottom of its valley. Its tangent is flat and predicts no error at all, while the true error is never negative.
+
+</details>
 """
 
 # %% [markdown]
 r"""
 ### An error bar for the age of the universe
 
-In lesson 02 you turned Hubble's slope $\theta$ into an age for the universe. Once the units are converted, that age is $978/\theta$ billion years. The estimated slope is 424, with a standard error of 42.
-Replace the curve by its tangent at the estimate, and find the standard error of the age, in billions of years, to at least three significant figures.
+If the universe has always expanded at the same rate, its age is $1/\theta$, where $\theta$ is Hubble's slope. Take the estimate as 424 km/s per megaparsec, with a standard error of 42.
+(A megaparsec is $3.086 \times 10^{19}$ km, and a year is $3.156 \times 10^7$ seconds.) Replace the curve by its tangent at the estimate, and find the standard error of the age, in billions of years, to at least three significant figures.
 """
 
-# %% exercise="hubble_age_error"
+# %% exercise="hubble_age_error" uses=[]
 ### BEGIN SOLUTION
 hubble_age_error = 978 / 424**2 * 42
 ### END SOLUTION
+
+# %% [markdown] solution="hubble_age_error"
+r"""
+First the units. A slope of 1 km/s per megaparsec gives an age of $3.086 \times 10^{19}$ seconds, which is 978 billion years. So the age is $g(\theta) = 978/\theta$.
+
+Near the estimate the curve is almost its tangent, and a straight line multiplies a standard deviation by the size of its slope. Here $g'(\theta) = -978/\theta^2$, so the standard error is
+
+$$\frac{978}{424^2} \times 42 = 0.228 \text{ billion years}.$$
+
+The minus sign says only that a faster expansion means a younger universe. Notice that a reciprocal keeps the *relative* error: 9.9% of the slope has become 9.9% of the age.
+"""
 
 # %% [markdown]
 r"""
@@ -106,11 +125,33 @@ The trick is to work with the chord, which is exact, in place of the tangent, wh
 $$r(t) = \frac{g(t) - g(\theta)}{t - \theta} \quad \text{for } t \neq \theta, \qquad r(\theta) = g'(\theta).$$
 """
 
+# %% [markdown] passage="delta_method" extra=true
+r"""
+**The delta method.** Write $\xrightarrow{d}$ for a limit in distribution. Suppose that $\sqrt n\,(T_n - \theta) \xrightarrow{d} N(0, \sigma^2)$ with $\sigma^2 > 0$, and that $g$ is differentiable at $\theta$ with $g'(\theta) \neq 0$. Then
+
+$$\sqrt n\,\big(g(T_n) - g(\theta)\big) \;\xrightarrow{d}\; N\big(0,\ \sigma^2 g'(\theta)^2\big).$$
+
+In practice we read the limit as an approximation, and evaluate whatever is unknown at the estimate.
+"""
+
+# %% [markdown] passage="limit_tools" uses=["delta_method"] extra=true
+r"""
+Two tools from probability may be used without proof.
+
+- **Continuous mapping.** If $A_n \to c$ in probability and $h$ is continuous at $c$, then $h(A_n) \to h(c)$ in probability. Likewise, a continuous function preserves a limit in distribution.
+- **Slutsky's theorem.** If $A_n \to c$ in probability and $B_n \xrightarrow{d} B$, then $A_n B_n \xrightarrow{d} cB$ and $A_n + B_n \xrightarrow{d} c + B$.
+"""
+
+# %% [markdown] passage="chord" uses=["limit_tools"] extra=true
+r"""
+Let $r(t) = \big(g(t) - g(\theta)\big)/(t - \theta)$ be the slope of the chord from $\theta$ to $t$, with $r(\theta) = g'(\theta)$.
+"""
+
 # %% [markdown]
 r"""
 ### Prove the delta method
 
-Put steps in order to prove the theorem. Two of them are false in general: leave them out. Answer with a list such as `["a", "b", "c"]`.
+Put steps in order to prove the delta method. Two of them are false in general: leave them out. Answer with a list such as `["a", "b", "c"]`.
 
 - **(a)** By continuous mapping, $r(T_n) \to g'(\theta)$ in probability.
 - **(b)** That limit is a constant times a Normal variable, so its law is $N\big(0, \sigma^2 g'(\theta)^2\big)$.
@@ -122,10 +163,19 @@ Put steps in order to prove the theorem. Two of them are false in general: leave
 - **(h)** To say that $g$ is differentiable at $\theta$ is to say that $r$ is continuous there.
 """
 
-# %% exercise="delta_method_proof"
+# %% exercise="delta_method_proof" uses=["chord"]
 ### BEGIN SOLUTION
 delta_method_proof = ["c", "f", "h", "a", "e", "b"]
 ### END SOLUTION
+
+# %% [markdown] solution="delta_method_proof"
+r"""
+Work backwards from the tool that finishes the job. Slutsky's theorem (e) wants a product, of something that tends to a constant and something with a limiting law. Step (c) supplies the product, exactly and for every $n$, and the hypothesis gives the law of its second factor.
+
+For the first factor we use continuous mapping (a), which has two needs of its own: an input that converges (f) and a function that is continuous at the limit (h). So (c), (f) and (h) depend on nothing, and may come in any order. Naming the law (b) comes last.
+
+Step (d) passes an expectation through a curve, which fails already for $g(t) = t^2$. Step (g) is true only of a straight line. Using the chord is what spares us from needing it.
+"""
 
 # %% [markdown]
 r"""
@@ -146,7 +196,7 @@ the variance of the limit of $\sqrt n\,(T_n - \theta)$. The arguments `g` and `g
 The standard Normal value with probability `q` below it is `stats.norm.ppf(q)`.
 """
 
-# %% exercise="delta_interval"
+# %% exercise="delta_interval" uses=["delta_method"]
 def delta_interval(g, g_prime, estimate, sigma2, n, level):
     """An approximate confidence interval for g(theta), as (low, high)."""
     ### BEGIN SOLUTION
@@ -154,6 +204,15 @@ def delta_interval(g, g_prime, estimate, sigma2, n, level):
     margin = stats.norm.ppf((1 + level) / 2) * standard_error
     return g(estimate) - margin, g(estimate) + margin
     ### END SOLUTION
+
+# %% [markdown] solution="delta_interval"
+r"""
+Undo the magnifying. If $\sqrt n$ times the error has variance $\sigma^2 g'(\theta)^2$, then the error itself has that variance over $n$. Put the estimate in place of $\theta$, and the interval is
+
+$$g(T_n) \;\pm\; z\,\lvert g'(T_n)\rvert\,\frac{\sigma}{\sqrt n}.$$
+
+The slope is taken at the *input* $T_n$, while the centre is the *output* $g(T_n)$. The absolute value is the square root of $g'(T_n)^2$; without it, a decreasing $g$ would give the ends in the wrong order. Each tail holds half of `1 - level`, so the probability below $z$ is `(1 + level) / 2`.
+"""
 
 # %% [markdown]
 r"""
@@ -168,6 +227,12 @@ Risks are usually compared by their ratios, which become differences on the scal
 $\operatorname{logit}\pi = \log\big(\pi/(1 - \pi)\big)$.
 """
 
+# %% [markdown] passage="proportion" uses=["delta_method"] extra=true
+r"""
+**A proportion.** Each of $n$ independent trials succeeds with probability $\pi$, strictly between 0 and 1, and $\hat\pi$ is the share that succeed. By the central limit theorem, $\sqrt n\,(\hat\pi - \pi) \xrightarrow{d} N\big(0,\ \pi(1 - \pi)\big)$.
+The *logit* of $\pi$ is $\log\big(\pi/(1 - \pi)\big)$.
+"""
+
 # %% [markdown]
 r"""
 ### The log and the logit
@@ -176,12 +241,25 @@ By the delta method, $\log\hat\pi$ and $\operatorname{logit}\hat\pi$ are each ap
 They are for the estimates themselves, with no magnifying by $\sqrt n$. Should you need a logarithm, write `sp.log`.
 """
 
-# %% exercise="log_and_logit_variances"
+# %% exercise="log_and_logit_variances" uses=["proportion"]
 def log_and_logit_variances(pi, n):
     """The approximate variances of the log and of the logit of a sample proportion."""
     ### BEGIN SOLUTION
     return (1 - pi) / (n * pi), 1 / (n * pi * (1 - pi))
     ### END SOLUTION
+
+# %% [markdown] solution="log_and_logit_variances"
+r"""
+The variance of $\hat\pi$ is $\pi(1 - \pi)/n$, and the delta method multiplies it by the square of a slope. The logarithm has slope $1/\pi$, which gives
+
+$$\frac{1}{\pi^2} \cdot \frac{\pi(1 - \pi)}{n} = \frac{1 - \pi}{n\pi}.$$
+
+The logit is $\log\pi - \log(1 - \pi)$, with slope $\frac1\pi + \frac{1}{1 - \pi} = \frac{1}{\pi(1 - \pi)}$, which gives
+
+$$\frac{1}{\pi^2 (1 - \pi)^2} \cdot \frac{\pi(1 - \pi)}{n} = \frac{1}{n\pi(1 - \pi)}.$$
+
+The second is unchanged when success and failure change places, as it must be, since that only changes the logit's sign. For a rare event both are close to $1/(n\pi)$.
+"""
 
 # %% [markdown]
 r"""
@@ -203,7 +281,7 @@ as an experimenter would have to, from that experiment's count alone. Return the
 An experiment with no successes gives no interval, and counts as a miss. Work on whole arrays if you can, since calling SciPy thousands of times is slow.
 """
 
-# %% exercise="log_interval_coverage"
+# %% exercise="log_interval_coverage" uses=["proportion"] stretch=true
 def log_interval_coverage(pi, n, reps, rng):
     """The share of simulated experiments whose 95% interval for log(pi) covers it."""
     ### BEGIN SOLUTION
@@ -212,6 +290,15 @@ def log_interval_coverage(pi, n, reps, rng):
     standard_error = np.sqrt((1 - pi_hat) / (n * pi_hat))
     return np.sum(np.abs(np.log(pi_hat / pi)) <= 1.96 * standard_error) / reps
     ### END SOLUTION
+
+# %% [markdown] solution="log_interval_coverage"
+r"""
+The delta method gives $\log\hat\pi$ the approximate variance $(1 - \pi)/(n\pi)$. An experimenter does not know $\pi$, so each experiment uses its own $\hat\pi$ there, and has its own width as well as its own centre. The true `pi` has just two jobs: to draw the counts, and to be the target.
+
+Set the zero counts aside before taking any logarithm. Left in, they give an infinite distance and an infinite margin, and `inf <= inf` would call that a hit. Then count the hits and divide by `reps`, and not by the number that were kept.
+
+With $\pi = 0.03$ and 23 trials, $0.97^{23}$ is about one half. So half of the experiments fail before they have an interval at all.
+"""
 
 # %%
 with once_written:
@@ -228,7 +315,7 @@ The promise is kept in the end. With a rare event and 23 trials, it is not even 
 r"""
 ### The variance of what?
 
-Take $\pi = 0.3$, and let $v_n$ be your delta-method variance for $\log\hat\pi$. Which one statement is true? Answer with a letter in quotes.
+Take $\pi = 0.3$, and let $v_n$ be the delta-method variance for $\log\hat\pi$. Which one statement is true? Answer with a letter in quotes.
 
 - **(a)** $\operatorname{Var}(\log\hat\pi) = v_n$ for every $n$, because the variance of $\hat\pi$ that went into it is exact.
 - **(b)** $\operatorname{Var}(\log\hat\pi)$ differs from $v_n$, but the ratio of the two tends to 1 as $n$ grows.
@@ -236,10 +323,26 @@ Take $\pi = 0.3$, and let $v_n$ be your delta-method variance for $\log\hat\pi$.
 - **(d)** $\log\hat\pi$ has no variance at any $n$, yet the Normal limit holds.
 """
 
-# %% exercise="log_proportion_variance_meaning"
+# %% exercise="log_proportion_variance_meaning" uses=["proportion"]
 ### BEGIN SOLUTION
 log_proportion_variance_meaning = "d"
 ### END SOLUTION
+
+# %% [markdown] solution="log_proportion_variance_meaning"
+r"""
+**(d)** is right. With probability $0.7^n$ there are no successes, and $\log\hat\pi = -\infty$. However small that probability is, it makes the mean $-\infty$ and leaves no variance to speak of. But a limit in distribution is about probabilities, and an event whose probability tends to zero changes none of them in the limit.
+
+- **(a)** The variance that went in was exact, but it was carried by the tangent and not by the logarithm.
+- **(b)** There is no ratio, since there is no variance. Laws can converge while their moments do not.
+- **(c)** The theorem asks only that $g$ be differentiable at $\pi$. Give $\log 0$ any value that you like, and the limit is the same.
+
+So $v_n$ is the variance of the Normal law that approximates that of $\log\hat\pi$.
+"""
+
+# %% [markdown] halfway=true
+r"""
+**A good place to stop.** You have the method for one estimate; next come its limits, and the cold morning. When you return, run the cells above again.
+"""
 
 # %% [markdown]
 r"""
@@ -261,10 +364,21 @@ In which of these cases does $\sqrt n\,\big(g(\hat\pi) - g(\pi)\big)$ tend to a 
 - **(e)** $g(t) = t(1 - t)$, when $\pi = 1/4$
 """
 
-# %% exercise="normal_limit_cases"
+# %% exercise="normal_limit_cases" uses=["proportion"]
 ### BEGIN SOLUTION
 normal_limit_cases = {"b", "e"}
 ### END SOLUTION
+
+# %% [markdown] solution="normal_limit_cases"
+r"""
+Look only at the slope at the true value. It must exist, and must not be zero.
+
+- **(b) has a bell.** The logit's slope at $1/2$ is 4. Its *value* there is zero, which does no harm.
+- **(e) has a bell.** The slope $1 - 2t$ is $1/2$ at $t = 1/4$. The flat point at $1/2$ is somewhere that $\hat\pi$ eventually never goes.
+- **(a) has none.** The same slope is zero at $t = 1/2$, so the magnified error tends to 0.
+- **(d) has none.** The cube is strictly increasing, yet its slope $3(t - 1/2)^2$ is zero at $1/2$.
+- **(c) has none.** A corner has no slope. The magnified error is $\lvert\sqrt n\,(\hat\pi - 1/2)\rvert$, which tends to the absolute value of a Normal variable, and is never negative.
+"""
 
 # %% [markdown]
 r"""
@@ -283,15 +397,20 @@ $$g(t) - g(\theta) = q(t)\,(t - \theta)^2, \qquad \text{where } q(t) \to \tfrac1
 and $q$ can play the part that the chord's slope $r$ played before.
 """
 
+# %% [markdown] passage="second_order" uses=["limit_tools"] extra=true
+r"""
+**A flat tangent.** If $g'(\theta) = 0$ and $g''(\theta)$ exists, Taylor's theorem gives $g(t) - g(\theta) = q(t)\,(t - \theta)^2$, where $q(t) \to \tfrac12 g''(\theta)$ as $t \to \theta$. The square of a standard Normal variable has the law $\chi^2_1$, with mean 1 and variance 2.
+"""
+
 # %% [markdown]
 r"""
 ### The second-order delta method
 
-Suppose that $\sqrt n\,(T_n - \theta) \xrightarrow{d} N(0, \sigma^2)$, that $g'(\theta) = 0$, and that $g''(\theta)$ is a number $c \neq 0$. Follow the earlier proof to find the limiting law of $n\,\big(g(T_n) - g(\theta)\big)$.
+Suppose that $\sqrt n\,(T_n - \theta) \xrightarrow{d} N(0, \sigma^2)$, that $g'(\theta) = 0$, and that $g''(\theta)$ is a number $c \neq 0$. Use Slutsky's theorem to find the limiting law of $n\,\big(g(T_n) - g(\theta)\big)$.
 Divide by $n$, and you have an approximate law for the error $g(T_n) - g(\theta)$ itself. Return the mean and the variance of that approximate law, in that order, as formulas in `c`, `n` and `sigma2`, which is $\sigma^2$.
 """
 
-# %% exercise="flat_tangent_moments"
+# %% exercise="flat_tangent_moments" uses=["second_order"] stretch=true
 def flat_tangent_moments(c, sigma2, n):
     """The mean and variance of the law that approximates g(T) - g(theta) at a flat point."""
     ### BEGIN SOLUTION
@@ -299,20 +418,55 @@ def flat_tangent_moments(c, sigma2, n):
     return multiple, 2 * multiple**2
     ### END SOLUTION
 
-# %% [markdown]
+# %% [markdown] solution="flat_tangent_moments"
 r"""
-Here is that limit at work on $\hat\pi(1 - \hat\pi)$, the estimated variance of one trial. For a fair coin it can only err downwards, since $t(1 - t)$ never exceeds $1/4$.
+Multiply Taylor's identity by $n$, and put the $n$ inside the square:
+
+$$n\,\big(g(T_n) - g(\theta)\big) = q(T_n)\,\big(\sqrt n\,(T_n - \theta)\big)^2.$$
+
+The first factor tends to $c/2$ in probability. By continuous mapping the second tends in distribution to $(\sigma Z)^2$, with $Z$ standard Normal. By Slutsky's theorem the product tends to $\tfrac12 c\,\sigma^2 Z^2$.
+
+So the error itself is approximately $k Z^2$, with $k = c\sigma^2/(2n)$. Since $Z^2$ has mean 1 and variance 2, the mean and the variance are
+
+$$k = \frac{c\,\sigma^2}{2n}, \qquad 2k^2 = \frac{c^2\sigma^4}{2n^2}.$$
+
+The standard deviation is $\sqrt2$ times the size of the bias, at every $n$. The bias never becomes negligible beside it, as it does where the tangent slopes.
+"""
+
+# %% [markdown] reveals=["normal_limit_cases"]
+r"""
+Here is a flat tangent at work on $\hat\pi(1 - \hat\pi)$, the estimated variance of one trial. For a fair coin it can only err downwards, since $t(1 - t)$ never exceeds $1/4$.
 Notice the middle panel too. A tangent that is *nearly* flat satisfies the theorem, but needs a very large $n$ to show it.
 """
 
-# %%
+# %% reveals=["normal_limit_cases"]
 explore.bell_to_chi_squared()
 
 # %% [markdown]
 r"""
 ## Several estimates at once
 
-A fitted probability depends on an intercept and a slope, so we need the method for a vector $\hat\theta$. Suppose that $\sqrt n\,(\hat\theta - \theta) \xrightarrow{d} N(0, \Sigma)$, and that $g$ turns the vector into one number.
+A fitted probability depends on an intercept and a slope, so we need the method for a vector $\hat\theta$.
+"""
+
+# %% [markdown]
+r"""
+**A worked example.** A rectangle's sides are estimated as $A = 4$ and $B = 10$, with variances 0.01 and 0.04 and covariance $-0.015$. How good is the area, $AB = 40$?
+
+An error in $A$ is multiplied by the other side, about 10, and an error in $B$ by about 4. Those are the two partial derivatives of $g(a, b) = ab$. The product of the two errors is too small to matter, so
+
+$$\text{error in the area} \;\approx\; 10 \times (\text{error in } A) + 4 \times (\text{error in } B).$$
+
+That is linear, and we know the variance of a linear combination:
+
+$$10^2 (0.01) + 4^2 (0.04) + 2 \cdot 10 \cdot 4\,(-0.015) = \begin{pmatrix} 10 & 4 \end{pmatrix} \begin{pmatrix} 0.01 & -0.015 \\ -0.015 & 0.04 \end{pmatrix} \begin{pmatrix} 10 \\ 4 \end{pmatrix} = 0.44.$$
+
+The standard error is 0.66. Had we forgotten the covariance it would have been 1.28: when one side comes out long the other tends to come out short, and the area is spared.
+"""
+
+# %% [markdown]
+r"""
+In general, suppose that $\sqrt n\,(\hat\theta - \theta) \xrightarrow{d} N(0, \Sigma)$, and that $g$ turns the vector into one number.
 The tangent line becomes a tangent plane, whose slopes are the gradient $\nabla g$, the column of partial derivatives at $\theta$. To be differentiable there means that
 
 $$\sqrt n\,\big(g(\hat\theta) - g(\theta)\big) = \nabla g^\top \sqrt n\,(\hat\theta - \theta) + R(\hat\theta)\, \big\lVert \sqrt n\,(\hat\theta - \theta) \big\rVert,$$
@@ -364,6 +518,14 @@ There is another route. If $h$ is strictly increasing, then $a \le \eta \le b$ a
 for the other with exactly the same coverage, and no tangent is needed for that step. We are free to make our Normal approximation on whichever scale suits it best.
 """
 
+# %% [markdown] passage="vector_delta" extra=true
+r"""
+**The delta method for a vector.** If $\hat\theta$ is approximately Normal about $\theta$ with covariance matrix $V$, and $g$ is smooth, then $g(\hat\theta)$ is approximately $N\big(g(\theta),\ \nabla g^\top V\, \nabla g\big)$. The gradient $\nabla g$ is the column of partial derivatives, which must not all be
+zero, and which we evaluate at $\hat\theta$.
+
+In a logistic regression, a row of predictors $x$ has log-odds $\eta = x\theta = \operatorname{logit}\pi$, and probability $\pi = 1/(1 + e^{-\eta})$. SciPy's `special.expit` takes $\eta$ to $\pi$, and `special.logit` takes it back.
+"""
+
 # %% [markdown]
 r"""
 ### An interval that stays in bounds
@@ -372,7 +534,7 @@ Make the Normal approximation on the scale of the log-odds, and return the resul
 The one-dimensional array `x_new` already starts with its 1, `theta_hat` holds the $p$ fitted coefficients, and `cov` is their $p \times p$ covariance matrix $V$. Use 1.96 or the exact quantile.
 """
 
-# %% exercise="fitted_probability_interval"
+# %% exercise="fitted_probability_interval" uses=["vector_delta"]
 def fitted_probability_interval(x_new, theta_hat, cov):
     """A 95% interval for the probability at x_new, built on the log-odds scale."""
     ### BEGIN SOLUTION
@@ -380,6 +542,15 @@ def fitted_probability_interval(x_new, theta_hat, cov):
     margin = 1.96 * np.sqrt(x_new @ cov @ x_new)
     return special.expit(eta - margin), special.expit(eta + margin)
     ### END SOLUTION
+
+# %% [markdown] solution="fitted_probability_interval"
+r"""
+The log-odds $\hat\eta = x\hat\theta$ are *linear* in the coefficients, so no tangent is needed for them. The gradient is the row itself, and the variance is $x V x^\top$, covariances included. That gives the interval $\hat\eta \pm 1.96\sqrt{x V x^\top}$.
+
+The logistic function is strictly increasing, so $\eta$ lies between two numbers exactly when $\pi$ lies between their images. Put each **end** through the function. Do not put the margin through it, for a margin is a distance, and the curve acts on positions.
+
+The result is not symmetric about $\hat\pi$, nor should it be. Near 1 there is much more room to be wrong downwards than upwards.
+"""
 
 # %% [markdown]
 r"""
@@ -394,17 +565,30 @@ explore.two_intervals_for_a_launch(fitted_probability_interval)
 # %% [markdown]
 r"""
 **Now answer.** Where do the two intervals agree best, and what does the logistic curve look like there? At which temperatures does the direct interval leave $[0, 1]$?
+
+<details><summary>Answer</summary>
+
+They agree best near 65 °F, where the probability is about one half. There the logistic curve has its point of inflection, so it is at its straightest, and we are among the data, so the interval for the log-odds is short. The direct interval passes 1 at 62 °F and
+below, and passes 0 at 71 °F and above. It stays in bounds only for the eight temperatures from 63 to 70 °F.
+
+</details>
+"""
+
+# %% [markdown] passage="cold_morning" uses=["vector_delta"] extra=true
+r"""
+**The cold morning.** A logistic regression of O-ring distress on temperature was fitted to 23 shuttle flights, none colder than 53 °F. At 31 °F, the forecast for *Challenger*, the fitted log-odds are 7.8, with a standard error of 4.0. The *direct* 95% interval, which applies the delta method to
+the probability, runs from 0.997 to 1.003. An interval built on the log-odds, and then transformed, runs from 0.48 to nearly 1.
 """
 
 # %% [markdown]
 r"""
 ### What would you have told them?
 
-At 31 °F, explain why the direct interval is so much narrower than yours, although both come from the same fit. Say which you would report, and name one source of doubt that
+At 31 °F, explain why the direct interval is so much narrower than the one built on the log-odds, although both come from the same fit. Say which you would report, and name one source of doubt that
 *neither* interval allows for. Four or five sentences will do.
 """
 
-# %% [markdown] exercise="cold_launch_report"
+# %% [markdown] exercise="cold_launch_report" uses=["cold_morning"]
 r"""
 ### BEGIN SOLUTION
 The direct interval replaces the logistic curve by its tangent at $\hat\eta = 7.8$, where the curve is almost flat, so it shrinks the error in $\hat\eta$ by the tiny factor $\hat\pi(1 - \hat\pi)$.
@@ -412,6 +596,14 @@ But $\hat\eta$ has a standard error of 4.0, so its plausible values reach down t
 I would report the interval built on the log-odds, from 0.48 to nearly 1, since it follows the real curve and stays within $[0, 1]$.
 Both intervals assume that the log-odds stay linear in temperature 22 °F below the coldest flight, which the data cannot check. Both also trust $\hat\theta$ to be approximately Normal with only 23 flights.
 ### END SOLUTION
+"""
+
+# %% [markdown] solution="cold_launch_report"
+r"""
+Both intervals start from the same range of log-odds, roughly 0 to 16. They differ only in what carries that range to a probability: the curve, or its tangent at 7.8. So a good answer compares the two *over that whole range*. The tangent has a slope of 0.0004 throughout, while the curve falls to one half
+at the lower end.
+
+Saying that the direct interval passes 1 is true, but it is a symptom: cutting it off at 1 would leave it just as overconfident. For the last part, look for something that both intervals assume, since no choice of scale can mend that.
 """
 
 # %% [markdown]
@@ -428,7 +620,7 @@ In the model $\operatorname{logit}\pi = \theta_0 + \theta_1 x$, with $\theta_1 \
 standard error, as a pair in that order. The array `theta_hat` is $(\hat\theta_0, \hat\theta_1)$, and `cov` is its $2 \times 2$ covariance matrix.
 """
 
-# %% exercise="risk_threshold"
+# %% exercise="risk_threshold" uses=["vector_delta"] stretch=true
 def risk_threshold(risk, theta_hat, cov):
     """The x at which the fitted probability equals risk, and its standard error."""
     ### BEGIN SOLUTION
@@ -437,6 +629,19 @@ def risk_threshold(risk, theta_hat, cov):
     gradient = np.array([-1, -threshold]) / slope
     return threshold, np.sqrt(gradient @ cov @ gradient)
     ### END SOLUTION
+
+# %% [markdown] solution="risk_threshold"
+r"""
+Solve the model for $x$. With $L$ for the logit of `risk`, which is a constant,
+
+$$g(\theta_0, \theta_1) = \frac{L - \theta_0}{\theta_1}, \qquad \frac{\partial g}{\partial\theta_0} = -\frac{1}{\theta_1}, \qquad \frac{\partial g}{\partial\theta_1} = -\frac{L - \theta_0}{\theta_1^2} = -\frac{g}{\theta_1}.$$
+
+Write $\hat x$ for $g(\hat\theta)$. The gradient is $-(1, \hat x)^\top/\hat\theta_1$, so the standard error is
+
+$$\sqrt{\nabla g^\top V\,\nabla g} = \frac{\sqrt{V_{00} + 2\hat x\,V_{01} + \hat x^2\,V_{11}}}{\lvert\hat\theta_1\rvert}.$$
+
+The top is the standard error of the log-odds at $\hat x$. That is how far the line may be out vertically, and dividing by its steepness says how far it may be out horizontally.
+"""
 
 # %%
 with once_written:
@@ -457,9 +662,16 @@ would have been enough: the most *hopeful* reading is the toss of a coin.
 - If $T_n$ is approximately $N(\theta, \sigma^2/n)$, then $g(T_n)$ is approximately $N\big(g(\theta),\ g'(\theta)^2 \sigma^2/n\big)$. A standard error is multiplied by $|g'|$. For a vector the variance is
   $\nabla g^\top V \nabla g$, covariances and all.
 - The condition is $g'(\theta) \neq 0$; the value of $g(\theta)$ does not matter. Where the slope is zero and $g''(\theta)$ is not, the error is of order $1/n$ and its limit is a multiple of $\chi^2_1$.
-- The variance belongs to the **approximating Normal law**. We quote $(1 - \pi)/(n\pi)$ for $\log\hat\pi$, which has no variance at any $n$, because the count can be zero.
 - The approximation is good when $g$ is nearly straight over the range in which the estimate wanders. If it is not, build the interval on a better scale and transform its **ends**.
+"""
 
+# %% [markdown] reveals=["log_proportion_variance_meaning"]
+r"""
+- The variance belongs to the **approximating Normal law**. We quote $(1 - \pi)/(n\pi)$ for $\log\hat\pi$, which has no variance at any $n$, because the count can be zero.
+"""
+
+# %% [markdown]
+r"""
 We can now carry an error through a smooth function. Next the function will be the regression curve itself, in [lesson 12, on a nonlinear mean](12_nonlinear_mean.ipynb).
 
 *Data: S. Dalal, E. Fowlkes and B. Hoadley (1989), Journal of the American Statistical Association 84. Hubble's slope is from his 1929 data, as in lesson 02.*

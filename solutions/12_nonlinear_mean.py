@@ -2,7 +2,8 @@
 # jupyter:
 #   lesson:
 #     summary: From a curved mean to a likelihood, a standard error and a forecast, and how far to trust each
-#     minutes: 90
+#     minutes: 80
+#     stretch_minutes: 25
 #     needs: ["02", "08", "10", "11"]
 #     topics:
 #       conditional likelihood: Why the likelihood is conditional
@@ -28,7 +29,7 @@ them, because this time the parameter is buried inside the curve.
 
 This lesson is one long problem, of the kind that ends an exam paper. You will go from a model to its likelihood, score and
 information, on to an interval and a forecast, and then find out whether "95%" was true. The same steps work for any
-smooth curve. Allow about 90 minutes, and have paper to hand.
+smooth curve. Allow about 80 minutes, and 25 more for the stretch exercises. Have paper to hand.
 """
 
 # %%
@@ -36,7 +37,7 @@ import numpy as np
 import sympy as sp
 from scipy import optimize, stats
 
-from reglab import check, data, explore, hint, once_written, progress
+from reglab import check, data, explore, hint, once_written, progress, solution
 
 puromycin = data.puromycin()
 puromycin
@@ -54,7 +55,17 @@ measured rate, 10.4. Both really come from fits to these same twelve runs, and w
 pretence. Let $Y$ be the rate *as a share of the top speed*.
 """
 
-# %%
+# %% [markdown] passage="curved_mean" extra=true
+r"""
+**A mean that bends.** Given all the $x_i$, the outcomes $Y_i$ are independent and Normal, with mean $\mu(x_i \mid \theta)$ and known variance $\sigma^2$. Here $\theta$ is one unknown number, and $\mu$ is a known function that is smooth in $\theta$.
+A prime always means a derivative in $\theta$. Our example is an enzyme, whose rate of reaction, as a share of its top speed, has mean
+
+$$\mu(x \mid \theta) = \frac{x}{\theta + x}$$
+
+at concentration $x$. So $\theta$ is the concentration at which it reaches half its top speed. Each measurement is called a *run*.
+"""
+
+# %% passage="enzyme_data"
 relative_rate = puromycin.rate / 212.7
 noise_sd = 10.4 / 212.7
 
@@ -86,7 +97,7 @@ another, through ratios, so we may throw $g$ away provided that it cancels from 
 r"""
 ### When may we ignore the concentrations?
 
-In which of these experiments does dropping $g$ lose nothing about $\theta$? Give all that apply, as a set such as `{"a", "b"}`.
+Conditioning drops $g$, the law of the concentrations, from the likelihood. In which of these experiments does that lose nothing about $\theta$? Give all that apply, as a set such as `{"a", "b"}`.
 
 - **(a)** The concentrations are the leftovers of an earlier reaction, and are Exponential with mean $\theta$.
 - **(b)** The experimenter writes down six concentrations in advance and uses each twice.
@@ -95,10 +106,21 @@ In which of these experiments does dropping $g$ lose nothing about $\theta$? Giv
 - **(e)** The concentrations are Exponential with an unknown mean $\lambda$, which is unrelated to $\theta$.
 """
 
-# %% exercise="ignorable_concentrations"
+# %% exercise="ignorable_concentrations" uses=["curved_mean"]
 ### BEGIN SOLUTION
 ignorable_concentrations = {"b", "c", "e"}
 ### END SOLUTION
+
+# %% [markdown] solution="ignorable_concentrations"
+r"""
+The factor $g$ cancels from every comparison of two values of $\theta$ just when it does not hold $\theta$. A quick test is to hide the rates, and ask whether the concentrations alone would tell you anything.
+
+- **(b) loses nothing.** The concentrations were certain, so $g = 1$.
+- **(c) loses nothing.** The law is random and ugly, but it is the same for every $\theta$.
+- **(e) loses nothing.** The likelihood is a function of $\lambda$ times a function of $\theta$, and each can be studied alone.
+- **(a) loses something.** The average concentration is itself an estimate of $\theta$.
+- **(d) loses something.** The density is flat in $x$, but its height and its range both hold $\theta$. A concentration of 1 proves that $\theta \ge 0.1$.
+"""
 
 # %% [markdown]
 r"""
@@ -117,12 +139,21 @@ $x$ and $y$. You may drop any term that does not hold $\theta$, but no factor. T
 use `sp.log`, `sp.exp` and `sp.sqrt` if you need them.
 """
 
-# %% exercise="enzyme_log_likelihood"
+# %% exercise="enzyme_log_likelihood" uses=["curved_mean"]
 def enzyme_log_likelihood(theta, sigma2, x, y):
     """One run's log-likelihood, up to a constant."""
     ### BEGIN SOLUTION
     return -((y - x / (theta + x)) ** 2) / (2 * sigma2)
     ### END SOLUTION
+
+# %% [markdown] solution="enzyme_log_likelihood"
+r"""
+Write the Normal density with the enzyme's mean in its place, and take the logarithm:
+
+$$\ell(\theta) = -\frac12\log(2\pi\sigma^2) - \frac{1}{2\sigma^2}\left(y - \frac{x}{\theta + x}\right)^2.$$
+
+The first term does not hold $\theta$, and may go: it shifts the whole curve up or down, and changes no comparison. The $2\sigma^2$ must stay, although it is known, because it *multiplies*. It does not move the summit, but it sets how sharp the summit is, and the standard error will come from that.
+"""
 
 # %% [markdown]
 r"""
@@ -136,15 +167,20 @@ It may seem odd that a large variance is good news. But a run that could never p
 teach us nothing.
 """
 
+# %% [markdown] passage="score" uses=["curved_mean"] extra=true
+r"""
+**Score and information.** The *score* is the slope $\ell'(\theta)$ of the log-likelihood. The *Fisher information* $I(\theta)$ is the variance of the score, when $\theta$ is the true value.
+"""
+
 # %% [markdown]
 r"""
 ### How hard one run pulls
 
-For that same single run of the enzyme, derive the score and the Fisher information. Return the pair `(score, information)`
+For one run of the enzyme, with concentration $x$ and relative rate $y$, derive the score and the Fisher information. Return the pair `(score, information)`
 as formulas. Neither need use every argument.
 """
 
-# %% exercise="enzyme_run_pull"
+# %% exercise="enzyme_run_pull" uses=["score"]
 def enzyme_run_pull(theta, sigma2, x, y):
     """One run's score and Fisher information."""
     ### BEGIN SOLUTION
@@ -152,24 +188,46 @@ def enzyme_run_pull(theta, sigma2, x, y):
     return slope * (y - x / (theta + x)) / sigma2, slope**2 / sigma2
     ### END SOLUTION
 
+# %% [markdown] solution="enzyme_run_pull"
+r"""
+Up to a constant, $\ell = -(y - \mu)^2/(2\sigma^2)$. By the chain rule $\ell' = \mu'\,(y - \mu)/\sigma^2$, where two minus signs have cancelled. For the enzyme $\mu' = -x/(\theta + x)^2$, so
+
+$$\ell'(\theta) = -\frac{x}{\sigma^2 (\theta + x)^2}\left(y - \frac{x}{\theta + x}\right).$$
+
+The sign makes sense: a rate that is higher than expected pulls the half-speed concentration *down*.
+
+As a random variable, the score is the constant $\mu'/\sigma^2$ times $Y - \mu$, which has variance $\sigma^2$. The constant comes out squared:
+
+$$I(\theta) = \frac{(\mu')^2}{\sigma^4}\,\sigma^2 = \frac{x^2}{\sigma^2 (\theta + x)^4}.$$
+"""
+
 # %% [markdown]
 r"""
 ### Any curve, any number of runs
 
-Look back at your working. How little of it depended on the enzyme? Redo it for a general mean and $n$ runs, and return
+Very little of the calculus depends on the enzyme. For a general mean and $n$ runs, return
 the pair `(score, information)` for the **whole sample**, as two numbers.
 
 `x` and `y` are arrays. `mu` and `dmu` are functions: `mu(x, theta)` gives the array of $\mu(x_i \mid \theta)$, and `dmu(x, theta)` the array of
 $\mu'(x_i \mid \theta)$. The check will pass in several different curves.
 """
 
-# %% exercise="curve_score_information"
+# %% exercise="curve_score_information" uses=["score"]
 def curve_score_information(theta, sigma2, x, y, mu, dmu):
     """The score and the Fisher information of the whole sample at theta."""
     ### BEGIN SOLUTION
     slopes = dmu(x, theta)
     return slopes @ (y - mu(x, theta)) / sigma2, slopes @ slopes / sigma2
     ### END SOLUTION
+
+# %% [markdown] solution="curve_score_information"
+r"""
+The runs are independent, so their log-likelihoods add, and so do their scores. Each run's score is its slope $\mu_i'$ times its residual, over $\sigma^2$. Independence also makes the variances of those scores add. So
+
+$$\ell'(\theta) = \frac{1}{\sigma^2}\sum_i \mu_i'\,(y_i - \mu_i), \qquad I(\theta) = \frac{1}{\sigma^2}\sum_i (\mu_i')^2.$$
+
+Both sums are dot products with the array of slopes. For a check, put $\mu = \theta x$. Then $\mu' = x$, and these become the score and the information of a line through the origin.
+"""
 
 # %% [markdown]
 r"""
@@ -182,16 +240,21 @@ sends the step downhill. **Fisher scoring** divides by $I(\theta)$ instead, whic
 method is also known as Gauss–Newton.)
 """
 
+# %% [markdown] passage="fisher_scoring" uses=["score"] extra=true
+r"""
+**Fisher scoring** climbs a likelihood by repeatedly adding $\ell'(\theta)/I(\theta)$ to $\theta$. In code, `x` and `y` are arrays, `mu(x, theta)` gives the array of means, and `dmu(x, theta)` the array of their derivatives in $\theta$.
+"""
+
 # %% [markdown]
 r"""
 ### Find the summit
 
 Return the maximum likelihood estimate $\hat\theta$, good to at least four significant figures. Begin at `start`, which you may
 assume is near enough for Fisher scoring to converge; any other method that reaches the same summit will do as well.
-There is no `sigma2` among the arguments. Work out why you do not need it.
+You will find that $\sigma^2$ cancels, so it is not an argument.
 """
 
-# %% exercise="curve_estimate"
+# %% exercise="curve_estimate" uses=["fisher_scoring"]
 def curve_estimate(start, x, y, mu, dmu):
     """The maximum likelihood estimate of theta, searching from start."""
     ### BEGIN SOLUTION
@@ -205,18 +268,31 @@ def curve_estimate(start, x, y, mu, dmu):
     return theta
     ### END SOLUTION
 
+# %% [markdown] solution="curve_estimate"
+r"""
+The score and the information both have $\sigma^2$ underneath, so it cancels from the step:
+
+$$\frac{\ell'(\theta)}{I(\theta)} = \frac{\sum_i \mu_i'\,(y_i - \mu_i)}{\sum_i (\mu_i')^2}.$$
+
+That is the slope of a regression through the origin, of the residuals on the $\mu_i'$. We are replacing the curve by its tangent in $\theta$, and fitting the tangent by least squares.
+
+The tangent changes when $\theta$ does, so work out both the means and the slopes inside the loop. Stop when the *size* of the step is tiny. The code compares it with the size of $\theta$, so that the test does not depend on the units, and it caps the number of steps.
+"""
+
 # %% [markdown]
 r"""
 Now for the enzyme. The picture suggests that half speed comes somewhere below 0.1, so start there. A search can stop for bad
 reasons, so we also look at the score where it ended.
 """
 
-# %%
+# %% passage="enzyme_curve"
 def saturation(x, theta):
+    """The enzyme's mean rate, as a share of its top speed."""
     return x / (theta + x)
 
 
 def saturation_slope(x, theta):
+    """The derivative of that mean in theta."""
     return -x / (theta + x) ** 2
 
 # %%
@@ -259,16 +335,21 @@ there would be no tangent. And it needs enough information to keep $\hat\theta$ 
 practice we do not know $\theta$, so we evaluate the information at $\hat\theta$.
 """
 
+# %% [markdown] passage="wald" uses=["score"] extra=true
+r"""
+**The law of the estimate.** With plenty of information, the maximum likelihood estimate $\hat\theta$ is approximately $N\big(\theta,\ 1/I(\theta)\big)$. A *Wald interval* goes $z$ standard errors to either side of $\hat\theta$, with the information evaluated at $\hat\theta$.
+"""
+
 # %% [markdown]
 r"""
 ### The half-speed concentration
 
-Turn that law into an approximate 95% confidence interval for the enzyme's $\theta$, centred on $\hat\theta$ and using the Fisher
-information at $\hat\theta$. The data are `puromycin.concentration` and `relative_rate`, and $\sigma$ is `noise_sd`. Give the pair
+Find an approximate 95% confidence interval for the enzyme's $\theta$, centred on $\hat\theta$ and using the Fisher
+information at $\hat\theta$. The data are `puromycin.concentration` and `relative_rate`, the curve and its slope are `saturation` and `saturation_slope`, and $\sigma$ is `noise_sd`. Give the pair
 `(low, high)` in ppm, each to at least three significant figures.
 """
 
-# %% exercise="half_speed_interval"
+# %% exercise="half_speed_interval" uses=["wald", "enzyme_data", "enzyme_curve", "curve_score_information", "curve_estimate"]
 ### BEGIN SOLUTION
 enzyme_model = puromycin.concentration, relative_rate, saturation, saturation_slope
 half_speed = curve_estimate(0.1, *enzyme_model)
@@ -276,9 +357,23 @@ half_speed_margin = 1.96 / np.sqrt(curve_score_information(half_speed, noise_sd*
 half_speed_interval = (half_speed - half_speed_margin, half_speed + half_speed_margin)
 ### END SOLUTION
 
+# %% [markdown] solution="half_speed_interval"
+r"""
+Fisher scoring from 0.1 settles at $\hat\theta = 0.06414$. The information there is about 38,900; remember to pass `noise_sd**2`, since the function wants a variance. The approximate variance of $\hat\theta$ is the reciprocal of that, so the standard error is 0.00507, and the interval is
+
+$$0.06414 \pm 1.96 \times 0.00507 = (0.0542,\ 0.0741) \text{ ppm}.$$
+
+There is no further $\sqrt n$ to divide by. The information is a sum over all twelve runs, and has counted them already.
+"""
+
+# %% [markdown] halfway=true
+r"""
+**A good place to stop.** You have an estimate and its error bar; next we test that bar, and make a forecast. When you return, run the cells above again.
+"""
+
 # %% [markdown]
 r"""
-An interval of this form, an estimate give or take so many standard errors, is called a **Wald interval**. Ours rests on a
+An estimate, give or take so many standard errors, is called a **Wald interval**. Ours rests on a
 tangent line, so let us test it. The picture repeats Treloar's whole experiment 4,000 times, with the fitted $\theta$ as the truth.
 
 **Predict first.** The errors are exactly Normal. If we make them larger, will the estimates merely spread out, or will their law
@@ -293,6 +388,16 @@ r"""
 **Now answer.** Is the approximation good at the real noise level? At the largest, which tail of the estimates is long, and on
 which side do the intervals miss? To reconcile the two, ask what happens to $I(\hat\theta)$ when $\hat\theta$ comes out small.
 
+<details><summary>Answer</summary>
+
+At the real noise it is good: the interval covers 94.7% of the time. At six times the noise the long tail is on the right, since $\theta$ is positive and the curve responds less and less as it grows. Yet the misses, 8.2% of them, all lie too *low*. A small $\hat\theta$ makes the curve look
+sensitive, so $I(\hat\theta)$ is large and the interval is short. A large $\hat\theta$ may be far out, but it comes with a long interval, which reaches back to the truth.
+
+</details>
+"""
+
+# %% [markdown]
+r"""
 That was our simulation. Here is yours, in a design simple enough to need no search.
 """
 
@@ -300,7 +405,7 @@ That was our simulation. Here is yours, in a design simple enough to need no sea
 r"""
 ### Measure the real coverage
 
-All $n$ runs use the **same** concentration `x`, a single number. First solve the score equation by hand: $\hat\theta$ turns out to be
+All $n$ runs of the enzyme use the **same** concentration `x`, a single number. First solve the score equation by hand: $\hat\theta$ turns out to be
 a simple function of $\bar y$. (Keep that solution even when noise makes it negative.)
 
 Then simulate `reps` such experiments with true value `theta` and standard deviation `sigma`, drawing from `rng`. In each, build the
@@ -308,7 +413,7 @@ Wald interval at confidence `level` (such as 0.95) as an experimenter would, wit
 of the intervals that hold the true value. `stats.norm.ppf` gives Normal quantiles; call it once, outside any loop.
 """
 
-# %% exercise="enzyme_wald_coverage"
+# %% exercise="enzyme_wald_coverage" uses=["wald"] stretch=true
 def enzyme_wald_coverage(theta, sigma, x, n, level, reps, rng):
     """The share of reps Wald intervals that hold theta, when all n runs are at concentration x."""
     ### BEGIN SOLUTION
@@ -317,6 +422,17 @@ def enzyme_wald_coverage(theta, sigma, x, n, level, reps, rng):
     information = n * (x / (theta_hat + x) ** 2) ** 2 / sigma**2
     return np.mean(np.abs(theta_hat - theta) <= stats.norm.ppf((1 + level) / 2) / np.sqrt(information))
     ### END SOLUTION
+
+# %% [markdown] solution="enzyme_wald_coverage"
+r"""
+Every run has the same $\mu$ and $\mu'$, so the score is $n\mu'(\bar y - \mu)/\sigma^2$. It is zero when the fitted mean equals $\bar y$:
+
+$$\frac{x}{\hat\theta + x} = \bar y, \qquad \hat\theta = \frac{x}{\bar y} - x, \qquad I(\hat\theta) = \frac{n\,x^2}{\sigma^2 (\hat\theta + x)^4}.$$
+
+So draw a `(reps, n)` array, and average each row. Every later line then works on all the experiments at once.
+
+Each experiment must use its own $\hat\theta$ in its width as well as in its centre. The true `theta` serves only to draw the data and to be the target. When the mean rate is small beside the noise in $\bar y$, the reciprocal $1/\bar y$ is nothing like its tangent, and the coverage suffers.
+"""
 
 # %% [markdown]
 r"""
@@ -341,6 +457,11 @@ the runs so far. Write $\mu_0 = \mu(x_0 \mid \theta)$ for its true mean. Our for
 **prediction error** is $Y_0 - \hat\mu_0$, and both of its terms are random.
 """
 
+# %% [markdown] passage="forecast" uses=["curved_mean"] extra=true
+r"""
+**A forecast.** A new run at $x_0$ will give $Y_0$, which follows the same model, independently of the runs so far. Its true mean is $\mu_0 = \mu(x_0 \mid \theta)$. We forecast it by $\hat\mu_0 = \mu(x_0 \mid \hat\theta)$, where $\hat\theta$ is the maximum likelihood estimate from the runs so far.
+"""
+
 # %% [markdown]
 r"""
 ### Split the prediction error
@@ -362,10 +483,20 @@ The reasons on offer:
 - **(f)** The new outcome is independent of the data that gave $\hat\theta$.
 """
 
-# %% exercise="forecast_error_reasons"
+# %% exercise="forecast_error_reasons" uses=["forecast"]
 ### BEGIN SOLUTION
 forecast_error_reasons = ["e", "f", "b", "c"]
 ### END SOLUTION
+
+# %% [markdown] solution="forecast_error_reasons"
+r"""
+1. **(e)** The error is $A - B$. Expand its square, and take expectations term by term.
+2. **(f)** $A$ depends only on the new run and $B$ only on the old ones. For independent variables, the mean of a product is the product of the means.
+3. **(b)** $E[A] = 0$ says that the new outcome really has mean $\mu_0$. One zero factor is enough.
+4. **(c)** With mean zero, $E[A^2]$ is the variance of $Y_0$, which the model takes to be the same $\sigma^2$.
+
+Reason (a) is tempting at step 3, but is false in general: with a curved mean, $\hat\theta$ and $\hat\mu_0$ are usually a little biased. Reason (d) is true of the old runs at $\hat\theta$, but no residual appears here.
+"""
 
 # %% [markdown]
 r"""
@@ -381,10 +512,10 @@ r"""
 Derive the approximate law of $\hat\mu_0$, and from it that of $Y_0 - \hat\mu_0$. Then return two intervals at confidence `level`, both centred on
 $\hat\mu_0$: first for the mean $\mu_0$, then for the new outcome $Y_0$, as `((low, high), (low, high))`.
 
-`x_new` is the single number $x_0$, and `x` holds the concentrations that gave `theta_hat`. Wherever you need $\theta$, use `theta_hat`.
+`mu(x, theta)` gives the mean and `dmu(x, theta)` its slope. `x_new` is the single number $x_0$, and `x` holds the concentrations that gave `theta_hat`. Wherever you need $\theta$, use `theta_hat`.
 """
 
-# %% exercise="curve_forecast"
+# %% exercise="curve_forecast" uses=["wald", "forecast"]
 def curve_forecast(x_new, theta_hat, sigma2, x, mu, dmu, level):
     """Approximate intervals for the mean at x_new, and for a new outcome there."""
     ### BEGIN SOLUTION
@@ -393,6 +524,19 @@ def curve_forecast(x_new, theta_hat, sigma2, x, mu, dmu, level):
     centre, ends = mu(x_new, theta_hat), stats.norm.ppf((1 + level) / 2) * np.array([-1, 1])
     return centre + ends * np.sqrt(estimation), centre + ends * np.sqrt(sigma2 + estimation)
     ### END SOLUTION
+
+# %% [markdown] solution="curve_forecast"
+r"""
+The estimate $\hat\theta$ has approximate variance $1/I$, where $I = \sum_i \mu'(x_i \mid \theta)^2/\sigma^2$ comes from the *old* concentrations. The delta method carries that through the curve, with the slope at the *new* one. So $\hat\mu_0$ is approximately Normal about $\mu_0$, with variance
+
+$$v = \frac{\mu'(x_0 \mid \theta)^2}{I}.$$
+
+The new outcome is Normal about the same $\mu_0$, and is independent of $\hat\mu_0$. So their difference has mean about zero and variance $\sigma^2 + v$. The two intervals are
+
+$$\hat\mu_0 \pm z\sqrt{v} \qquad\text{and}\qquad \hat\mu_0 \pm z\sqrt{\sigma^2 + v}.$$
+
+Add the variances and then take the root. Adding the two margins would treat the errors as if they always pointed the same way.
+"""
 
 # %% [markdown]
 r"""
@@ -409,6 +553,16 @@ r"""
 **Now answer.** From how many runs onwards is estimation less than a tenth of the prediction variance at 0.1 ppm? Why does the inner
 band close up at both ends, when the band round a straight line in lesson 08 flared out?
 
+<details><summary>Answer</summary>
+
+From 18 runs: estimation is 12.9% of the variance with 12, and 9.0% with 18. The inner band's width follows the slope in $\theta$, which is $-x/(\theta + x)^2$. At a tiny concentration the mean is near 0, and at a huge one it is near the top speed, *whatever* $\theta$ is, so an error in $\theta$
+does no harm at either end. For a line, an error in the slope does more harm the farther out you go.
+
+</details>
+"""
+
+# %% [markdown]
+r"""
 Here is the algebra behind the picture. The tangent line in $\theta$ gives $B \approx \mu'(x_0 \mid \theta)\,(\hat\theta - \theta)$, so $B$ is approximately Normal
 with mean zero and variance $\mu'(x_0 \mid \theta)^2 / I(\theta)$, provided that this slope is not zero. $A$ is Normal and independent of $B$,
 so their variances add, and
@@ -421,10 +575,17 @@ We can now answer our second question, in the original units. A new run at 0.1 p
 take 22 for 95% coverage. Knowing $\theta$ perfectly would only bring that 22 down to 20.
 
 It is time to pay for our pretence. The inner band closes at high concentrations only because we claimed to know the top speed. If
-$V$ is estimated too, a higher $V$ can be traded against a higher $\theta$ with little change in the fit, and the standard error of $\hat\theta$ is
-0.0083. Taking $V$ as known shrank it to 0.0051. The method is sound, but an honest report on this enzyme would quote the
-larger figure.
+$V$ is estimated too, a higher $V$ can be traded against a higher $\theta$ with little change in the fit. The method is sound, but an honest report on this enzyme would quote a
+larger standard error for $\hat\theta$ than ours.
+"""
 
+# %% [markdown] reveals=["half_speed_interval"]
+r"""
+That standard error is 0.0083. Taking $V$ as known shrank it to 0.0051.
+"""
+
+# %% [markdown]
+r"""
 ## More than one summit
 
 For logistic regression the log-likelihood was concave, so any flat point was the top. Nothing promises that here. Take a
@@ -434,16 +595,21 @@ different curve, $\mu(x \mid \theta) = \sin(\theta x)$, a wave of unknown freque
 # %%
 explore.two_summits()
 
+# %% [markdown] passage="wave" uses=["wald"] extra=true
+r"""
+**A wave.** With the mean $\mu(x \mid \theta) = \sin(\theta x)$, the log-likelihood has many summits, and a search climbs whichever is nearest to its start.
+"""
+
 # %% [markdown]
 r"""
 ### What the straight line was spared
 
-A colleague reaches the dotted curve, and says: "The score is zero and the standard error is tiny, so this must be close to the
+A colleague's search for the wave's frequency ends on a lesser summit. She says: "The score is zero and the standard error is tiny, so this must be close to the
 truth." Say what is wrong with that, and what you would do instead. Then show that for $\mu(x \mid \theta) = \theta x$, with some $x_i \neq 0$,
 the trouble cannot arise, and that $\hat\theta \sim N(\theta, 1/I)$ holds exactly. Five or six sentences will do.
 """
 
-# %% [markdown] exercise="summits_explained"
+# %% [markdown] exercise="summits_explained" uses=["wave"] stretch=true
 r"""
 ### BEGIN SOLUTION
 A zero score marks any flat point, and the information measures only how sharply the curve responds to $\theta$ there; neither
@@ -454,6 +620,14 @@ For $\mu = \theta x$ we have $\mu' = x$ and $\mu'' = 0$, so $-\ell''(\theta) = \
 Then $\ell$ is a downward parabola, with one summit. Its score is a straight line, so the tangent is no approximation:
 $\hat\theta - \theta = \ell'(\theta)/I$ exactly. The score is exactly $N(0, I)$, and so $\hat\theta$ is exactly $N(\theta, 1/I)$ at every $n$.
 ### END SOLUTION
+"""
+
+# %% [markdown] solution="summits_explained"
+r"""
+The first half turns on the word *local*. The score and the information are both computed at one value of $\theta$, and know nothing of the likelihood anywhere else. The standard error says how well the summit is located, and not whether it is the right summit.
+
+For the second half, find the one approximate step in the general argument: replacing the score by a straight line of slope $-I$. For $\mu = \theta x$ the score is $\sum_i x_i (y_i - \theta x_i)/\sigma^2$, which *is* that straight line. A good answer draws both conclusions from this: a sloping line has one zero, and
+the zero is a linear function of Normal outcomes.
 """
 
 # %% [markdown]
@@ -473,22 +647,34 @@ the approximate standard error of $\hat\theta$ as small as it can be. Return tha
 standard deviation $\sigma$, and $n$.
 """
 
-# %% exercise="best_design_error"
+# %% exercise="best_design_error" uses=["wald"] stretch=true
 def best_design_error(theta, sigma, n):
     """The smallest approximate standard error that n runs can give."""
     ### BEGIN SOLUTION
     return 4 * theta * sigma / sp.sqrt(n)
     ### END SOLUTION
 
+# %% [markdown] solution="best_design_error"
+r"""
+The standard error is $1/\sqrt{I}$, so we want the greatest information. That is a sum with a term $(\mu')^2/\sigma^2$ for each run, and each term can be made greatest by itself. So maximise $\lvert\mu'\rvert = x/(\theta + x)^2$ over $x$:
+
+$$\frac{d}{dx}\,\frac{x}{(\theta + x)^2} = \frac{\theta - x}{(\theta + x)^3}.$$
+
+This is positive below $x = \theta$ and negative above it. Put every run there, where $\lvert\mu'\rvert = 1/(4\theta)$. Then
+
+$$I = \frac{n}{16\,\theta^2\sigma^2}, \qquad \frac{1}{\sqrt I} = \frac{4\,\theta\,\sigma}{\sqrt n}.$$
+
+The best place to learn the half-speed concentration is at the half-speed concentration.
+"""
+
 # %% [markdown]
 r"""
-With twelve runs that comes to 0.0036, against our 0.0051. But there are two catches. The best design depends on $\theta$, which is
+With twelve runs that comes to 0.0036, well below ours. But there are two catches. The best design depends on $\theta$, which is
 what we set out to learn, so in practice a pilot study comes first. And it could neither find the top speed nor
 reveal that the curve has the wrong shape. Treloar had good reason to spread the runs out.
 
 ## What to remember
 
-- We may condition on the $x_i$, and lose nothing, when their law does not involve $\theta$.
 - For independent $Y_i \sim N(\mu(x_i \mid \theta), \sigma^2)$, the slope $\mu' = \partial\mu/\partial\theta$ plays the part that $x$ played for a line:
 
 | | Any smooth mean | The line $\theta x$ |
@@ -502,7 +688,15 @@ reveal that the curve has the wrong shape. Treloar had good reason to spread the
   outcome to be independent of the old. When in doubt, simulate the coverage.
 - More data removes estimation error, and leaves the noise.
 - A zero score finds *a* flat point. Look at the whole likelihood before calling it the maximum.
+"""
 
+# %% [markdown] reveals=["ignorable_concentrations"]
+r"""
+- We may condition on the $x_i$, and lose nothing, when their law does not involve $\theta$.
+"""
+
+# %% [markdown]
+r"""
 Here the mean bent, but the noise stayed Normal and of one size. Survival times are neither, and they are the subject of
 [lesson 13, on exponential regression](13_exponential_regression.ipynb).
 

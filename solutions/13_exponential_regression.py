@@ -2,7 +2,8 @@
 # jupyter:
 #   lesson:
 #     summary: A regression for survival times, from its density to an interval and that interval's true coverage
-#     minutes: 90
+#     minutes: 85
+#     stretch_minutes: 25
 #     needs: ["10", "12"]
 #     topics:
 #       exponential regression: A model for lifetimes
@@ -27,7 +28,7 @@ cells showed a feature called AG. Some lived for a week and one for three years,
 
 The plan is that of lesson 12, but this time you will do more of it alone. By the end you will have derived the likelihood,
 proved that it has exactly one summit, found the information in two ways, built the interval, and found a design
-in which that interval breaks its promise. Allow about 90 minutes, and have paper to hand.
+in which that interval breaks its promise. Allow about 85 minutes, and 25 more for the stretch exercises. Have paper to hand.
 """
 
 # %%
@@ -35,7 +36,7 @@ import numpy as np
 import sympy as sp
 from scipy import optimize, stats
 
-from reglab import check, data, explore, hint, once_written, progress
+from reglab import check, data, explore, hint, once_written, progress, solution
 
 leukaemia = data.leukaemia()
 patients = leukaemia.where(leukaemia.ag_positive)
@@ -71,7 +72,21 @@ its average, so that $x = 0$ is a count of about 12,500 and adding 1 multiplies 
 weeks, the mean at that count. That figure comes from a fit with an intercept, and we shall treat it as known.
 """
 
-# %%
+# %% [markdown] passage="lifetime_model" extra=true
+r"""
+**Exponential regression.** An Exponential lifetime with mean $m$ has standard deviation $m$, and its density and tail are
+
+$$f(y) = \frac{1}{m}\,e^{-y/m}, \qquad P(Y > y) = e^{-y/m}, \qquad y > 0.$$
+
+In our model, patient $i$ has a fixed predictor $x_i$ and an Exponential lifetime $Y_i$ with mean $e^{\theta x_i}$, independently of the other patients. There is no intercept. We write $\ell(\theta)$ for the log-likelihood, and call its derivative $\ell'(\theta)$ the *score*.
+"""
+
+# %% [markdown] passage="leukaemia_data" uses=["lifetime_model"] extra=true
+r"""
+**The patients.** The data are 17 patients with leukaemia. The predictor `log_count` is the base-10 logarithm of the white blood cell count, less its average, and `lifetime` is survival in units of 51.1 weeks.
+"""
+
+# %% passage="leukaemia_data"
 log_count = np.log10(patients.white_cells) - np.log10(patients.white_cells).mean()
 lifetime = patients.weeks / 51.1
 
@@ -84,12 +99,21 @@ have the predictors in the array `x`. Return an array of shape `(reps, len(x))`,
 `rng.exponential`, after finding out whether it wants a rate or a mean, or any other way of drawing from `rng`.
 """
 
-# %% exercise="draw_lifetimes"
+# %% exercise="draw_lifetimes" uses=["lifetime_model"]
 def draw_lifetimes(theta, x, reps, rng):
     """Lifetimes from the model: one row for each study, one column for each patient."""
     ### BEGIN SOLUTION
     return rng.exponential(np.exp(theta * x), size=(reps, len(x)))
     ### END SOLUTION
+
+# %% [markdown] solution="draw_lifetimes"
+r"""
+The means are the array `np.exp(theta * x)`. NumPy's `rng.exponential` takes the *scale*, which is the mean, so they go in as they are. R's `rexp` takes the rate, and that habit would here make the longest-lived patients die first.
+
+With `size=(reps, len(x))`, the array of means is matched to the last axis. So column $i$ is drawn with patient $i$'s mean, and every entry is a fresh, independent draw.
+
+You could also draw standard Exponentials and multiply each column by its mean. That is what it means for the mean to be a scale.
+"""
 
 # %% [markdown]
 r"""
@@ -117,7 +141,7 @@ A patient with predictor $x$ lives for a time $y$. Find the logarithm of the den
 first and second derivatives in $\theta$. Return the three formulas in that order, using `sp.exp` and `sp.log` as needed.
 """
 
-# %% exercise="lifetime_derivatives"
+# %% exercise="lifetime_derivatives" uses=["lifetime_model"]
 def lifetime_derivatives(theta, x, y):
     """One patient's log density, and its first and second derivatives in theta."""
     ### BEGIN SOLUTION
@@ -125,20 +149,44 @@ def lifetime_derivatives(theta, x, y):
     return -theta * x - ratio, x * (ratio - 1), -(x**2) * ratio
     ### END SOLUTION
 
+# %% [markdown] solution="lifetime_derivatives"
+r"""
+The logarithm of the density is $-\log m - y/m$. Put $m = e^{\theta x}$ in *both* places:
+
+$$\log f = -\theta x - y\,e^{-\theta x}.$$
+
+Each derivative in $\theta$ brings down a factor of $-x$ from the exponent:
+
+$$\frac{d}{d\theta}\log f = -x + x\,y\,e^{-\theta x} = x\,\big(y\,e^{-\theta x} - 1\big), \qquad \frac{d^2}{d\theta^2}\log f = -x^2\,y\,e^{-\theta x}.$$
+
+The quantity $y\,e^{-\theta x}$ is the lifetime divided by its mean. The first derivative is zero when that ratio is 1, and the second is never positive.
+"""
+
 # %% [markdown]
 r"""
 ### The whole study
 
-Now code the log-likelihood $\ell(\theta)$ of a whole sample, as one number, with NumPy. `x` and `y` are arrays. You may drop any term
+Code the log-likelihood $\ell(\theta)$ of a whole sample, as one number, with NumPy. `x` and `y` are arrays. You may drop any term
 that does not hold $\theta$. Your function must work for any `x`, centred or not, and for a thousand patients.
 """
 
-# %% exercise="expo_log_likelihood"
+# %% exercise="expo_log_likelihood" uses=["lifetime_model"]
 def expo_log_likelihood(theta, x, y):
     """The log-likelihood of exponential regression, up to a constant."""
     ### BEGIN SOLUTION
     return -theta * np.sum(x) - np.sum(y * np.exp(-theta * x))
     ### END SOLUTION
+
+# %% [markdown] solution="expo_log_likelihood"
+r"""
+The patients are independent, so their log densities add:
+
+$$\ell(\theta) = -\theta\sum_i x_i - \sum_i y_i\,e^{-\theta x_i}.$$
+
+The first sum holds no outcome, which makes it look like a constant, but it holds $\theta$ and must stay. With a centred $x$ it happens to be zero, so a test on centred data would never notice its loss.
+
+Add the logarithms, and do not take the logarithm of a product. A thousand densities multiplied together are too small for a floating-point number, and round to zero.
+"""
 
 # %% [markdown]
 r"""
@@ -148,12 +196,23 @@ Code the score $\ell'(\theta)$ of the whole sample, as one number. Before you ru
 in which every patient lives exactly as long as the model expects. What ought the score to be?
 """
 
-# %% exercise="expo_score"
+# %% exercise="expo_score" uses=["lifetime_model"]
 def expo_score(theta, x, y):
     """The derivative of the log-likelihood in theta."""
     ### BEGIN SOLUTION
     return np.sum(x * (y * np.exp(-theta * x) - 1))
     ### END SOLUTION
+
+# %% [markdown] solution="expo_score"
+r"""
+Differentiate $\ell(\theta) = -\theta\sum_i x_i - \sum_i y_i\,e^{-\theta x_i}$ term by term:
+
+$$\ell'(\theta) = \sum_i x_i\,\big(y_i\,e^{-\theta x_i} - 1\big) = \sum_i x_i\,\frac{y_i - \mu_i}{\mu_i}, \qquad \mu_i = e^{\theta x_i}.$$
+
+If every patient lives exactly as long as expected, each bracket is zero, and the data have no reason to pull $\theta$ either way.
+
+The second form is a normal equation, with each residual measured as a share of its own mean. A month's surprise counts for more in a patient who was expected to live for weeks than in one who was expected to live for years.
+"""
 
 # %% [markdown]
 r"""
@@ -196,10 +255,21 @@ are not valid: leave them out. Answer with a list such as `["a", "b", "c"]`.
 - **(h)** The remaining terms, with $x_i = 0$, are constant, so $\ell(\theta) \to -\infty$ as $\theta \to \pm\infty$.
 """
 
-# %% exercise="one_summit_proof"
+# %% exercise="one_summit_proof" uses=["lifetime_model"]
 ### BEGIN SOLUTION
 one_summit_proof = ["f", "b", "d", "h", "a", "e"]
 ### END SOLUTION
+
+# %% [markdown] solution="one_summit_proof"
+r"""
+"Exactly one" is two claims, with separate proofs that may come in either order.
+
+*At most one* comes from the curvature. Patient $i$ adds $-x_i^2\,y_i\,e^{-\theta x_i}$ to $\ell''$, so the sum is negative (f), and a score that only falls can cross zero once at most (b).
+
+*At least one* comes from the tails. Each term $-\theta x_i - y_i\,e^{-\theta x_i}$ with $x_i \neq 0$ falls away on both sides (d), the other terms cannot make up for it (h), and a continuous function that does so has a top (a). Step (e) ties the two together.
+
+Step (c) tries to get existence from concavity, but $-e^{-\theta}$ is strictly concave and has no maximum. Step (g) confuses zero on average with zero in every sample; if it were true, estimates would have no error.
+"""
 
 # %% [markdown]
 r"""
@@ -218,23 +288,44 @@ Differentiating again gives $\int \big(\ell'' + (\ell')^2\big) f = 0$, which is 
 But notice that the $f$ we averaged over was the model's own. Let us see what each route really takes from the model.
 """
 
+# %% [markdown] passage="information" uses=["lifetime_model"] extra=true
+r"""
+**Information.** When the model is right, the Fisher information $I$ is both the variance of the score and the expected curvature, $E[-\ell''(\theta)]$. The informations of independent patients add.
+"""
+
 # %% [markdown]
 r"""
 ### Take both routes
 
-Keep your one-patient formulas for $\ell'$ and $\ell''$, but suppose at first only that $Y$ has some mean $m$ and some variance $v$. Return three formulas:
+Keep the model's formulas for one patient's $\ell'$ and $\ell''$, but suppose at first only that $Y$ has some mean $m$ and some variance $v$. Return three formulas:
 
 1. $\operatorname{Var}(\ell'(\theta))$, in terms of $\theta$, $x$ and $v$;
 2. $E[-\ell''(\theta)]$, in terms of $\theta$, $x$ and $m$;
 3. the one patient's information, which both must equal when $m$ and $v$ are those of our model. It holds neither $m$ nor $v$.
 """
 
-# %% exercise="information_two_ways"
+# %% exercise="information_two_ways" uses=["information"] stretch=true
 def information_two_ways(theta, x, m, v):
     """The score's variance, the expected curvature, and the information."""
     ### BEGIN SOLUTION
     return x**2 * v * sp.exp(-2 * theta * x), x**2 * m * sp.exp(-theta * x), x**2
     ### END SOLUTION
+
+# %% [markdown] solution="information_two_ways"
+r"""
+One patient has $\ell' = x\,e^{-\theta x}\,Y - x$ and $-\ell'' = x^2 e^{-\theta x}\,Y$. Both are straight lines in $Y$. A variance ignores the added constant and squares the multiplier, while a mean passes straight through:
+
+$$\operatorname{Var}(\ell') = x^2\,e^{-2\theta x}\,v, \qquad E[-\ell''] = x^2\,e^{-\theta x}\,m.$$
+
+In our model $m = e^{\theta x}$, and an Exponential's variance is the square of its mean, so $v = e^{2\theta x}$. Both routes then give $x^2$.
+
+With the right mean, they agree *only* if $v = m^2$. So comparing them is a way to test the model's claim about the spread.
+"""
+
+# %% [markdown] halfway=true
+r"""
+**A good place to stop.** The calculus is done, and it remains to build the interval and put it on trial. When you return, run the cells above again.
+"""
 
 # %% [markdown]
 r"""
@@ -261,20 +352,32 @@ explore.likelihood_and_parabola(expo_log_likelihood)
 r"""
 **Now answer.** With one patient, which side falls off a cliff, and which part of your formula is to blame? The parabola narrows a good deal
 when patient 2 joins, and hardly at all for patient 6. Where do those two lie?
+
+<details><summary>Answer</summary>
+
+The right side. The first patient has $x < 0$, so as $\theta$ grows the term $-y\,e^{-\theta x}$ plunges exponentially, while on the left only the straight part $-\theta x$ pulls it down. Patient 2 has the lowest count of all, at $x = -1.22$, and patient 6 is almost at the centre, at $x = -0.07$. A patient at $x = 0$ has mean 1
+whatever $\theta$ is, and can tell us nothing about it.
+
+</details>
+"""
+
+# %% [markdown] passage="wald" uses=["information"] extra=true
+r"""
+The maximum likelihood estimate $\hat\theta$ is the one zero of the score, which is positive to its left and negative to its right. It is approximately $N(\theta, 1/I)$, and the *Wald interval* is $\hat\theta \pm z/\sqrt{I}$, where $z$ is a Normal quantile.
 """
 
 # %% [markdown]
 r"""
 ### From data to an interval
 
-Put it all together. Find $\hat\theta$, and return the Wald interval `(low, high)` at confidence `level` (such as 0.95), using the Fisher
+Find $\hat\theta$ from the arrays `x` and `y`, and return the Wald interval `(low, high)` at confidence `level` (such as 0.95), using the Fisher
 information and not the observed curvature. Each end should be good to four significant figures.
 
 You may assume that $-10 < \hat\theta < 10$. One safe way to search is `optimize.brentq(f, a, b)`, which finds a zero of a function `f` whose
 sign differs at `a` and `b`.
 """
 
-# %% exercise="expo_interval"
+# %% exercise="expo_interval" uses=["wald"]
 def expo_interval(x, y, level):
     """The Wald interval for theta, from the Fisher information."""
     ### BEGIN SOLUTION
@@ -283,19 +386,40 @@ def expo_interval(x, y, level):
     return theta_hat - margin, theta_hat + margin
     ### END SOLUTION
 
+# %% [markdown] solution="expo_interval"
+r"""
+The centre is the zero of the score, $\sum_i x_i\,(y_i\,e^{-\theta x_i} - 1)$. The score only ever falls, so it is positive at $-10$ and negative at 10, and `brentq` cannot fail to trap the zero between them.
+
+For the width, the curvature is $\sum_i x_i^2\,Y_i\,e^{-\theta x_i}$, and each $Y_i\,e^{-\theta x_i}$ has mean 1. So $I = \sum_i x_i^2$, and the interval is
+
+$$\hat\theta \;\pm\; \frac{z}{\sqrt{\sum_i x_i^2}},$$
+
+where the probability below $z$ is `(1 + level) / 2`. Do not centre the $x_i$, for the model has no intercept, and do not divide by $\sqrt n$, for the sum has counted the patients already.
+"""
+
 # %% [markdown]
 r"""
 ### Ten times the count
 
-A doctor has no use for $\theta$. By what *factor* is mean survival multiplied when the count is ten times higher? Give a 95% interval
-`(low, high)` for that factor, made of just those factors that your interval for $\theta$ allows. The data are `log_count` and
-`lifetime`. Give at least three significant figures.
+A doctor has no use for $\theta$. When the count is ten times higher, mean survival is multiplied by some *factor*. Write that factor as a function of $\theta$, and put both ends of the 95% Wald interval
+through it. Give `(low, high)`, to at least three significant figures. The data are `log_count` and `lifetime`.
 """
 
-# %% exercise="tenfold_factor_interval"
+# %% exercise="tenfold_factor_interval" uses=["wald", "leukaemia_data", "expo_interval"]
 ### BEGIN SOLUTION
 tenfold_factor_interval = np.exp(expo_interval(log_count, lifetime, 0.95))
 ### END SOLUTION
+
+# %% [markdown] solution="tenfold_factor_interval"
+r"""
+The predictor is a logarithm to base 10, so ten times the count adds 1 to $x$. That multiplies the mean by
+
+$$\frac{e^{\theta(x + 1)}}{e^{\theta x}} = e^\theta.$$
+
+The interval for $\theta$ is $(-1.893,\ -0.326)$. The exponential is increasing, so $\theta$ lies between those ends exactly when $e^\theta$ lies between their exponentials, $(0.151,\ 0.722)$, and the coverage is unchanged.
+
+The delta method would give an interval that is symmetric about $e^{\hat\theta} = 0.33$. It would add a second approximation, and with fewer patients could even allow a negative factor.
+"""
 
 # %% [markdown]
 r"""
@@ -312,7 +436,10 @@ At the true $\theta$ the $R_i$ are independent standard Exponentials, with mean 
 $$\hat\theta \;\pm\; \frac{1.96}{\sqrt{\sum_i x_i^2}}.$$
 
 Its width holds neither $\theta$ nor the outcomes. We could have known it on the day of diagnosis.
+"""
 
+# %% [markdown] reveals=["tenfold_factor_interval"]
+r"""
 A published fit has $\hat\theta = -1.109$ with a standard error of 0.400, as ours does, although it estimates an intercept as well. Unlike in
 lesson 12, our pretence cost nothing: with $x$ centred, the scores for the intercept and the slope are uncorrelated. If your software
 prints 0.414, it has used the observed curvature. If it prints 0.387, it has fitted a Gamma model and estimated the spread from the data.
@@ -327,7 +454,7 @@ can tell us nothing about a slope." Compare the two standard errors under our mo
 what change to the model would make your colleague right. Three or four sentences will do.
 """
 
-# %% [markdown] exercise="spread_or_distance_explained"
+# %% [markdown] exercise="spread_or_distance_explained" uses=["wald"] stretch=true
 r"""
 ### BEGIN SOLUTION
 The information is $\sum_i x_i^2$, which is 40 for A and 10 for B, so A's standard error, 0.158, is half of B's, 0.316. What counts is
@@ -335,6 +462,14 @@ distance from zero, not spread: the model already fixes the mean at $x = 0$ to b
 known value, and $\hat\theta = \frac12 \log \bar y$. With an unknown intercept, $\mu(x) = e^{\theta_0 + \theta x}$, study A could estimate only
 $\theta_0 + 2\theta$, and the colleague would be right.
 ### END SOLUTION
+"""
+
+# %% [markdown] solution="spread_or_distance_explained"
+r"""
+Start with the arithmetic, which contradicts the colleague: the information is $\sum_i x_i^2$, and A has four times as much. Then explain it, for the colleague's instinct is sound. A slope does compare two places.
+
+The answer turns on finding A's second place. With no intercept, the model *asserts* that the mean at $x = 0$ is 1, which is as good as an unlimited supply of patients there. So A's precision is borrowed from an assumption, and one that A has no way to check. A good answer says what becomes
+of A when that assumption is taken away.
 """
 
 # %% [markdown]
@@ -356,7 +491,7 @@ Simulate `reps` studies from the model with true value `theta`, keeping the arra
 Wald interval at confidence `level` holds `theta`. Either way of counting will pass, but thousands of fits may take a few seconds.
 """
 
-# %% exercise="expo_coverage"
+# %% exercise="expo_coverage" uses=["wald"]
 def expo_coverage(theta, x, level, reps, rng):
     """The share of reps simulated studies whose Wald interval holds theta."""
     ### BEGIN SOLUTION
@@ -365,6 +500,19 @@ def expo_coverage(theta, x, level, reps, rng):
     left, right = ((y * np.exp(-end * x) - 1) @ x for end in (theta - h, theta + h))
     return np.mean((left >= 0) & (right <= 0))
     ### END SOLUTION
+
+# %% [markdown] solution="expo_coverage"
+r"""
+The half-width $h = z/\sqrt{\sum_i x_i^2}$ is the same in every study. The interval holds $\theta$ just when $\theta - h \le \hat\theta \le \theta + h$.
+
+The score is positive to the left of $\hat\theta$ and negative to its right. So that event is the same as
+
+$$\ell'(\theta - h) \ge 0 \quad\text{and}\quad \ell'(\theta + h) \le 0.$$
+
+Draw the lifetimes with a study in each row. One matrix product then gives every study's score at the left point, and another at the right, and nothing is ever fitted. A loop that fits each study would count exactly the same hits.
+
+An experimenter could not use this short cut, since it needs the true $\theta$. A simulation can.
+"""
 
 # %%
 with once_written:
@@ -395,6 +543,16 @@ r"""
 **Now answer.** When one patient holds nearly all the information, how many terms of the score really count? What does that leave of
 the central limit theorem? On which side does the interval miss?
 
+<details><summary>Answer</summary>
+
+One term counts. The score is then a single shifted Exponential, which is as skewed as ever, and the central limit theorem has nothing to average. The interval misses by lying too low: with the patient at $x = 100$, that happens in 12.8% of studies, and the opposite in 0.1%. A very early death drags
+$\hat\theta$ a long way down, since the estimate follows the *logarithm* of the lifetime.
+
+</details>
+"""
+
+# %% [markdown]
+r"""
 The coverage seems to level off. We can find exactly where, because in the limit the other sixteen might as well not be there.
 """
 
@@ -406,16 +564,29 @@ There is a single patient, with $x \neq 0$. Solve the score equation by hand, an
 $\hat\theta \pm z/\sqrt{I}$ holds $\theta$. Give it as a formula in the multiplier $z > 0$ alone, using `sp.exp`.
 """
 
-# %% exercise="lone_patient_coverage"
+# %% exercise="lone_patient_coverage" uses=["wald"] stretch=true
 def lone_patient_coverage(z):
     """The exact coverage of the Wald interval with multiplier z, when there is one patient."""
     ### BEGIN SOLUTION
     return sp.exp(-sp.exp(-z)) - sp.exp(-sp.exp(z))
     ### END SOLUTION
 
+# %% [markdown] solution="lone_patient_coverage"
+r"""
+The score $x\,(Y e^{-\theta x} - 1)$ is zero at $\hat\theta = (\log Y)/x$, and the information is $x^2$. Write $Y = e^{\theta x} R$, where $R$ is a standard Exponential. Then
+
+$$x\,(\hat\theta - \theta) = \log Y - \theta x = \log R.$$
+
+The interval covers when $\lvert\hat\theta - \theta\rvert \le z/\lvert x\rvert$, which is when $\lvert\log R\rvert \le z$. Both $x$ and $\theta$ have gone. Since $P(R > r) = e^{-r}$,
+
+$$P\big(e^{-z} \le R \le e^{z}\big) = \exp(-e^{-z}) - \exp(-e^{z}).$$
+
+At $z = 1.96$ the chance that $R$ is too small is 0.131, and the chance that it is too large is 0.001. The Normal approximation promised 0.025 for each.
+"""
+
 # %% [markdown]
 r"""
-At $z = 1.96$ your formula should give about 0.87, however large $x$ and the information may be. Nearly every miss is a patient who died very early, which an
+At $z = 1.96$ the formula should give about 0.87, however large $x$ and the information may be. Nearly every miss is a patient who died very early, which an
 Exponential does far more readily than a Normal curve would allow. In lesson 12 plenty of information was enough, because the score was Normal already.
 Here it is not. A sum is close to Normal when it has many terms *and none of them dominates*, so
 the figure to watch is the largest share of the information, $\max_i x_i^2 \big/ \sum_i x_i^2$. In the real study it is 0.24.
@@ -424,12 +595,19 @@ the figure to watch is the largest share of the information, $\max_i x_i^2 \big/
 
 - In exponential regression the mean is $e^{\theta x}$, and so is the standard deviation. NumPy and SciPy take that **scale**, not the rate.
 - $\ell(\theta) = -\theta \sum_i x_i - \sum_i y_i e^{-\theta x_i}$. The first term holds $\theta$, so it is no constant, though a centred $x$ hides it.
-- With some $x_i \neq 0$ there is exactly one maximiser. Strict concavity gives *at most* one. It takes the fall to $-\infty$ on both
-  sides to give *at least* one.
+- With some $x_i \neq 0$ there is exactly one maximiser.
 - The variance of the score and the expected curvature agree when the model is right. Here both are $\sum_i x_i^2$, which grows
   with distance from zero, not with spread.
 - $\hat\theta \pm 1.96 \big/ \sqrt{\sum_i x_i^2}$ covers approximately 95% of the time if no patient dominates. To get an interval for $e^\theta$, transform its ends.
+"""
 
+# %% [markdown] reveals=["one_summit_proof"]
+r"""
+- Strict concavity gives *at most* one maximiser. It takes the fall to $-\infty$ on both sides to give *at least* one.
+"""
+
+# %% [markdown]
+r"""
 A pivot let us find a coverage exactly. If we know a pivot's law, we can go one better, and build an interval whose coverage is exactly
 what we ask for. The most famous of all is in [lesson 14, on t against z](14_t_versus_z.ipynb).
 

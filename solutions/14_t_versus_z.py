@@ -2,7 +2,8 @@
 # jupyter:
 #   lesson:
 #     summary: What it costs to estimate the noise from a small sample, and the exact interval that pays for it
-#     minutes: 90
+#     minutes: 85
+#     stretch_minutes: 20
 #     needs: ["06", "07", "11"]
 #     topics:
 #       z interval: If only we knew the noise
@@ -26,7 +27,7 @@ tried two drugs, and for each drug the doctors recorded how much longer the pati
 acted as if we did. Here the same ten people must tell us the effect *and* how far to trust it.
 
 By the end you will be able to prove that the mean and variance of a Normal sample are independent, build an interval that is exact at every sample size, say what it costs, and carry it back
-to regression. Allow about 90 minutes, and have paper to hand.
+to regression. Allow about 85 minutes, and 20 more for the stretch exercises. Have paper to hand.
 """
 
 # %%
@@ -34,7 +35,7 @@ import numpy as np
 import sympy as sp
 from scipy import stats
 
-from reglab import check, data, explore, hint, once_written, progress
+from reglab import check, data, explore, hint, once_written, progress, solution
 
 sleep = data.sleep()
 sleep
@@ -59,21 +60,39 @@ A quantity like this, built from data and parameters but with a law that depends
 then turn the inequalities round until $\mu$ stands alone in the middle.
 """
 
+# %% [markdown] passage="normal_sample" extra=true
+r"""
+**A Normal sample.** Let $Y_1, \dots, Y_n$ be independent $N(\mu, \sigma^2)$, with $n \ge 2$. Their mean is $\bar Y$, the residuals are $\hat U_i = Y_i - \bar Y$, and
+
+$$\mathrm{RSS} = \sum_i \hat U_i^2, \qquad \hat\sigma^2 = \frac{\mathrm{RSS}}{n - 1}, \qquad Z = \frac{\bar Y - \mu}{\sigma/\sqrt n} \sim N(0, 1).$$
+
+A quantity such as $Z$, whose law depends on no unknown, is a *pivot*. The *z interval* is the confidence interval for $\mu$ that comes from $Z$.
+"""
+
 # %% [markdown]
 r"""
 ### The z interval
 
-Suppose that the standard deviation `sigma` is known. Turn the pivot into an interval that covers $\mu$ with probability `level`, a number such as 0.9, and is equally likely to miss on either side.
+Suppose that the standard deviation `sigma` is known. Turn the pivot $Z$ into an interval that covers $\mu$ with probability `level`, a number such as 0.9, and is equally likely to miss on either side.
 Return `(low, high)` for the sample in the array `y`. The standard Normal value with probability `q` below it is `stats.norm.ppf(q)`.
 """
 
-# %% exercise="known_sigma_interval"
+# %% exercise="known_sigma_interval" uses=["normal_sample"]
 def known_sigma_interval(y, sigma, level):
     """The exact interval for a Normal mean when sigma is known, as (low, high)."""
     ### BEGIN SOLUTION
     margin = stats.norm.ppf((1 + level) / 2) * sigma / np.sqrt(len(y))
     return np.mean(y) - margin, np.mean(y) + margin
     ### END SOLUTION
+
+# %% [markdown] solution="known_sigma_interval"
+r"""
+Each tail must hold half of `1 - level`, so take $z$ with probability `(1 + level) / 2` below it. Then $-z \le Z \le z$ has probability `level`. Multiply through by $\sigma/\sqrt n$, and solve each inequality for $\mu$:
+
+$$\bar Y - z\,\frac{\sigma}{\sqrt n} \;\le\; \mu \;\le\; \bar Y + z\,\frac{\sigma}{\sqrt n}.$$
+
+This is the same event written another way, so it has the same probability. Although $\mu$ now stands in the middle, it is still the ends that are random.
+"""
 
 # %% [markdown]
 r"""
@@ -90,6 +109,15 @@ explore.a_hundred_intervals()
 r"""
 **Now answer.** With $\sigma$ estimated, how do the lengths of the intervals that miss compare with the rest? How large must $n$ be before z with an estimated $\sigma$ covers about 94% of the time?
 
+<details><summary>Answer</summary>
+
+The intervals that miss are mostly short ones. They come from samples whose values happened to lie close together, so that $\hat\sigma$ was too small. The coverage is about 86% at $n = 4$ and 92% at $n = 10$, and reaches 94% at about $n = 30$.
+
+</details>
+"""
+
+# %% [markdown]
+r"""
 ## Two numbers hold everything
 
 To repair the interval we must understand $\bar Y$ and $\hat\sigma^2$ together. But first, why these two? Perhaps the largest value, or the median, could tell us something more. The likelihood will say.
@@ -102,16 +130,29 @@ $$y_i - \mu = (y_i - \bar y) + (\bar y - \mu).$$
 r"""
 ### A likelihood without the data
 
-Square that identity and add over $i$. Use the result to write the log-likelihood $\ell(\mu, \sigma^2)$ of the whole sample in terms of $n$, $\bar y$ and RSS alone.
+Split each $y_i - \mu$ at $\bar y$, square, and add. Use the result to write the log-likelihood $\ell(\mu, \sigma^2)$ of the whole sample in terms of $n$, $\bar y$ and RSS alone.
 The argument `sigma2` is the variance. You may drop terms that hold neither parameter. Write `sp.log` for a logarithm.
 """
 
-# %% exercise="summary_log_likelihood"
+# %% exercise="summary_log_likelihood" uses=["normal_sample"]
 def summary_log_likelihood(mu, sigma2, n, y_bar, RSS):
     """The log-likelihood of a Normal sample, from its mean and residual sum of squares."""
     ### BEGIN SOLUTION
     return -n * sp.log(sigma2) / 2 - (RSS + n * (y_bar - mu) ** 2) / (2 * sigma2)
     ### END SOLUTION
+
+# %% [markdown] solution="summary_log_likelihood"
+r"""
+The Normal log-likelihood, without its constant, is $-\frac n2\log\sigma^2 - \sum_i (y_i - \mu)^2/(2\sigma^2)$. Split each term of the sum at $\bar y$:
+
+$$\sum_i (y_i - \mu)^2 = \sum_i (y_i - \bar y)^2 + 2(\bar y - \mu)\sum_i (y_i - \bar y) + n(\bar y - \mu)^2.$$
+
+The residuals add up to zero, so the middle term vanishes. The last has a factor $n$ because the same square turns up once for each $i$. Hence
+
+$$\ell(\mu, \sigma^2) = -\frac n2\log\sigma^2 - \frac{\mathrm{RSS} + n(\bar y - \mu)^2}{2\sigma^2}.$$
+
+Neither $\log\sigma^2$ nor $\mathrm{RSS}/\sigma^2$ may be dropped, since $\sigma^2$ is now a parameter.
+"""
 
 # %% [markdown]
 r"""
@@ -121,6 +162,11 @@ whatever the parameters are, and learning which one occurred tells you nothing m
 A statistic is **sufficient** when the law of the data, given the statistic, does not involve the parameters. The working test is the *factorisation criterion*: a statistic is sufficient exactly when
 the likelihood can be found from it alone, apart from a factor that holds no parameter. You have just shown that $(\bar Y, \mathrm{RSS})$ is sufficient for $(\mu, \sigma^2)$.
 That is so within the model. To check the model itself you still need the residuals.
+"""
+
+# %% [markdown] passage="sufficiency" uses=["normal_sample"] extra=true
+r"""
+**Sufficiency.** A statistic is *sufficient* when the likelihood can be found from it alone, apart from a factor that holds no parameter. For a Normal sample, $(\bar Y, \mathrm{RSS})$ is sufficient for $(\mu, \sigma^2)$.
 """
 
 # %% [markdown]
@@ -136,10 +182,21 @@ Both parameters are unknown, and $n = 10$. The ten values will be thrown away, a
 - **(e)** $\big(\bar Y^2,\ \hat\sigma^2\big)$
 """
 
-# %% exercise="sufficient_summaries"
+# %% exercise="sufficient_summaries" uses=["sufficiency"] stretch=true
 ### BEGIN SOLUTION
 sufficient_summaries = {"b", "d"}
 ### END SOLUTION
+
+# %% [markdown] solution="sufficient_summaries"
+r"""
+The likelihood is built from $\bar y$ and RSS, and changing either one changes its shape. So ask of each summary whether you could recover both.
+
+- **(b) is sufficient.** The first sum gives $\bar Y$, and then $\mathrm{RSS} = \sum_i Y_i^2 - n\bar Y^2$.
+- **(d) is sufficient.** Neither number depends on the order. A sufficient statistic need not be short.
+- **(a) is not.** It says nothing of the spread.
+- **(c) is not.** Reflect a lopsided sample about its median. The median and RSS stay the same, and the mean moves.
+- **(e) is not.** Change the sign of every value. This summary stays the same, and the likelihood's summit moves from $\bar y$ to $-\bar y$.
+"""
 
 # %% [markdown]
 r"""
@@ -151,6 +208,11 @@ The tool is the multivariate Normal of lesson 06. Variables are **jointly Normal
 covariance matrix fix the Normal law of every weighted sum of its entries, and we take on trust that the laws of all those sums fix the law of the vector.
 So if we cut it into two blocks, and every covariance between the blocks is zero, then the blocks are independent: two independent Normal blocks would have that same mean and covariance matrix,
 and therefore that same law.
+"""
+
+# %% [markdown] passage="joint_normality" uses=["normal_sample"] extra=true
+r"""
+**Joint Normality.** A linear function of independent Normal variables is *jointly Normal*. If a jointly Normal vector is cut into two blocks, and every covariance between the blocks is zero, then the blocks are independent.
 """
 
 # %% [markdown]
@@ -168,10 +230,19 @@ Put steps in order to prove that $\bar Y$ and $\hat\sigma^2$ are independent. Tw
 - **(g)** Only one term of $\bar Y$ varies with $Y_i$, so $\operatorname{Cov}(\bar Y, Y_i) = \sigma^2/n$, which is also $\operatorname{Cov}(\bar Y, \bar Y)$.
 """
 
-# %% exercise="mean_variance_independence"
+# %% exercise="mean_variance_independence" uses=["joint_normality"]
 ### BEGIN SOLUTION
 mean_variance_independence = ["d", "g", "a", "f", "c"]
 ### END SOLUTION
+
+# %% [markdown] solution="mean_variance_independence"
+r"""
+$\hat\sigma^2$ is not linear in the data, so our tool cannot reach it directly. The residuals are linear, and $\hat\sigma^2$ is made from them. So prove that $\bar Y$ is independent of all the residuals together (f), and pass to $\hat\sigma^2$ at the very end (c).
+
+Step (f) needs two separate facts, in either order: joint Normality (d), and zero covariances. Those come from finding two equal covariances (g) and subtracting them (a).
+
+Step (b) leaves out the word *jointly*. A standard Normal, and the same variable with its sign set by a coin, are each Normal and are uncorrelated, yet always have the same size. Step (e) is false because the residuals add up to zero, so that any $n - 1$ of them fix the last.
+"""
 
 # %% [markdown]
 r"""
@@ -182,14 +253,35 @@ The zero covariances hold for any population with a variance. The independence d
 # %%
 explore.centre_against_spread()
 
+# %% [markdown] halfway=true
+r"""
+**A good place to stop.** We have the independence; next we spend it, on Gosset's interval. When you return, run the cells above again.
+"""
+
 # %% [markdown]
 r"""
 ## Two pivots
 
 We still need the law of $\hat\sigma^2$. The sum of the squares of $k$ independent standard Normals is said to be **chi-squared with $k$ degrees of freedom**, $\chi^2_k$; lesson 11 met the case $k = 1$.
 RSS is a sum of $n$ squares, but they are tied together, since the residuals add up to zero. We can untie them by turning the axes.
+"""
 
-Choose perpendicular unit vectors $q_1, \dots, q_n$, with $q_n = (1, \dots, 1)^\top /\sqrt n$, and make them the rows of a matrix $Q$, so that $QQ^\top = I$. Write $\varepsilon_i = Y_i - \mu$. In the new axes the scaled errors are
+# %% [markdown]
+r"""
+**A worked example.** Take $n = 2$, and write $\varepsilon_i = Y_i - \mu$. The two residuals are $\pm(Y_1 - Y_2)/2$, so they are really one number. Draw the point $(\varepsilon_1, \varepsilon_2)$, and turn the axes through 45°, so that one of them runs along the diagonal.
+In units of $\sigma$, the new coordinates are
+
+$$W_1 = \frac{\varepsilon_1 - \varepsilon_2}{\sigma\sqrt2}, \qquad W_2 = \frac{\varepsilon_1 + \varepsilon_2}{\sigma\sqrt2}.$$
+
+Each has variance $(1 + 1)/2 = 1$, and their covariance is $(1 - 1)/2 = 0$. Being jointly Normal, they are independent standard Normals: a round cloud looks the same from every angle. But now each has a meaning. Along the diagonal, $W_2 = \sqrt2\,(\bar Y - \mu)/\sigma$ is the error of the mean.
+Across it, $W_1^2 = (Y_1 - Y_2)^2/(2\sigma^2) = \mathrm{RSS}/\sigma^2$.
+
+With $\mu = 5$, $\sigma = 1$ and the sample $(8, 6)$, the errors $(3, 1)$ become $(\sqrt2,\ 2\sqrt2)$. The squared length is 10 on either pair of axes, and the new ones split it into 2 for RSS and 8 for the mean. So two tied squares have become one free one, and $\mathrm{RSS}/\sigma^2 \sim \chi^2_1$.
+"""
+
+# %% [markdown]
+r"""
+For any $n$, choose perpendicular unit vectors $q_1, \dots, q_n$, with $q_n = (1, \dots, 1)^\top /\sqrt n$, and make them the rows of a matrix $Q$, so that $QQ^\top = I$. In the new axes the scaled errors are
 $W = Q\varepsilon/\sigma$, which is multivariate Normal with mean zero and covariance $Q I Q^\top = I$. So the $W_j$ are again independent standard Normals.
 
 The last of them is $W_n = \sqrt n\,(\bar Y - \mu)/\sigma$, our $Z$. Turning the axes changes no lengths, so $\sum_j W_j^2 = \sum_i \varepsilon_i^2/\sigma^2$, and the split that you made in the likelihood says that this is $\mathrm{RSS}/\sigma^2 + W_n^2$.
@@ -205,15 +297,24 @@ The unknown $\sigma$ has cancelled. We know the law of $Z$ and the law of $V$, a
 **Student's t law with $k$ degrees of freedom**, $t_k$. It is symmetric about zero like the Normal, but its tails are heavier, because now and then the denominator is small.
 """
 
+# %% [markdown] passage="t_pivot" uses=["normal_sample"] extra=true
+r"""
+**Two more pivots.** $\mathrm{RSS}/\sigma^2$ has the chi-squared law $\chi^2_{n-1}$, and is independent of $\bar Y$. A standard Normal over the root of an independent $\chi^2_k/k$ has Student's law $t_k$. So
+
+$$T = \frac{\bar Y - \mu}{\hat\sigma/\sqrt n} = \frac{Z}{\hat\sigma/\sigma}$$
+
+has a t law. The *t interval* is the confidence interval for $\mu$ that comes from $T$.
+"""
+
 # %% [markdown]
 r"""
 ### The t interval
 
-Turn the second pivot into an interval for $\mu$ with coverage `level` and equal tails, and return `(low, high)`. The $t_k$ value with probability `q` below it is `stats.t.ppf(q, k)`.
+Turn the pivot $T$ into an interval for $\mu$ with coverage `level` and equal tails, and return `(low, high)`. The $t_k$ value with probability `q` below it is `stats.t.ppf(q, k)`.
 The array `y` holds at least two values.
 """
 
-# %% exercise="t_interval"
+# %% exercise="t_interval" uses=["t_pivot"]
 def t_interval(y, level):
     """The exact interval for a Normal mean when sigma is unknown, as (low, high)."""
     ### BEGIN SOLUTION
@@ -222,24 +323,49 @@ def t_interval(y, level):
     return np.mean(y) - margin, np.mean(y) + margin
     ### END SOLUTION
 
+# %% [markdown] solution="t_interval"
+r"""
+Under the root in $T$ is $\hat\sigma^2/\sigma^2$, which is a $\chi^2_{n-1}$ variable over $n - 1$. So $T \sim t_{n-1}$. Take $t$ with probability `(1 + level) / 2` below it, and solve $-t \le T \le t$ for $\mu$:
+
+$$\bar Y \;\pm\; t\,\frac{\hat\sigma}{\sqrt n}.$$
+
+The number $n - 1$ appears twice, as the degrees of freedom and as the divisor in $\hat\sigma^2$. The $\sqrt n$ stays, since $\bar Y$ is still an average of $n$ values. Unlike R's `sd`, NumPy's `np.std` divides by $n$ unless you give it `ddof=1`.
+"""
+
+# %% [markdown] passage="sleep_trial" extra=true
+r"""
+**The sleep trial.** Ten patients each tried two sleeping drugs. The table `sleep` records how many hours longer each patient slept on each drug than with none.
+"""
+
 # %% [markdown]
 r"""
 ### Ten patients
 
 Give a 95% interval for the mean number of hours by which drug 2 beats drug 1, as `(low, high)`, each to at least three significant figures. The data are `sleep.drug1` and `sleep.drug2`.
-Before you compute, look again at the first picture, and decide what your *independent* observations are. Take those to be Normal.
+Before you compute, decide what your *independent* observations are. Take those to be Normal.
 """
 
-# %% exercise="extra_sleep_interval"
+# %% exercise="extra_sleep_interval" uses=["t_pivot", "sleep_trial", "t_interval"]
 ### BEGIN SOLUTION
 extra_sleep_interval = t_interval(sleep.drug2 - sleep.drug1, 0.95)
 ### END SOLUTION
+
+# %% [markdown] solution="extra_sleep_interval"
+r"""
+The two columns are not independent samples, for a patient who sleeps long on one drug tends to sleep long on the other. It is the *patients* who are independent. So reduce each to one number, drug 2 less drug 1.
+
+The ten differences have mean 1.58 and $\hat\sigma = 1.230$. With 9 degrees of freedom $t = 2.262$, and the interval is
+
+$$1.58 \pm 2.262 \times \frac{1.230}{\sqrt{10}} = (0.700,\ 2.460) \text{ hours}.$$
+
+Subtracting removes whatever a patient brings to both drugs alike. That is why the trial was designed in pairs, and why ten people were enough.
+"""
 
 # %% [markdown]
 r"""
 ### Ninety-five per cent of what?
 
-Granting the model, which one statement about the interval that you have just found is true? Answer with a letter in quotes.
+Granting the model, which one statement about the 95% t interval for the patients' mean gain is true? Answer with a letter in quotes.
 
 - **(a)** The recipe that made it covers the true mean in 95% of such trials.
 - **(b)** About 95% of patients would gain an amount of sleep that lies inside it.
@@ -247,10 +373,19 @@ Granting the model, which one statement about the interval that you have just fo
 - **(d)** If the trial were repeated, the new sample mean would fall inside it 95% of the time.
 """
 
-# %% exercise="confidence_meaning"
+# %% exercise="confidence_meaning" uses=["t_pivot", "sleep_trial"]
 ### BEGIN SOLUTION
 confidence_meaning = "a"
 ### END SOLUTION
+
+# %% [markdown] solution="confidence_meaning"
+r"""
+**(a)** is right. The probability was worked out before the data were seen, when the ends were still random. It belongs to the recipe.
+
+- **(b)** The interval is for the mean, and shrinks to a point as $n$ grows, while patients stay as different as ever.
+- **(c)** In this model $\mu$ is a fixed number, and once the data are in, so are both ends. It lies between them or it does not. To give it a probability you would need a prior law for $\mu$.
+- **(d)** A new sample mean has an error of its own, so the gap between the two means has twice the variance of one. In large samples the new mean falls inside only about 83% of the time.
+"""
 
 # %% [markdown]
 r"""
@@ -269,7 +404,7 @@ Draw `reps` samples, each of `n` values from the Normal law with mean `mu` and s
 An array of shape `(reps, n)`, with one sample in each row, will be much quicker than a loop.
 """
 
-# %% exercise="plug_in_z_coverage"
+# %% exercise="plug_in_z_coverage" uses=["normal_sample"]
 def plug_in_z_coverage(mu, sigma, n, level, reps, rng):
     """The share of z intervals with an estimated sigma that cover mu."""
     ### BEGIN SOLUTION
@@ -277,6 +412,15 @@ def plug_in_z_coverage(mu, sigma, n, level, reps, rng):
     margins = stats.norm.ppf((1 + level) / 2) * samples.std(axis=1, ddof=1) / np.sqrt(n)
     return np.mean(np.abs(samples.mean(axis=1) - mu) <= margins)
     ### END SOLUTION
+
+# %% [markdown] solution="plug_in_z_coverage"
+r"""
+Put a sample in each row. Then `axis=1` gives each sample its own mean and its own $\hat\sigma$, and `ddof=1` gives the divisor $n - 1$. An interval covers when its centre is within its own margin of `mu`, and the mean of those booleans is the share.
+
+The true `sigma` must appear only where the data are drawn. Use it in the margin, or pool one spread from all the samples, and you will be simulating the exact z interval.
+
+The interval covers when $\lvert\bar Y - \mu\rvert/(\hat\sigma/\sqrt n) \le z$. That ratio's law holds neither $\mu$ nor $\sigma$, so nor does the answer. Its tails are heavier than the Normal's, so the share falls short of `level`.
+"""
 
 # %% [markdown]
 r"""
@@ -307,6 +451,16 @@ explore.t_beside_the_normal()
 r"""
 **Now answer.** At 95%, how many values do you need to bring the t multiplier below 2.5? Below 2.1? And as $n$ grows, what happens to the shaded share on the right, while the curve itself closes in on 1?
 
+<details><summary>Answer</summary>
+
+Seven values bring it below 2.5, and twenty below 2.1; the rest of the way to 1.96 is slow. The shaded share *rises*, towards one half. The multiplier's excess over $z$ shrinks like $1/n$, but the scatter of $\hat\sigma$ only like $1/\sqrt n$. So in a large sample the two widths are nearly equal, and which is the greater is almost
+the toss of a coin.
+
+</details>
+"""
+
+# %% [markdown]
+r"""
 *On average* the t interval is the wider, at every $n$ and every level. To see why, write $R = \hat\sigma/\sigma$. It is independent of $Z$, so given $R$ the t interval covers with probability $2\Phi(tR) - 1$. That is a strictly concave function of $R > 0$, so by
 Adam's law (the tower property) and Jensen's inequality,
 
@@ -323,7 +477,7 @@ For a Normal sample of size `n`, return the exact probability that the t interva
 The probability that a $\chi^2_k$ variable is at most `v` is `stats.chi2.cdf(v, k)`.
 """
 
-# %% exercise="chance_t_is_narrower"
+# %% exercise="chance_t_is_narrower" uses=["t_pivot"] stretch=true
 def chance_t_is_narrower(n, level):
     """The probability that the t interval is narrower than the known-sigma z interval."""
     ### BEGIN SOLUTION
@@ -331,6 +485,17 @@ def chance_t_is_narrower(n, level):
     ratio = stats.norm.ppf(below) / stats.t.ppf(below, n - 1)
     return stats.chi2.cdf((n - 1) * ratio**2, n - 1)
     ### END SOLUTION
+
+# %% [markdown] solution="chance_t_is_narrower"
+r"""
+The two margins are $t\,\hat\sigma/\sqrt n$ and $z\,\sigma/\sqrt n$. The first is the smaller when $\hat\sigma/\sigma < z/t$, and only $\hat\sigma$ is random.
+
+We know the law of its square, so square both sides and multiply by $n - 1$:
+
+$$P\left(\frac{(n - 1)\,\hat\sigma^2}{\sigma^2} < (n - 1)\,\frac{z^2}{t^2}\right) = P\left(\chi^2_{n-1} < (n - 1)\,\frac{z^2}{t^2}\right).$$
+
+Both quantiles have probability `(1 + level) / 2` below them, and $t$ has $n - 1$ degrees of freedom. The unknown $\sigma$ has gone into the pivot, so the answer depends only on $n$ and the level.
+"""
 
 # %% [markdown]
 r"""
@@ -344,7 +509,18 @@ Very little of this needed the design to be a column of ones. Take lesson 07's m
 2. **It is independent of the residuals.** $\hat U = (I - H)\varepsilon$ is linear in them too, so the two are jointly Normal. Their covariances form the matrix $\sigma^2 (I - H)X(X^\top X)^{-1}$, which is zero because $(I - H)X = 0$.
 3. **RSS is chi-squared.** Turn the axes so that the last $p$ of them span the columns of $X$. The matrix $I - H$ removes those components of $\varepsilon$ and keeps the others, so $\mathrm{RSS}/\sigma^2$ is the sum of the remaining $W_j^2$.
 
-You have all the parts. The last function of the course is to put them together.
+You have all the parts.
+"""
+
+# %% [markdown] passage="normal_regression" extra=true
+r"""
+**The Normal linear model.** Let $Y = X\theta + \varepsilon$, where $X$ is a fixed $n \times p$ matrix of full column rank, $n > p$, and $\varepsilon \sim N(0, \sigma^2 I)$. Least squares then has three properties.
+
+1. $\hat\theta \sim N\big(\theta,\ \sigma^2 (X^\top X)^{-1}\big)$.
+2. $\hat\theta$ is independent of the residuals, and so of their sum of squares, RSS.
+3. $\mathrm{RSS}/\sigma^2$ is a sum of the squares of independent standard Normals $W_j$, one for each direction that is perpendicular to the columns of $X$.
+
+A sum of $k$ such squares is $\chi^2_k$. A standard Normal over the root of an independent $\chi^2_k/k$ has Student's law $t_k$, whose quantiles are `stats.t.ppf(q, k)`.
 """
 
 # %% [markdown]
@@ -355,7 +531,7 @@ Build a t pivot for the single coefficient $\theta_j$, and return its interval w
 The index `j` counts from 0, so in a simple regression `j = 1` is the slope.
 """
 
-# %% exercise="coefficient_t_interval"
+# %% exercise="coefficient_t_interval" uses=["normal_regression"]
 def coefficient_t_interval(X, y, j, level):
     """The exact interval for coefficient j of a Normal linear model, as (low, high)."""
     ### BEGIN SOLUTION
@@ -367,6 +543,17 @@ def coefficient_t_interval(X, y, j, level):
     margin = stats.t.ppf((1 + level) / 2, n - p) * standard_error
     return theta_hat[j] - margin, theta_hat[j] + margin
     ### END SOLUTION
+
+# %% [markdown] solution="coefficient_t_interval"
+r"""
+Write $c_j$ for diagonal entry $j$ of $(X^\top X)^{-1}$. Then $(\hat\theta_j - \theta_j)/(\sigma\sqrt{c_j})$ is standard Normal. The columns use up $p$ of the $n$ directions, so $\mathrm{RSS}/\sigma^2 \sim \chi^2_{n-p}$, independently. With $\hat\sigma^2 = \mathrm{RSS}/(n - p)$, divide the first by $\hat\sigma/\sigma$, and $\sigma$ cancels:
+
+$$\frac{\hat\theta_j - \theta_j}{\hat\sigma\sqrt{c_j}} \sim t_{n-p}.$$
+
+So the interval is $\hat\theta_j \pm t\,\hat\sigma\sqrt{c_j}$. For a single column of ones $c_0 = 1/n$, and this is the t interval for a mean.
+
+In the code, `np.linalg.pinv(X)` is $(X^\top X)^{-1}X^\top$. That matrix times its own transpose is $(X^\top X)^{-1}$, so $c_j$ is the sum of the squares in its row $j$.
+"""
 
 # %% [markdown]
 r"""
@@ -399,6 +586,11 @@ Neighbouring runs have a correlation of 0.54. Go back to the hundred intervals, 
 See which of the two faults a larger $n$ cures. (The central limit theorem can help with only one of them.)
 """
 
+# %% [markdown] passage="michelson" uses=["t_pivot"] extra=true
+r"""
+**Michelson's runs.** In 1879 Albert Michelson measured the speed of light in air 100 times. The 95% t interval from his runs goes from 299,837 to 299,868 km/s. The speed in a vacuum is 299,792.458 km/s, and in air light is slower still. Neighbouring runs have a correlation of 0.54.
+"""
+
 # %% [markdown]
 r"""
 ### Precise, and wrong
@@ -407,7 +599,7 @@ Which step in the derivation of the t interval do correlated runs break, and in 
 would have put things right, and why. Four or five sentences will do.
 """
 
-# %% [markdown] exercise="michelson_miss_explained"
+# %% [markdown] exercise="michelson_miss_explained" uses=["michelson"] stretch=true
 r"""
 ### BEGIN SOLUTION
 We used independence to get $\operatorname{Var}\bar Y = \sigma^2/n$. Positive covariances add to that variance, so $\hat\sigma/\sqrt n$ is too small and the interval covers less often than it claims.
@@ -417,11 +609,18 @@ A shared error leaves no trace in the residuals and does not average away, so mo
 ### END SOLUTION
 """
 
+# %% [markdown] solution="michelson_miss_explained"
+r"""
+There are two faults here, and a good answer keeps them apart. Correlation is a fault in the *variance*: $\operatorname{Var}\bar Y$ is $\sigma^2/n$ plus the covariances, and the t interval leaves those out. More runs would still shrink that variance, only more slowly than the formula says.
+
+It is tempting to stop there, having found something wrong. The second question asks you to do the arithmetic, and the miss turns out to be about twice even the doubled margin. What remains is a fault in the *mean*. No statistic made from the runs can find it, for adding 60 to every run changes no residual.
+"""
+
 # %% [markdown]
 r"""
 ## What to remember
 
-- For a Normal sample, $(\bar Y, \mathrm{RSS})$ is sufficient. Its two parts are independent, because $\bar Y$ and the **whole** residual vector are jointly Normal and uncorrelated.
+- For a Normal sample, $(\bar Y, \mathrm{RSS})$ is sufficient, and its two parts are independent.
 - $\mathrm{RSS}/\sigma^2 \sim \chi^2_{n-p}$, and an estimate's error divided by its estimated standard error is $t_{n-p}$. For a mean, $p = 1$.
 
 | The interval for a mean | Its margin | Its coverage |
@@ -431,19 +630,17 @@ r"""
 | t | $t\,\hat\sigma/\sqrt n$, random | exact |
 
 - The t interval is wider than the known-$\sigma$ one on average, but not always.
-- Paired measurements are not independent; their differences can be. Student's ten differences put the gain between about 40 minutes and two and a half hours.
 - An interval measures only the noise that the model knows about. It is exact if the model is right, and being narrow is no sign that it is.
+"""
 
-## The end of the course
+# %% [markdown] reveals=["mean_variance_independence", "extra_sleep_interval"]
+r"""
+- The independence holds because $\bar Y$ and the **whole** residual vector are jointly Normal and uncorrelated.
+- Paired measurements are not independent; their differences can be. Student's ten differences put the gain between about 40 minutes and two and a half hours.
+"""
 
-We began by splitting an outcome into signal and noise. Since then we have asked the same three questions of every model, whether its mean was a line, a logistic curve or an exponential. *What should we estimate, and how?* Moments, least squares and likelihood
-answered that. *How would the estimate vary if we ran the study again?* Sometimes algebra told us exactly, and otherwise a tangent line told us approximately. *What did we assume, and what happens when it fails?* For that you broke each theorem yourself, in a simulation.
-
-The third question is the one that no software will ask for you. No amount of arithmetic would have saved Hubble or Michelson.
-
-From here, generalised linear models gather lessons 09, 10 and 13 into one theory, the bootstrap finds standard errors when the algebra runs out, and causal inference asks when a slope tells you what would happen if you intervened.
-To go back over anything, use the map and index in [lesson 00](00_start_here.ipynb).
-
+# %% [markdown]
+r"""
 *Data: A. Cushny and A. Peebles (1905), as used by Student (1908), Biometrika 6. A. Michelson (1882), as given by S. Stigler (1977), Annals of Statistics 5. E. Hubble (1929), Proceedings of the National Academy of Sciences 15(3).*
 """
 

@@ -106,7 +106,6 @@ def test_quoted_figures():
     for phrase in [
         f"| {fit.params[0]:.4f} | {fit.bse[0]:.4f} |",
         f"| −{-fit.params[1]:.4f} | {fit.bse[1]:.4f} |",
-        f"= {special.logit(y.mean()):.4f}",
         f"{-fit.tvalues[1]:.1f} standard errors below",
         f"({low:.3f}, {high:.3f})",
         f"from {np.exp(-high):.2f} to {np.exp(-low):.2f}",
