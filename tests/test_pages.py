@@ -7,9 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from classroom import WRITTEN, Work
-from reglab.checking.prose import inert_markdown, prose
-from reglab.runner.notebook_file import read_notebook
+from reglab.checking.prose import MAX_PROSE, inert_markdown, prose
 from worked import LESSONS, lesson
 
 PIECES = [
@@ -36,11 +34,11 @@ def test_nothing_active_survives(text):
     assert not re.search(r"[$\n\\]", inert_markdown(text))
 
 
-def test_a_pasted_photograph_is_part_of_the_answer():
-    work = Work().set(WRITTEN, "![my working](attachment:photo.png)")
-    work.cell(WRITTEN)["attachments"] = {"photo.png": {"image/png": "iVBORw0K"}}
-    (cell,) = (cell for cell in read_notebook(work.bytes()).cells if cell.tag == WRITTEN)
-    assert ("img", {"src": "data:image/png;base64,iVBORw0K", "alt": "my working"}) in elements(prose(cell.source))
+@pytest.mark.parametrize("words", [1, MAX_PROSE])
+def test_pictures_come_through_whole_and_in_order(words):
+    pictures = ["data:image/jpeg;base64," + "/9j+" * 100_000, "data:image/png;base64,0"]
+    text = "".join(f"![working]({picture}) {'a' * words} " for picture in pictures)
+    assert [attributes["src"] for tag, attributes in elements(prose(text)) if tag == "img"] == pictures
 
 
 @pytest.mark.parametrize("name", LESSONS)

@@ -158,6 +158,20 @@ def test_a_lessons_own_cell_waits_for_a_blank_number(kernel):
     assert shown.error is None and shown.text.startswith("○ Waiting. This cell uses your `hubble_age`")
 
 
+def test_an_answer_cell_that_uses_a_failing_answer_gives_a_note_and_is_not_called_correct(kernel):
+    age = "hubble_age = origin_slope(np.ones(2), np.ones(2))\nhubble_age"
+    kernel.run(f"hubble_age = {AGE.truth.targets[0].value}\ndef origin_slope(x, y): return n\n{CHECK}")
+    shown = kernel.run(age)
+    assert shown.error is None and "your `origin_slope`, which does not pass" in shown.text
+    assert "`hubble_age` failed" in kernel.run('check("hubble_age", hubble_age)').text
+
+    # The student's own experiments keep their tracebacks, as does a slip once the function has been mended.
+    assert kernel.run("trial = origin_slope(1, 2)").error
+    kernel.run(RIGHT)
+    assert kernel.run(age.replace("np.", "pn.")).error
+    assert kernel.run(age).error is None and kernel.names["_"] == 1
+
+
 def test_an_interrupt_gets_through_a_lessons_own_cell(kernel):
     assert isinstance(kernel.run("with once_written:\n    raise KeyboardInterrupt").error, KeyboardInterrupt)
 

@@ -23,6 +23,7 @@ class CellHistory:
 
     def __init__(self) -> None:
         self.defined_by: dict[str, CellRun] = {}
+        self._caught: BaseException | None = None
 
     def follow(self, shell: Any) -> None:
         """Start listening to an IPython shell."""
@@ -30,7 +31,12 @@ class CellHistory:
         shell.events.register("post_run_cell", self._after)
         shell.ast_transformers.append(_UndefinedIsBlank())
 
+    def count_as_failed(self, error: BaseException) -> None:
+        """Count the running cell as failed, although IPython will not see its exception."""
+        self._caught = error
+
     def _before(self, info: Any) -> None:
+        self._caught = None
         for name, earlier in self.defined_by.items():
             if earlier.error and info.cell_id and earlier.cell_id == info.cell_id:
                 self.defined_by[name] = replace(earlier, error="")
@@ -38,7 +44,7 @@ class CellHistory:
 
     def _after(self, result: Any) -> None:
         # A run that was cancelled has no result.
-        if not (error := result and (result.error_before_exec or result.error_in_exec)):
+        if not (error := result and (result.error_before_exec or result.error_in_exec or self._caught)):
             return
         info = result.info
         failed = CellRun(info.raw_cell, info.cell_id, describe_error(error))

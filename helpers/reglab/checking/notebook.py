@@ -12,14 +12,14 @@ from msgspec.structs import replace
 from reglab.checking.attempt import attempt
 from reglab.checking.card import show_card, show_verdict
 from reglab.checking.cell_history import CellHistory
-from reglab.checking.course_cells import OnceWritten
+from reglab.checking.course_cells import GuardCells, LeaningAnswer, OnceWritten, names_behind
 from reglab.checking.judge import concealed, judge
 from reglab.checking.key import Key
 from reglab.checking.key_files import SECRET_KEYS, find_key, key_folders, key_paths, notebook_keys
 from reglab.checking.kinds import kind_of
 from reglab.checking.progress import show_progress
 from reglab.checking.saved_notebook import written_answers
-from reglab.checking.verdict import Verdict, blame_earlier, points
+from reglab.checking.verdict import PASSING, Verdict, blame_earlier, points
 from reglab.errors import nearest
 from reglab.screen import only_shows
 
@@ -28,8 +28,7 @@ _verdicts: dict[str, Verdict] = {}
 _passed: set[str] = set()
 _hints_given: Counter[str] = Counter()
 _history = CellHistory()
-if _shell := get_ipython():
-    _history.follow(_shell)
+_shell = get_ipython()
 # Found now, since a student may change the working folder later.
 _folder = Path.cwd()
 _key_folders = key_folders(_folder)
@@ -67,7 +66,7 @@ def check(name: str | Problem, answer: Any) -> None:
     shown = _in_words(concealed(verdict, key) if under_nbgrader else verdict)
     show_verdict(shown, aside="" if under_nbgrader else _next_step(verdict, key))
     # Validation sees only exceptions. In autograding the hidden test decides, so nothing is raised.
-    if under_nbgrader == "validate" and verdict.status not in ("correct", "to_mark"):
+    if under_nbgrader == "validate" and verdict.status not in PASSING:
         raise AssertionError(f"{name} does not pass yet ({verdict.status}). {shown.message}")
 
 
@@ -165,7 +164,10 @@ def _statuses(names: list[str], namespace: Mapping[str, Any]) -> dict[str, str]:
     return {key.name: judge(key, attempt(namespace.get(key.name, ...), key.task)).status for key in keys}
 
 
-once_written = OnceWritten(_statuses)
+def _leans_on_a_failing_answer(assigned: set[str], read: set[str]) -> bool:
+    """Whether a cell that sets and reads these names answers one exercise by using another that did not pass."""
+    failing = {name for name, verdict in _verdicts.items() if verdict.status not in PASSING} - assigned
+    return bool(_shell and failing & set(names_behind(read, _shell.user_ns)) and any(map(_find_key, assigned)))
 
 
 def _current_notebook() -> str:
@@ -188,3 +190,11 @@ def _practice_key(name: str) -> Key:
         return key
     names = (path.stem for folder in _key_folders for path in key_paths(folder))
     raise LookupError(f"No exercise is called {name!r}.{nearest(name, names)}")
+
+
+once_written = OnceWritten(_statuses)
+_leaning_answer = LeaningAnswer(_statuses, _history.count_as_failed)
+if _shell:
+    _history.follow(_shell)
+    _guard = f"__import__('sys').modules[{__name__!r}]._leaning_answer"
+    _shell.ast_transformers.append(GuardCells(_guard, _leans_on_a_failing_answer))

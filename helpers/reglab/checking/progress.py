@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from reglab.checking.card import show
 from reglab.checking.key import Key
 from reglab.checking.kinds import kind_of
-from reglab.checking.verdict import LOOKS, Verdict, points
+from reglab.checking.verdict import LOOKS, PASSING, Verdict, points
 from reglab.checking.verdict_display import templates
 
 PLACE_TO_STOP = "A good place to stop. The second half starts here."
-DONE = ("correct", "to_mark")
 
 
 @dataclass(frozen=True)
@@ -30,8 +29,8 @@ def show_progress(keys: list[Key], verdicts: Mapping[str, Verdict], written: Map
     lines = [Line(key, _look(key, verdicts, written), _tags(key, for_points), key is first_after_break) for key in keys]
     # A written answer that cannot be read is counted neither as done nor as still to do.
     counted = [line for line in lines if line.look != "unseen"]
-    core = [line.look in DONE for line in counted if not line.key.stretch]
-    stretch = [line.look in DONE for line in counted if line.key.stretch]
+    core = [line.look in PASSING for line in counted if not line.key.stretch]
+    stretch = [line.look in PASSING for line in counted if line.key.stretch]
     summary = f"Core: {sum(core)} of {len(core)} done. Stretch: {sum(stretch)} of {len(stretch)}." if stretch else ""
 
     checked = [key for key in keys if key.truth]

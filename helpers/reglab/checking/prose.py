@@ -99,10 +99,20 @@ def prose(text: str) -> Markup:
 
 
 def _rendered(text: str) -> Markup:
-    words = _PICTURE.sub("", text)
+    # The parser reads an address one character at a time, so each picture is set aside, and put back once.
+    pictures: dict[str, str] = {}
+
+    def set_aside(picture: re.Match[str]) -> str:
+        stand_in = f"data:image/png;base64,{len(pictures)}"
+        pictures[stand_in] = picture[0]
+        return stand_in
+
+    words = _PICTURE.sub(set_aside, text)
     if len(words) > MAX_PROSE:
-        return Markup("<pre>{}</pre>").format(words)
-    return Markup(_cleaner.clean(_markdown.render(text)))
+        shown = (Markup('<img src="{}" alt="An attached picture">').format(picture) for picture in pictures.values())
+        return Markup("<pre>{}</pre>").format(words) + Markup().join(shown)
+    html = _cleaner.clean(_markdown.render(words))
+    return Markup(_PICTURE.sub(lambda stand_in: pictures.pop(stand_in[0], stand_in[0]), html))
 
 
 _remembered = functools.lru_cache(maxsize=2048)(_rendered)

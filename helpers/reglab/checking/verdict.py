@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from reglab.checking.key import Attempt, Key
 
 Status = Literal["correct", "partial", "wrong", "blank", "error", "timeout", "to_mark"]
+PASSING = ("correct", "to_mark")
 
 # A symbol and a word for each status, so that colour never stands alone.
 LOOKS: dict[str, tuple[str, str, str]] = {
@@ -73,7 +74,7 @@ def points(verdict: Verdict, key: Key) -> float:
 def blame_earlier(verdict: Verdict, key: Key, attempt: Attempt, standing: Mapping[str, Status]) -> Verdict:
     """Say which exercise to fix first, when a failing answer leans on another that fails."""
     leaned_on = sorted({*attempt.uses, *key.needs} - {key.name})
-    failing = [f"`{name}`" for name in leaned_on if standing.get(name, "correct") not in ("correct", "to_mark")]
+    failing = [f"`{name}`" for name in leaned_on if standing.get(name, "correct") not in PASSING]
     if not failing or verdict.status not in ("wrong", "partial", "error"):
         return verdict
     note = f"Fix {' and '.join(failing)} first: this answer leans on work that does not pass yet."
