@@ -25,7 +25,7 @@ from worked import LESSONS, ROOT, lesson
 LIBRARIES = "import numpy, sympy, scipy.stats, scipy.optimize, matplotlib.figure, ipywidgets, IPython.display"
 IMPORT = f"""from time import perf_counter as now
 start = now(); {LIBRARIES}
-middle = now(); from reglab import check, data, explore, hint, once_written, progress
+middle = now(); from reglab import check, data, explore, hint, once_written, progress, solution
 print(middle - start, now() - middle)"""
 
 # Times each check inside the kernel, the first time that it runs, card included.

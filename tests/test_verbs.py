@@ -73,6 +73,14 @@ def test_a_failure_in_another_cell_is_not_held_against_an_answer(kernel, other):
     assert kernel.run(CHECK).text.startswith("✓ Correct")
 
 
+def test_a_slip_is_marked_in_the_students_line_but_not_under_nbgrader(kernel, monkeypatch):
+    kernel.run("def origin_slope(x, y):\n    return np.sum(x + y) / np.sum(x * x)")
+    assert "<mark" in kernel.run(CHECK).html
+    monkeypatch.setenv("NBGRADER_EXECUTION", "validate")
+    shown = kernel.run(CHECK)
+    assert "<mark" not in shown.html and isinstance(shown.error, AssertionError)
+
+
 @pytest.mark.parametrize("way_in", [f"{RIGHT}\n{CHECK}", 'hint("origin_slope")'], ids=["a pass", "the last hint"])
 def test_a_solution_opens_after(kernel, assign, way_in):
     assign(replace(SLOPE, hints=["One.", "Two."], solution="Divide by $S_{xx}$.\n\nThat is all."))
@@ -185,11 +193,6 @@ def test_outside_a_notebook_an_authors_own_slip_is_raised():
     assert "NameError" in result.stderr
 
 
-def test_silenced_verbs_show_nothing_and_need_no_keys_and_the_collector_is_left_alone():
-    result = python(
-        "import gc\nfrozen = gc.get_freeze_count()\n"
-        "from reglab import check, hint, once_written, progress, screen, solution\nscreen.silence()\n"
-        "check('nothing', 1); hint('nothing'); solution('nothing'); progress()\nwith once_written:\n    1 / 0\n"
-        "assert gc.get_freeze_count() == frozen"
-    )
-    assert (result.returncode, result.stdout, result.stderr) == (0, "", "")
+def test_the_students_garbage_collector_is_left_alone():
+    code = "import gc\nbefore = gc.get_freeze_count()\nfrom reglab import check\nprint(gc.get_freeze_count() - before)"
+    assert python(code).stdout == "0\n"

@@ -6,10 +6,8 @@ from IPython.display import display
 
 from reglab.checking.verdict import Verdict
 from reglab.checking.verdict_display import card_html, card_text, verdict_html, verdict_text
-from reglab.screen import only_shows
 
 
-@only_shows
 def show(html: str, text: str) -> None:
     """Put HTML in the cell's output, with the text for places that show none."""
     display({"text/html": str(html), "text/plain": text}, raw=True)

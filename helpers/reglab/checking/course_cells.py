@@ -13,7 +13,6 @@ from IPython import get_ipython
 from reglab.checking.card import show_card
 from reglab.checking.cell_history import describe_error
 from reglab.checking.verdict import PASSING
-from reglab.screen import is_silenced
 
 Statuses = Callable[[list[str], Mapping[str, Any]], dict[str, str]]
 
@@ -35,8 +34,6 @@ class OnceWritten:
     def __exit__(self, kind: object, error: BaseException | None, trace: TracebackType | None) -> bool:
         if not (isinstance(error, Exception | SystemExit) and trace):
             return False
-        if is_silenced():
-            return not isinstance(error, MemoryError)
         namespace, code = trace.tb_frame.f_globals, trace.tb_frame.f_code
         running = [frame.f_code.co_name for frame, _ in traceback.walk_tb(trace) if frame.f_globals is namespace]
         assigned = _names_set_by(code)

@@ -19,9 +19,9 @@ from reglab.checking.key_files import SECRET_KEYS, find_key, key_folders, key_pa
 from reglab.checking.kinds import kind_of
 from reglab.checking.progress import show_progress
 from reglab.checking.saved_notebook import written_answers
+from reglab.checking.second_look import second_look
 from reglab.checking.verdict import PASSING, Verdict, blame_earlier, points
 from reglab.errors import nearest
-from reglab.screen import only_shows
 
 # What this kernel has seen: the latest verdicts, in the order they came, the passes, the hints and the cells.
 _verdicts: dict[str, Verdict] = {}
@@ -49,7 +49,6 @@ def use_keys(name: str) -> None:
     _notebook = name
 
 
-@only_shows
 def check(name: str | Problem, answer: Any) -> None:
     """Check your answer to the exercise called `name`, or to a practice problem, and show what was found."""
     if not isinstance(name, str):
@@ -59,6 +58,8 @@ def check(name: str | Problem, answer: Any) -> None:
         return show_card("to_mark", "A person marks this one, from the text in its answer cell.")
     under_nbgrader = os.environ.get("NBGRADER_EXECUTION")
     verdict = _failed_cell(name) or _judged(key, answer)
+    if _shell and not under_nbgrader and (run := _history.defined_by.get(name)):
+        verdict = second_look(key, answer, verdict, run.source, _shell.user_ns)
     _verdicts.pop(name, None)
     _verdicts[name] = verdict
     if verdict.status == "correct":
@@ -70,7 +71,6 @@ def check(name: str | Problem, answer: Any) -> None:
         raise AssertionError(f"{name} does not pass yet ({verdict.status}). {shown.message}")
 
 
-@only_shows
 def hint(name: str | Problem) -> None:
     """Show the next hint for the exercise called `name`, or for a practice problem."""
     if not isinstance(name, str):
@@ -86,7 +86,6 @@ def hint(name: str | Problem) -> None:
     show_card("hint", hints[number - 1], heading=f"Hint {number} of {len(hints)}", notes=earlier, aside=aside)
 
 
-@only_shows
 def solution(name: str | Problem) -> None:
     """Show the worked answer with its reasoning, once the exercise has passed or its last hint has been read."""
     if not isinstance(name, str):
@@ -105,7 +104,6 @@ def solution(name: str | Problem) -> None:
         show_card("solution", key.title, body=key.solution)
 
 
-@only_shows
 def progress() -> None:
     """Show how this lesson's exercises stood when each was last checked."""
     if not (lesson := _current_notebook()):
