@@ -16,8 +16,8 @@ sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 
 from timing import timed
 
+from classroom import stock_gradebook
 from reglab.authoring.lesson_files import lesson_names
-from reglab.staff.gradebook import Book
 from reglab.staff.sample import sample_notebooks
 from worked import ROOT
 
@@ -47,8 +47,8 @@ def write_class(folder, lesson, count, seed):
 
 
 def scores(course, lesson, students):
-    with Book(course) as book:
-        found = (book.nbgrader.find_submission_notebook(lesson, lesson, student) for student in students)
+    with stock_gradebook(course) as book:
+        found = (book.find_submission_notebook(lesson, lesson, student) for student in students)
         return [{grade.name: grade.auto_score for grade in notebook.grades} for notebook in found]
 
 

@@ -11,16 +11,22 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from reglab.authoring.notebooks import notebook
-from reglab.staff.course import Course
+from reglab.staff.assignments.material import Material, resolve
+from reglab.staff.assignments.setting import set_assignments
+from reglab.staff.course_folder import open_course
 from reglab.staff.grade import Options, grade
-from reglab.staff.gradebook import Book
-from reglab.staff.publish import Summary
+from reglab.staff.gradebook import COURSE_ID
+from reglab.staff.results.publish import Summary, publish
 from worked import LESSONS, ROOT, lesson
 
 LESSON = lesson("02").name
 WRITTEN = "wild_point_explained"
-AUTOMATIC = sum(exercise.record.points for exercise in lesson("02").exercises if not exercise.kind.by_hand)
+AUTOMATIC = sum(
+    exercise.record.points for exercise in lesson("02").exercises if not (exercise.kind.by_hand or exercise.extra)
+)
 RIGHT_SLOPE = "def origin_slope(x, y):\n    return x @ y / (x @ x)"
+
+WORKED_ANSWERS = {exercise.name: exercise.worked for start in ("02", "03") for exercise in lesson(start).exercises}
 
 
 class Work:
@@ -32,6 +38,18 @@ class Work:
         if start == "02" and edition == "worked":
             # A number typed in, so that a test that breaks one exercise loses only that one.
             self.set("hubble_age", "hubble_age = 2.307")
+
+    @classmethod
+    def of(cls, path, worked=True):
+        """A notebook that was handed out, with the worked answers of lessons 02 and 03 filled in."""
+        work = cls("student")
+        work.content = json.loads(path.read_bytes())
+        work.cells = work.content["cells"]
+        for cell in work.cells:
+            cell["source"] = "".join(cell["source"])
+            if worked and cell["metadata"].get("nbgrader", {}).get("solution"):
+                cell["source"] = WORKED_ANSWERS.get(cell["id"], cell["source"])
+        return work
 
     def cell(self, name):
         return next(cell for cell in self.cells if cell.get("id") == name)
@@ -84,19 +102,19 @@ class Results:
         with (self.folder / "results" / name).open(encoding="utf-8", newline="") as file:
             return list(csv.DictReader(file))
 
-    def grade(self, student):
-        (row,) = (row for row in self.rows("grades.csv") if row["student"] == student)
+    def grade(self, student, assignment=None):
+        (row,) = (r for r in self.rows("grades.csv") if r["student"] == student and assignment in (None, r["lesson"]))
         return row
 
-    def points(self, student):
-        return float(self.grade(student)["points"])
+    def points(self, student, assignment=None):
+        return float(self.grade(student, assignment)["points"])
 
     def score(self, student, exercise):
         (row,) = (r for r in self.rows("scores.csv") if (r["student"], r["exercise"]) == (student, exercise))
         return row
 
-    def feedback(self, student):
-        (page,) = (self.folder / "results" / "feedback").glob(f"*/{student}.html")
+    def feedback(self, student, assignment="*"):
+        (page,) = (self.folder / "results" / "feedback").glob(f"{assignment}/{student}.html")
         return page.read_text(encoding="utf-8")
 
     def triage(self, student):
@@ -112,8 +130,30 @@ def hand_in(folder, work):
     return folder
 
 
-def graded(path, folder, runner, root=ROOT, **options):
-    return Results(folder, grade(path, Course(folder, root), runner, Options(**options)))
+def graded(path, folder, runner, roster=None, assignments=(), columns=(), accept=(), **settings):
+    """`reglab grade`. The settings are those of an assignment, such as timeout and due."""
+    options = Options(list(assignments), roster, list(columns), {"timeout": 3.0} | settings, list(accept))
+    return Results(folder, grade(path, folder, runner, options))
+
+
+def set_up(folder, runner, *words):
+    """`reglab course`."""
+    with open_course(folder) as course:
+        material = Material(folder)
+        return set_assignments(course, material, [resolve(word, material.names) for word in words], runner)
+
+
+def published(folder):
+    """`reglab mark --publish`."""
+    with open_course(folder) as course:
+        return Results(folder, publish(course))
+
+
+def stock_gradebook(folder):
+    """The gradebook as nbgrader itself opens it."""
+    from nbgrader.api import Gradebook
+
+    return Gradebook(f"sqlite:///{folder / 'gradebook.db'}", COURSE_ID)
 
 
 def command(program, *arguments, cwd=None):
@@ -124,12 +164,12 @@ def command(program, *arguments, cwd=None):
     return subprocess.run(line, cwd=cwd, env=environment, capture_output=True, text=True, check=False)
 
 
-def enter_mark(folder, student, cell, points, comment=None):
+def enter_mark(folder, student, cell, points, comment=None, assignment=LESSON):
     """What Formgrader does when a TA types a mark."""
-    with Book(folder) as book:
-        grade = book.nbgrader.find_grade(cell, LESSON, LESSON, student)
+    with stock_gradebook(folder) as book:
+        grade = book.find_grade(cell, assignment, assignment, student)
         grade.manual_score, grade.needs_manual_grade = points, False
-        book.nbgrader.find_comment(cell.removesuffix("-check"), LESSON, LESSON, student).manual_comment = comment
+        book.find_comment(cell.removesuffix("-check"), assignment, assignment, student).manual_comment = comment
         book.db.commit()
 
 

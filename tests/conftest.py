@@ -5,6 +5,8 @@ from hypothesis import HealthCheck, settings
 
 from reglab.runner.sandbox import Limits, Runner
 
+# jsonschema would spend two seconds on a grammar that nothing here uses.
+sys.modules.setdefault("rfc3987_syntax", None)
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import socket
 import subprocess
 import time
 from contextlib import contextmanager
@@ -21,6 +22,14 @@ def started(reglab, home, *arguments):
     try:
         deadline = time.monotonic() + PATIENCE
         while not (printed := re.search(r"(http://127\.0\.0\.1:\d+)\S*token=(\w+)\n", log.read_text("utf-8"))):
+            assert process.poll() is None and time.monotonic() < deadline, log.read_text("utf-8")
+            time.sleep(0.1)
+
+        # The address is printed a moment before the server listens.
+        while True:
+            with socket.socket() as probe:
+                if not probe.connect_ex(("127.0.0.1", int(printed[1].rpartition(":")[2]))):
+                    break
             assert process.poll() is None and time.monotonic() < deadline, log.read_text("utf-8")
             time.sleep(0.1)
 

@@ -112,9 +112,9 @@ def test_canvas_lateness_attempts_and_feedback_names(write):
     ]
     files = {file.origin: file for file in survey(write(dict.fromkeys(names, NB))).files}
     assert [(f.sender.id, f.late, f.order, f.feedback_name) for f in map(files.get, names)] == [
-        ("12", False, (345,), "o_sample_12_345_feedback.html"),
-        ("12", True, (1346,), "o_sample_12_1346_feedback.html"),
-        ("anon_aB3xZ", True, (347,), "anon_aB3xZ_347_feedback.html"),
+        ("12", False, 345, "o_sample_12_345_feedback.html"),
+        ("12", True, 1346, "o_sample_12_1346_feedback.html"),
+        ("anon_aB3xZ", True, 347, "anon_aB3xZ_347_feedback.html"),
         ("13", False, None, ""),
     ]
 

@@ -20,9 +20,9 @@ from classroom import AUTOMATIC, LESSON, Work, graded, hand_in
 from reglab.checking.key_files import SECRET_KEYS, notebook_keys
 from reglab.errors import Refusal
 from reglab.runner.sandbox import Runner
-from reglab.staff.autograder import ASSIGNMENT, NOBODY, Assignment, grade_submission
-from reglab.staff.course import Course
-from reglab.staff.gradescope import write_autograder
+from reglab.staff.assignments.commands import opened
+from reglab.staff.gradescope import autograder_zip
+from reglab.staff.gradescope.run import ASSIGNMENT, NOBODY, Autograder, grade_submission
 from worked import lesson
 
 as_root = pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="changing user needs root on Linux")
@@ -58,13 +58,22 @@ GREEDY = "hoard = []\nwhile True:\n    hoard.append(np.ones(2**20))"
 
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
-    return Course(tmp_path_factory.mktemp("course"))
+    return tmp_path_factory.mktemp("course")
 
 
 @pytest.fixture(scope="module")
-def archive(course):
-    with zipfile.ZipFile(write_autograder(course, "2")[0]) as opened:
-        yield opened
+def write_autograder(course, runner):
+    def write(*options):
+        with opened(course, "2", runner) as (folder, assignment):
+            return autograder_zip.write_autograder(folder, assignment, *options)
+
+    return write
+
+
+@pytest.fixture(scope="module")
+def archive(write_autograder):
+    with zipfile.ZipFile(write_autograder()[0]) as zipped:
+        yield zipped
 
 
 @pytest.fixture
@@ -72,13 +81,13 @@ def results_of(archive, tmp_path, runner):
     def results(files):
         (tmp_path / "submission").mkdir()
         folder = hand_in(tmp_path / "submission", {f"./{name}": content for name, content in files.items()})
-        return grade_submission(folder, msgspec.msgpack.decode(archive.read(ASSIGNMENT), type=Assignment), runner)
+        return grade_submission(folder, msgspec.msgpack.decode(archive.read(ASSIGNMENT), type=Autograder), runner)
 
     return results
 
 
 def flawed():
-    work = Work().set("linear_models", 'linear_models = "a"').blank("moment_equation_proof")
+    work = Work().set("linear_models", 'linear_models = "a"').blank("variance_powers")
     return work.set("origin_variance_mle", f"def origin_variance_mle(*given):\n    raise ValueError({MARKUP!r})")
 
 
@@ -86,27 +95,30 @@ def test_the_zip_has_its_scripts_and_the_secret_keys_but_no_solutions(archive, c
     for script in "setup.sh", "run_autograder":
         assert archive.getinfo(script).external_attr >> 16 & 0o777 == 0o755
     assert not [name for name in archive.namelist() if "solutions/" in name or "/keys/" in name]
-    assignment = msgspec.msgpack.decode(archive.read(ASSIGNMENT), type=Assignment)
-    secret = notebook_keys(course.folder / SECRET_KEYS, LESSON)
+    autograder = msgspec.msgpack.decode(archive.read(ASSIGNMENT), type=Autograder)
+    assignment = autograder.assignment
+    assert not any(key.solution for key in [*assignment.secret, *assignment.practice]) and not assignment.source
+    assert b"Both estimators are linear" not in archive.read(ASSIGNMENT)
+    secret = notebook_keys(course / SECRET_KEYS, LESSON)
     assert [key.task for key in assignment.secret] == [key.task for key in secret]
     assert [key.task for key in assignment.practice] != [key.task for key in secret]
-    assert assignment.worth(written=False) == AUTOMATIC
+    assert autograder.worth(written=False) == AUTOMATIC
 
 
 def test_scores_are_the_graders_own_and_wait_for_publication(results_of, course, tmp_path, runner):
     results = results_of({"mine.ipynb": flawed(), "copy.ipynb": flawed(), "other.ipynb": Work(start="03")})
-    ours = graded(hand_in(tmp_path / "in", {"ada": flawed()}), course.folder, runner)
+    ours = graded(hand_in(tmp_path / "in", {"ada": flawed()}), course, runner)
     assert 0 < results["score"] == ours.points("ada") < AUTOMATIC
     receipt, *tests = results["tests"]
-    exercises = [exercise for exercise in lesson("02").exercises if not exercise.kind.by_hand]
+    exercises = [exercise for exercise in lesson("02").exercises if not (exercise.kind.by_hand or exercise.extra)]
     by_name = {exercise.name: test for exercise, test in zip(exercises, tests, strict=True)}
     assert all(test["score"] == float(ours.score("ada", name)["points"]) for name, test in by_name.items())
 
     assert receipt["visibility"] == "visible" and "score" not in receipt
     assert "will be marked by a person" in receipt["output"]
     assert {test["visibility"] for test in [results, *tests]} == {"after_published"}
-    assert by_name["linear_models"]["output"] == "Not right."
-    assert by_name["likelihood_meaning"]["output"] == "Correct."
+    assert by_name["linear_models"]["output"] == "✗ Not right."
+    assert by_name["likelihood_meaning"]["output"] == "✓ Correct."
     assert MARKUP in by_name["origin_variance_mle"]["output"]
     assert {test["output_format"] for test in results["tests"]} == {"text"}
 
@@ -117,8 +129,8 @@ def test_scores_are_the_graders_own_and_wait_for_publication(results_of, course,
         ({}, "is empty"),
         ({"work.pdf": b"%PDF-1.7"}, "work.pdf: The file is a PDF"),
         ({"work.ipynb": Work().bytes()[:500]}, "cut short"),
-        ({"work.ipynb": Work(start="03")}, "another lesson, 03_residuals"),
-        ({"a.ipynb": Work(), "b.ipynb": Work("student")}, "a.ipynb and b.ipynb are different copies"),
+        ({"work.ipynb": Work(start="03")}, "another assignment, 03_residuals"),
+        ({"a.ipynb": Work(), "b.ipynb": Work().blank("origin_slope")}, "a.ipynb and b.ipynb are different copies"),
         ({f"{number}.ipynb": b"" for number in range(21)}, "more than 20 files"),
     ],
 )
@@ -129,16 +141,16 @@ def test_a_file_that_cannot_be_graded_is_explained_at_once(files, said, results_
     assert said in test["output"] and f"{LESSON}.ipynb" in test["output"]
 
 
-def test_bad_options_are_refused_and_only_an_autograder_is_replaced(course, tmp_path):
+def test_bad_options_are_refused_and_only_an_autograder_is_replaced(write_autograder, tmp_path):
     out = tmp_path / "grader.zip"
-    write_autograder(course, "02", out)
-    assert write_autograder(course, "02", out, "visible")[1].visibility == "visible"
+    write_autograder(out)
+    assert write_autograder(out, "visible")[1].visibility == "visible"
     with pytest.raises(Refusal, match="--visibility takes"):
-        write_autograder(course, "02", out, "soon")
+        write_autograder(out, "soon")
     with zipfile.ZipFile(out, "w") as submissions:
         submissions.writestr("ada.ipynb", "")
     with pytest.raises(Refusal, match="not an autograder"):
-        write_autograder(course, "02", out)
+        write_autograder(out)
 
 
 @as_root

@@ -6,7 +6,6 @@ import re
 import shutil
 import subprocess
 import sys
-import zipfile
 from urllib.parse import parse_qs, urlsplit
 
 import nbformat
@@ -16,11 +15,14 @@ from hypothesis import strategies as st
 
 from classroom import AUTOMATIC, LESSON, WRITTEN, graded, hand_in
 from reglab.authoring.build import KEYS
-from reglab.authoring.handout import MANIFEST, launch_links, write_handout
-from reglab.checking.key_files import PRACTICE_KEYS, find_key, notebook_keys, read_key
+from reglab.checking.key_files import PRACTICE_KEYS, find_key, key_paths, notebook_keys, read_key
 from reglab.checking.kinds import kind_of
 from reglab.errors import Refusal
-from started import started
+from reglab.files import HANDOUT_MANIFEST as MANIFEST
+from reglab.staff.assignments.material import Material
+from reglab.staff.handout.links import launch_links
+from reglab.staff.handout.write import Request
+from reglab.staff.handout.write import write_handout as write
 from worked import LESSONS, ROOT, lesson
 
 UV = [sys.executable, "-m", "uv"]
@@ -58,6 +60,7 @@ def leaks(text):
     text, found = squeezed(text), set()
     for name in LESSONS[1:]:
         secrets = [(exercise.name, exercise.worked) for exercise in lesson(name).exercises]
+        secrets += [(e.name, e.reasoning) for e in lesson(name).exercises if e.reasoning]
         for key in notebook_keys(PRACTICE_KEYS, name):
             if key.task.kind in SINGLE_ANSWERS:
                 told = [key.truth.why, *(label.explanation for label in key.truth.labels.values())]
@@ -81,9 +84,16 @@ def work(path):
 
 
 @pytest.fixture(scope="module")
-def original(tmp_path_factory):
+def write_handout(runner):
+    return lambda folder, wanted=(), **options: write(
+        folder, Request(list(wanted), **options), Material(None), None, runner
+    )
+
+
+@pytest.fixture(scope="module")
+def original(tmp_path_factory, write_handout):
     folder = tmp_path_factory.mktemp("handout")
-    write_handout(folder, ROOT, ["02"], url=URL)
+    write_handout(folder, ["02"], url=URL)
     return folder
 
 
@@ -92,12 +102,19 @@ def handout(original, tmp_path):
     return shutil.copytree(original, tmp_path / "handout")
 
 
-def test_a_handout_of_every_lesson_holds_no_answer(tmp_path):
-    assert write_handout(tmp_path, ROOT).lessons == LESSONS
+def test_a_handout_of_every_lesson_holds_no_answer(tmp_path, write_handout):
+    assert list(write_handout(tmp_path).released) == LESSONS
     assert not leaks(text_of(tmp_path))
-    assert not [name for name in files_in(tmp_path) if re.search("solutions/|autograde_tests/", name)]
-    for key in map(read_key, (tmp_path / KEYS).glob("*/*.json")):
-        assert (key.truth is not None) == (kind_of(key).is_function or key.lesson == LESSONS[0]), key.name
+    assert not [
+        name
+        for name in files_in(tmp_path)
+        if re.search("solutions/|autograde_tests/|reglab/(staff|authoring)|helpers/.*/keys/", name)
+    ]
+    for key in map(read_key, key_paths(tmp_path / KEYS)):
+        assert (key.truth is not None) == (not kind_of(key).single_answer or key.lesson == LESSONS[0]) or kind_of(
+            key
+        ).by_hand
+        assert bool(key.solution) == (key.lesson == LESSONS[0]), key.name
         if key.truth is None:
             assert key.offered == sorted(key.offered) and not key.task.cases
             assert not re.search(r"\([a-h]\) (is|are) (right|wrong|true|false|correct)", " ".join(key.hints))
@@ -106,11 +123,11 @@ def test_a_handout_of_every_lesson_holds_no_answer(tmp_path):
 def test_the_search_for_answers_finds_them_where_they_are():
     solutions = re.sub(r"### (BEGIN|END) SOLUTION", "", (ROOT / "solutions" / f"{LESSON}.py").read_text("utf-8"))
     assert {"origin_slope", "linear_models", WRITTEN} <= leaks(solutions)
-    assert {"hubble_age", "linear_models", "moment_equation_proof"} <= leaks(text_of(PRACTICE_KEYS / LESSON))
+    assert {"hubble_age", "linear_models", "likelihood_meaning"} <= leaks(text_of(PRACTICE_KEYS / LESSON))
 
 
 def test_links_lead_only_to_lessons_that_are_there(original):
-    assert sorted(path.stem for path in (original / "notebooks").iterdir()) == [LESSONS[0], LESSON]
+    assert sorted(path.stem for path in (original / "notebooks").glob("*.ipynb")) == [LESSONS[0], LESSON]
     assert sorted(path.name for path in (original / KEYS).iterdir()) == [LESSONS[0], LESSON]
     text = text_of(original / "notebooks")
     assert set(re.findall(r"\((\d\d_\w+)\.ipynb", text)) == {LESSONS[0], LESSON}
@@ -135,7 +152,7 @@ def test_the_full_product_grades_a_handed_out_notebook(original, tmp_path, runne
     assert (results.points("ada"), results.triage("ada")) == (AUTOMATIC, "")
 
 
-def test_running_again_adds_lessons_and_touches_only_its_own_files(handout):
+def test_running_again_adds_lessons_and_touches_only_its_own_files(handout, write_handout):
     commit(handout)
     mine = {"README.md": b"Our class", "notebooks/syllabus.md": b"Week 1"}
     for name, content in {**mine, "obsolete.txt": b""}.items():
@@ -144,66 +161,66 @@ def test_running_again_adds_lessons_and_touches_only_its_own_files(handout):
     manifest["files"]["obsolete.txt"] = "e3b0c44298fc1c14"  # SHA-256 of nothing
     (handout / MANIFEST).write_text(json.dumps(manifest))
 
-    handed = write_handout(handout, ROOT, ["3"])
-    assert ([name[:2] for name in handed.lessons], handed.kept) == (["00", "02", "03"], ["README.md"])
+    handed = write_handout(handout, ["3"])
+    assert ([name[:2] for name in handed.released], handed.kept) == (["00", "02", "03"], ["README.md"])
     assert "/gh/OWNER/REPO/" in handed.links.binder
     after = files_in(handout)
     assert mine.items() <= after.items() and "obsolete.txt" not in after
     assert b"(03_residuals.ipynb)" in after[f"notebooks/{LESSON}.ipynb"]
-    assert write_handout(handout, ROOT).lessons == handed.lessons
+    assert write_handout(handout).released == handed.released
 
 
-def test_a_notebook_that_was_worked_in_is_neither_lost_nor_passed_over(handout):
+def test_a_notebook_that_was_worked_in_is_neither_lost_nor_passed_over(handout, write_handout):
     path = handout / "notebooks" / f"{LESSON}.ipynb"
     path.write_bytes(work(path))
     before = files_in(handout)
     with pytest.raises(Refusal, match=f"Nothing was written.*{LESSON}"):
-        write_handout(handout, ROOT, ["03"])
+        write_handout(handout, ["03"])
     assert files_in(handout) == before
 
 
-def test_a_manifest_cannot_reach_outside(handout, tmp_path):
+def test_a_manifest_cannot_reach_outside(handout, tmp_path, write_handout):
     (tmp_path / "outside").touch()
     (handout / MANIFEST).write_text(json.dumps({"lessons": [LESSON], "files": {"../outside": "e3b0c44298fc1c14"}}))
     with pytest.raises(Refusal, match="leads out"):
-        write_handout(handout, ROOT)
+        write_handout(handout)
     assert (tmp_path / "outside").exists()
 
 
-def test_practice_keys_can_be_taken_back_only_until_they_are_committed(handout):
+def test_practice_keys_can_be_taken_back_only_until_they_are_committed(handout, write_handout):
     git(handout, "init")
     for practice in True, False, True:
-        write_handout(handout, ROOT, practice=practice)
+        write_handout(handout, practice=practice)
         assert (find_key(handout / KEYS, "linear_models").truth is not None) == practice
     commit(handout)
     with pytest.raises(Refusal, match="holds keys that this handout would withhold"):
-        write_handout(handout, ROOT)
+        write_handout(handout)
 
 
 @pytest.mark.parametrize(
     "answers", [f"solutions/{LESSON}.py", f"old/autograde_tests/{LESSON}.py", "secret/keys/a.json"]
 )
-def test_a_place_that_holds_or_held_answers_is_refused(answers, tmp_path):
+def test_a_place_that_holds_or_held_answers_is_refused(answers, tmp_path, write_handout):
     (tmp_path / answers).parent.mkdir(parents=True)
     (tmp_path / answers).write_text("answers")
     with pytest.raises(Refusal, match="gives answers away"):
-        write_handout(tmp_path, ROOT, ["00"])
+        write_handout(tmp_path, ["00"])
     commit(tmp_path)
     with pytest.raises(Refusal, match="git work tree"):
-        write_handout(tmp_path / "class", ROOT, ["00"])
+        write_handout(tmp_path / "class", ["00"])
     (tmp_path / answers).unlink()
     commit(tmp_path)
     with pytest.raises(Refusal, match="git history"):
-        write_handout(tmp_path / "class", ROOT, ["00"])
+        write_handout(tmp_path / "class", ["00"])
     assert not (tmp_path / "class").exists()
 
 
-def test_launch_links_come_only_from_the_addresses_given(original, tmp_path):
+def test_launch_links_come_only_from_the_addresses_given(original, tmp_path, write_handout):
     readme = (original / "README.md").read_text("utf-8")
     assert "(https://mybinder.org/v2/gh/OWNER/REPO/HEAD?urlpath=lab/tree/notebooks/00_start_here.ipynb)" in readme
     assert "\n/hub/user-redirect/git-pull?repo=https%3A%2F%2Fgithub.com%2FOWNER%2FREPO&" in readme
     assert launch_links(f"{URL}.git", "", "00") == launch_links(URL, "", "00")
-    write_handout(tmp_path, ROOT, ["00"])
+    write_handout(tmp_path, ["00"])
     assert "http" not in (tmp_path / "README.md").read_text("utf-8")
 
 
@@ -218,40 +235,6 @@ def test_any_other_host_survives_both_links(parts):
 
 
 @pytest.mark.parametrize("url", ["git@example.org:a/b", "https://me:word@example.org/a", f"{URL}/tree/main", f"{URL})"])
-def test_an_unusable_address_is_refused(url, tmp_path):
+def test_an_unusable_address_is_refused(url, tmp_path, write_handout):
     with pytest.raises(Refusal, match="--url takes"):
-        write_handout(tmp_path, ROOT, ["00"], url=url)
-
-
-@pytest.mark.slow
-def test_from_a_wheel_to_a_handout_to_a_student_and_back(tmp_path, runner):
-    def installed(name, requirement):
-        run(*UV, "venv", "--no-project", "--python", sys.executable, name, cwd=tmp_path)
-        run(*UV, "pip", "install", "--python", name, requirement, cwd=tmp_path)
-        return tmp_path / name / "bin"
-
-    run(*UV, "build", "--wheel", "--out-dir", tmp_path, cwd=ROOT)
-    teacher, folder = installed("teacher", next(tmp_path.glob("*.whl"))), tmp_path / "handout"
-    run(teacher / "reglab", "handout", folder, "02", cwd=tmp_path)
-    run(teacher / "reglab", "gradescope", "02", "--course", "class", "--out", "grader.zip", cwd=tmp_path)
-    with zipfile.ZipFile(tmp_path / "grader.zip") as archive:
-        assert {"setup.sh", "pyproject.toml", "binder/requirements.txt"} <= set(archive.namelist())
-        assert not [name for name in archive.namelist() if "/course/" in name]
-    commit(folder)
-
-    student = installed("student", f"git+{folder.as_uri()}")
-    with started([student / "reglab"], tmp_path) as (_, api):
-        assert [item["name"] for item in api("contents")["content"] if item["name"].startswith("02")]
-    mine = tmp_path / "regression-lab" / f"{LESSON}.ipynb"
-    mine.write_bytes(work(mine))
-    execute = [student / "jupyter", "nbconvert", "--execute", "--inplace", mine]
-    run(*execute, cwd=tmp_path, PATH=f"{student}:{os.defpath}", JUPYTER_PREFER_ENV_PATH="1")
-    cards = {cell.id: str(cell.get("outputs")) for cell in nbformat.read(mine, 4).cells}
-    assert "Correct" in cards["origin_slope-check"] and "has the right form" in cards["linear_models-check"]
-    assert "linear_models: Marked later" in run(student / "reglab", "check", mine, cwd=tmp_path)
-    assert "needs the full course" in run(student / "reglab", "course", "mine", cwd=tmp_path, status=2)
-
-    results = graded(hand_in(tmp_path / "in", {"ada": mine.read_bytes()}), tmp_path / "class", runner)
-    assert results.points("ada") == AUTOMATIC
-    (package,) = student.parent.glob("lib/*/site-packages/reglab")
-    assert not leaks(text_of(package) + git(folder, "log", "--all", "--patch"))
+        write_handout(tmp_path, ["00"], url=url)

@@ -5,13 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import pytest
-import sqlalchemy as sql
 from hypothesis import given
 from hypothesis import strategies as st
 
-from classroom import AUTOMATIC, LESSON, WRITTEN, Results, Work, command, enter_mark, graded, hand_in
-from reglab.staff.course import Course
-from reglab.staff.gradebook import Book
+from classroom import AUTOMATIC, LESSON, WRITTEN, Results, Work, command, enter_mark, graded, hand_in, stock_gradebook
+from reglab.staff.course_folder import open_course
 from reglab.staff.marking.desk import Desk
 from reglab.staff.marking.pile import merged
 from worked import LESSONS, lesson
@@ -38,7 +36,7 @@ def sit(course):
     with ExitStack() as stack:
 
         def seated():
-            desk = Desk(Course(course), stack.enter_context(Book(course)))
+            desk = Desk(stack.enter_context(open_course(course, lock=False)))
             desk.handle("show")
             return desk
 
@@ -47,9 +45,9 @@ def sit(course):
 
 def stored(course, student):
     """As Formgrader reads it."""
-    with Book(course) as book:
-        grade = book.nbgrader.find_grade(WRITTEN, LESSON, LESSON, student)
-        comment = book.nbgrader.find_comment(WRITTEN, LESSON, LESSON, student)
+    with stock_gradebook(course) as book:
+        grade = book.find_grade(WRITTEN, LESSON, LESSON, student)
+        comment = book.find_comment(WRITTEN, LESSON, LESSON, student)
         return grade.manual_score, grade.needs_manual_grade, comment.manual_comment
 
 
@@ -91,11 +89,11 @@ def test_a_finished_question_leads_to_the_next(course, sit, runner, tmp_path):
     desk = sit()
     graded(hand_in(tmp_path / "more", {f"sample-a/{other.name}.ipynb": Work(start=other.name)}), course, runner)
     view = desk.handle("publish")
-    assert len(view["questions"]) > 1 and desk.pile.scheme.lesson == LESSON
+    assert len(view["questions"]) > 1 and desk.pile.scheme.name == LESSON
     for _ in STUDENTS:
         desk.handle("zero")
         desk.handle("unmarked")
-    assert desk.pile.scheme.lesson == other.name
+    assert desk.pile.scheme.name == other.name
     assert desk.handle("question", view["question"])["left"] == 0
 
 
@@ -170,11 +168,11 @@ def test_three_tas_on_the_same_answers_lose_nothing(course, sit):
 def test_a_comment_that_meets_a_locked_gradebook_is_kept(course, sit):
     desk, other = sit(), sit()
     first = desk.student
-    desk.book.db.execute(sql.text("PRAGMA busy_timeout = 0"))
-    other.book.db.execute(sql.text("BEGIN IMMEDIATE"))
-    assert "Not saved" in desk.handle("comment", ["", "Kept."])["problem"]
+    desk.book._db.execute("PRAGMA busy_timeout = 0")
+    other.book._db.execute("BEGIN IMMEDIATE")
+    assert "could not be written" in desk.handle("comment", ["", "Kept."])["problem"]
     assert desk.handle("next")["place"] == 1
-    other.book.db.rollback()
+    other.book._db.rollback()
     assert desk.handle("next")["place"] == 2
     assert stored(course, first)[2] == "Kept."
 
@@ -189,7 +187,7 @@ def test_typing_never_removes_what_another_ta_wrote(drafts, theirs):
 
 def test_publishing_waits_for_the_grader_but_marking_does_not(course, sit):
     desk = sit()
-    with Course(course).claimed():
+    with open_course(course):
         assert desk.handle("tick", [2, True])["score"] == 1
         assert "already working" in desk.handle("publish")["problem"]
     assert "up to date" in desk.handle("publish")["notice"]

@@ -13,8 +13,8 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from browser import PATIENCE, SETTINGS, chromium, jupyterlab, needs_browser
-from classroom import AUTOMATIC, LESSON, RIGHT_SLOPE, WRITTEN, Results, Work, command, graded, hand_in
-from reglab.staff.gradebook import Book
+from classroom import AUTOMATIC, LESSON, RIGHT_SLOPE, WRITTEN, Results, Work, command, graded, hand_in, stock_gradebook
+from reglab.staff.gradebook import Gradebook
 
 pytestmark = needs_browser
 
@@ -105,7 +105,7 @@ def test_three_marks_reach_the_sheet_and_the_feedback(tmp_path, runner):
         page.keyboard.type("Typed just before closing.")
         assert page.evaluate("window.ran") is None
         page.close()
-        with Book(course) as book:
+        with Gradebook(course) as book:
             deadline = time.monotonic() + PATIENCE
             while not (book.marks(LESSON)[order[2]][WRITTEN].comment or "").endswith("closing."):
                 assert time.monotonic() < deadline
@@ -128,8 +128,8 @@ def test_formgrader_saves_a_mark_that_survives_a_regrade_and_runs_no_script(tmp_
     ]
     course = tmp_path / "course"
     graded(hand_in(tmp_path / "in", {"sample": work}), course, runner)
-    with Book(course) as book:
-        submission = book.nbgrader.find_submission_notebook(LESSON, LESSON, "sample").id
+    with stock_gradebook(course) as book:
+        submission = book.find_submission_notebook(LESSON, LESSON, "sample").id
     with jupyterlab(course) as server, chromium() as page:
         # Formgrader's page asks the web for MathJax.
         page.route(lambda url: not url.startswith(server.url), lambda route: route.abort())

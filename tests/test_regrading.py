@@ -1,7 +1,7 @@
 """The TA's side: grading again, resubmissions, interruptions, downloads in and sheets out."""
 
-import contextlib
 import errno
+import sqlite3
 import subprocess
 import sys
 import time
@@ -10,7 +10,6 @@ from pathlib import Path
 
 import psutil
 import pytest
-import sqlalchemy
 
 from classroom import (
     AUTOMATIC,
@@ -24,11 +23,12 @@ from classroom import (
     enter_mark,
     graded,
     hand_in,
+    set_up,
+    stock_gradebook,
 )
 from downloads import write_sample, write_zip
 from reglab.errors import Refusal
-from reglab.staff.course import Course
-from reglab.staff.gradebook import Book
+from reglab.staff.course_folder import open_course
 from reglab.staff.lms import parse_due
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
@@ -50,24 +50,30 @@ NEW_RECORD = 'one_more = Choice(options={"a": Right("."), "b": Wrong("other", ".
 
 
 def test_a_changed_lesson_updates_scores_and_keeps_marks(tmp_path, runner):
-    root, course = copy_of_lessons(tmp_path / "root"), tmp_path / "course"
+    root = course = copy_of_lessons(tmp_path / "course")
     work = hand_in(tmp_path / "work", {"ann": Work().set("hubble_age", "hubble_age = 2.2"), "bob": Work()})
-    assert graded(work, course, runner, root).points("ann") == AUTOMATIC - 1
+    assert graded(work, course, runner).points("ann") == AUTOMATIC - 1
     enter_mark(course, "ann", WRITTEN, 2, "Say *why* it is linear.")
     enter_mark(course, "bob", "origin_slope-check", 0.5)
-    assert graded(work, course, runner, root).summary.ran == 0
+    assert graded(work, course, runner).summary.ran == 0
 
     records = root / "autograde_tests" / f"{LESSON}.py"
     edit(records, 'needs=["origin_slope"],', "rtol=0.05,")
     edit(records, "SUMS =", NEW_RECORD)
     edit(root / "solutions" / f"{LESSON}.py", "# %%\nprogress()", NEW_EXERCISE)
-    results = graded(hand_in(tmp_path / "late", {"cy": Work().stripped()}), course, runner, root)
+    set_up(course, runner, "02")
+    results = graded(
+        hand_in(tmp_path / "late", {"cy": Work.of(course / "release" / LESSON / f"{LESSON}.ipynb")}), course, runner
+    )
     assert results.summary.ran == 3
     assert (results.points("ann"), results.points("bob")) == (AUTOMATIC + 2, AUTOMATIC - 1.5)
+    assert [(c.student, c.why) for _, c in results.summary.changes] == [
+        ("ann", "the assignment was updated: hubble_age 0 of 1 to 1 of 1")
+    ]
     assert "Say <em>why</em> it is linear." in results.feedback("ann")
     assert results.score("cy", "one_more")["status"] == "blank"
-    with Book(course) as book:
-        assert book.nbgrader.find_submission(LESSON, "ann").score == AUTOMATIC + 2
+    with stock_gradebook(course) as book:
+        assert book.find_submission(LESSON, "ann").score == AUTOMATIC + 2
 
 
 def test_a_resubmission_keeps_the_marks_of_unchanged_answers_only(tmp_path, runner):
@@ -81,9 +87,9 @@ def test_a_resubmission_keeps_the_marks_of_unchanged_answers_only(tmp_path, runn
     assert results.score("bob", WRITTEN)["status"] == "to_mark"
     assert "old mark, 2.5" in results.triage("bob")
     assert [path.read_bytes() for path in (course / "superseded" / "bob").rglob("*.ipynb")] == [Work().bytes()]
-    with Book(course) as book:
-        assert book.nbgrader.find_grade(WRITTEN, LESSON, LESSON, "bob").needs_manual_grade
-        assert not book.nbgrader.find_grade(WRITTEN, LESSON, LESSON, "ann").needs_manual_grade
+    with stock_gradebook(course) as book:
+        assert book.find_grade(WRITTEN, LESSON, LESSON, "bob").needs_manual_grade
+        assert not book.find_grade(WRITTEN, LESSON, LESSON, "ann").needs_manual_grade
 
 
 def test_grading_the_courses_own_copies_changes_nothing(tmp_path, runner):
@@ -115,13 +121,13 @@ def test_a_download_goes_through_to_the_filled_sheet(tmp_path, runner, system):
     notebooks = {"Ann Sample": Work().blank(WRITTEN).bytes(), "Bob Sample": Work().bytes(), "Cy Sample": b"%PDF"}
     sample = write_sample(system, tmp_path, notebooks, absent=["Di Sample"])
     results = graded(sample.download, tmp_path / "course", runner, roster=sample.sheet)
-    assert results.points(sample.ids["Ann Sample"]) == AUTOMATIC
+    assert results.points("sample_1@example.edu" if system == "moodle" else sample.ids["Ann Sample"]) == AUTOMATIC
     original, filled = (
         sample.sheet.read_bytes(),
         (results.folder / "results" / f"filled-{sample.sheet.name}").read_bytes(),
     )
     grades = sample.grades(filled)
-    assert float(grades["Ann Sample"]) == 8.5
+    assert float(grades["Ann Sample"]) == round(10 * AUTOMATIC / (AUTOMATIC + 3), 2)
     assert grades == {**sample.grades(original), "Ann Sample": grades["Ann Sample"]}
     typed = grades["Ann Sample"].encode("utf-16-le" if system == "blackboard" else "utf-8")
     assert filled.replace(typed, b"", 1) == original
@@ -139,7 +145,9 @@ def test_a_file_from_the_ta_replaces_an_unreadable_one_and_survives_the_old_down
     for path in (emailed, sample.download):
         results = graded(path, course, runner)
         assert (results.points(ann), results.summary.triage) == (AUTOMATIC, [])
-        assert float(sample.grades((course / "results" / "filled-canvas.csv").read_bytes())["Ann Sample"]) == 8.5
+        assert float(sample.grades((course / "results" / "filled-canvas.csv").read_bytes())["Ann Sample"]) == round(
+            10 * AUTOMATIC / (AUTOMATIC + 3), 2
+        )
 
 
 @on_linux
@@ -150,7 +158,7 @@ def test_names_that_are_not_valid_text_do_not_stop_the_class(tmp_path, runner):
 
 def test_a_second_grader_is_refused(tmp_path, runner):
     work = hand_in(tmp_path / "work", {"ann": Work()})
-    with Course(tmp_path / "course").claimed(), pytest.raises(Refusal, match="already working"):
+    with open_course(tmp_path / "course"), pytest.raises(Refusal, match="already working"):
         graded(work, tmp_path / "course", runner)
 
 
@@ -166,15 +174,15 @@ def test_a_full_disk_leaves_earlier_results_intact(tmp_path, runner, monkeypatch
             file.write(content[: len(content) // 2])
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    def no_more_pages(connection, record):
+    def with_no_more_pages(*arguments, connect=sqlite3.connect, **options):
+        connection = connect(*arguments, **options)
         connection.execute("PRAGMA max_page_count = 1")
+        return connection
 
-    with contextlib.ExitStack() as stack:
-        if full == "files":
-            stack.enter_context(monkeypatch.context()).setattr(Path, "write_bytes", half_write)
-        else:
-            sqlalchemy.event.listen(sqlalchemy.Engine, "connect", no_more_pages)
-            stack.callback(sqlalchemy.event.remove, sqlalchemy.Engine, "connect", no_more_pages)
+    with monkeypatch.context() as patch:
+        patch.setattr(
+            *((Path, "write_bytes", half_write) if full == "files" else (sqlite3, "connect", with_no_more_pages))
+        )
         with pytest.raises((OSError, Refusal), match=r"No space|disk is full"):
             graded(more, course, runner)
     assert {path: path.read_bytes() for path in (course / "results").rglob("*.*")} == before
@@ -184,16 +192,22 @@ def test_a_full_disk_leaves_earlier_results_intact(tmp_path, runner, monkeypatch
 @on_linux
 def test_a_killed_grader_leaves_no_child_and_the_next_run_finishes(tmp_path):
     course = tmp_path / "course"
-    work = {f"s{n:02}": Work() for n in range(30)} | {"z": Work().around("origin_slope", "import time; time.sleep(3)")}
-    arguments = ["grade", hand_in(tmp_path / "work", work), "--course", course, "--jobs", "1"]
+    endless = Work().around("origin_slope", "import time; time.sleep(3600)")
+    work = hand_in(tmp_path / "work", {f"s{n:02}": Work() for n in range(30)} | {"z": endless})
+    arguments = ["grade", work, "--course", course, "--jobs", "1"]
     program = [sys.executable, "-c", "from reglab.cli import app; app()", *map(str, arguments)]
+
+    def a_batch_is_stored():
+        with open_course(course, lock=False) as opened:
+            return any(submission.result for submission in opened.book.submissions(LESSON))
+
     with subprocess.Popen(program, stdout=subprocess.DEVNULL) as grader:
-        while not (course / "autograded" / "s29").exists():
+        while not ((course / "autograded" / "s29").exists() and a_batch_is_stored()):
             assert grader.poll() is None
             time.sleep(0.05)
-        time.sleep(1)
         children = psutil.Process(grader.pid).children(recursive=True)
         grader.kill()
+    hand_in(work, {"z": Work()})
     _, alive = psutil.wait_procs(children, timeout=10)
     assert children and all(child.status() == psutil.STATUS_ZOMBIE for child in alive)
     finished = command("reglab", *arguments)

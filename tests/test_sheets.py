@@ -17,16 +17,21 @@ from downloads import (
     zip_bytes,
 )
 from reglab.errors import Refusal
-from reglab.staff.lms import Score, Sender, collect, fill_sheet
+from reglab.staff.lms import Earned, Sender, Sheet, collect
 
 LESSON = "02_one_estimator_three_ways"
 STUDENTS = enrol(["Ann Sample", "Zoë Sample", "Smith, Jr.", "=1+1", "Bo Sample"])
 GRADES = ["7.5", "10", "0", "", ""]
 
 
+def fill_sheet(content, earned, wanted=""):
+    sheet = Sheet(content)
+    return sheet.filled(sheet.column_for(LESSON, wanted=wanted), earned)
+
+
 def scores(system):
     points = [(15, 20, ""), (18, 18, ""), (0, 20, ""), (None, 20, "unreadable")]
-    return [Score(Sender(system, s.id(system), s.name), *p) for s, p in zip(STUDENTS, points, strict=False)]
+    return [Earned(Sender(system, s.id(system), s.name), *p) for s, p in zip(STUDENTS, points, strict=False)]
 
 
 def rows_with(system, grades):
@@ -37,7 +42,7 @@ def rows_with(system, grades):
 
 
 def score(student, points=5, system="canvas", name=None):
-    return Score(Sender(system, student, name or student), points, 10)
+    return Earned(Sender(system, student, name or student), points, 10)
 
 
 def canvas(*titles):
@@ -55,8 +60,8 @@ def test_from_a_download_to_its_sheet(tmp_path, system):
     work = {"Zoë Sample": b"3", "Smith, Jr.": b"4"}
     sample = write_sample(system, tmp_path, work, absent=["Bo Sample"], maximum=50)
     with collect(sample.download) as download:
-        earned = [Score(file.sender, float(file.read()), 4) for file in download.files]
-    filled = fill_sheet(sample.sheet.read_bytes(), {LESSON: earned})
+        earned = [Earned(file.sender, float(file.read()), 4) for file in download.files]
+    filled = fill_sheet(sample.sheet.read_bytes(), earned)
     assert sample.grades(filled.content) == {"Zoë Sample": "37.5", "Smith, Jr.": "50", "Bo Sample": ""}
     assert (filled.filled, filled.left, filled.problems) == (2, {"absent": 1}, [])
 
@@ -64,7 +69,7 @@ def test_from_a_download_to_its_sheet(tmp_path, system):
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_only_the_grades_differ(system):
     before = sheet_bytes(system, rows_with(system, ["", "2", "", "3.25", "4.00"]))
-    filled = fill_sheet(before, {LESSON: scores(system)})
+    filled = fill_sheet(before, scores(system))
     assert filled.content == sheet_bytes(system, rows_with(system, [*GRADES[:3], "3.25", "4.00"]))
     assert (filled.filled, filled.left, filled.problems) == (3, {"unreadable": 1, "absent": 1}, [])
 
@@ -90,14 +95,14 @@ SAVED_AGAIN = {
 @pytest.mark.parametrize("change", SAVED_AGAIN)
 def test_a_sheet_that_went_through_a_spreadsheet(system, change):
     save = SAVED_AGAIN[change]
-    filled = fill_sheet(save(rows_with(system, [""] * 5)), {LESSON: scores(system)})
+    filled = fill_sheet(save(rows_with(system, [""] * 5)), scores(system))
     assert (filled.content, filled.problems) == (save(rows_with(system, GRADES)), [])
     assert filled.left == {"unreadable": 1, "absent": 1}
 
 
 def test_a_legacy_encoding_is_kept_and_named_where_it_matters():
     def filled(system):
-        return fill_sheet(csv_text(rows_with(system, [""] * 5)).encode("cp1252"), {LESSON: scores(system)})
+        return fill_sheet(csv_text(rows_with(system, [""] * 5)).encode("cp1252"), scores(system))
 
     assert filled("canvas").content == csv_text(rows_with("canvas", GRADES)).encode("cp1252")
     assert ["CSV UTF-8" in why for _, why in filled("brightspace").problems] == [True]
@@ -105,7 +110,7 @@ def test_a_legacy_encoding_is_kept_and_named_where_it_matters():
 
 def test_a_canvas_sheet_whose_names_end_in_digits_is_not_taken_for_moodles():
     sheet = sheet_bytes("canvas", sheet_rows("canvas", enrol(["A1 Sample"]))[0])
-    assert fill_sheet(sheet, {LESSON: [score("4701")]}).filled == 1
+    assert fill_sheet(sheet, [score("4701")]).filled == 1
 
 
 def test_a_translated_moodle_worksheet_with_a_locked_grade():
@@ -114,22 +119,16 @@ def test_a_translated_moodle_worksheet_with_a_locked_grade():
         "Zuletzt geändert (Abgabe),Zuletzt geändert (Bewertung)\n"
         'Teilnehmer/in1,Ann,x,{},"15,00",Ja,-,-\nTeilnehmer/in2,Bo,x,,"15,00",Nein,-,-\n'
     )
-    filled = fill_sheet(sheet.format("").encode(), {LESSON: [score(n, system="moodle") for n in "12"]})
+    filled = fill_sheet(sheet.format("").encode(), [score(n, system="moodle") for n in "12"])
     assert filled.content.decode() == sheet.format('"7,5"')
     assert [(who, "cannot be changed" in why) for who, why in filled.problems] == [("2", True)]
-
-
-def test_a_moodle_worksheet_takes_the_lesson_of_its_own_participants():
-    lessons = {"01_signal": [score("99", system="moodle")], LESSON: scores("moodle")}
-    filled = fill_sheet(sheet_bytes("moodle", rows_with("moodle", [""] * 5)), lessons)
-    assert (filled.filled, [who for who, _ in filled.problems]) == (3, ["01_signal"])
 
 
 def test_who_is_left_as_they_were():
     before = sheet_bytes("canvas", rows_with("canvas", ["EX", "N/A", "1", "7.50", ""]))
     first, second, third, fourth = (s.sender for s in scores("canvas"))
-    earned = [Score(first, 1, 1), Score(second, 1, 1), Score(third, 1, 2, "to_mark"), Score(fourth, 3, 4)]
-    filled = fill_sheet(before, {LESSON: [*earned, score("999")]})
+    earned = [Earned(first, 1, 1), Earned(second, 1, 1), Earned(third, 1, 2, "still to mark"), Earned(fourth, 3, 4)]
+    filled = fill_sheet(before, [*earned, score("999")])
     assert (filled.content, filled.filled) == (before, 1)
     assert filled.left == {"excused": 1, "still to mark": 1, "absent": 1}
     assert {who for who, _ in filled.problems} == {"999", "Zoë Sample (4702)"}
@@ -139,18 +138,18 @@ def test_who_is_left_as_they_were():
 def test_namesakes_are_never_guessed(rows, senders):
     sheet = sheet_bytes("brightspace", sheet_rows("brightspace", enrol(["Ann Sample"] * rows))[0])
     earned = [score(str(i), system="brightspace", name="Ann Sample") for i in range(senders)]
-    filled = fill_sheet(sheet, {LESSON: earned})
+    filled = fill_sheet(sheet, earned)
     assert (filled.content, filled.left, len(filled.problems)) == (sheet, {}, senders)
 
 
 def test_one_systems_numbers_are_not_taken_for_anothers():
-    filled = fill_sheet(canvas("ps1"), {LESSON: [score("1", system="moodle")]})
+    filled = fill_sheet(canvas("ps1"), [score("1", system="moodle")])
     assert (filled.filled, "came from Moodle" in filled.problems[0][1]) == (0, True)
 
 
 def test_a_folder_of_usernames_fills_an_lms_sheet():
     for system in "canvas", "blackboard", "brightspace":
-        filled = fill_sheet(sheet_bytes(system, rows_with(system, [""] * 5)), {LESSON: scores("nbgrader")})
+        filled = fill_sheet(sheet_bytes(system, rows_with(system, [""] * 5)), scores("nbgrader"))
         assert filled.content == sheet_bytes(system, rows_with(system, GRADES))
 
 
@@ -158,34 +157,39 @@ def test_a_folder_of_usernames_fills_an_lms_sheet():
     "title", [LESSON, "One Estimator, Three Ways", "HW 7: one estimator three ways", "Lesson 2: slopes", "02"]
 )
 def test_a_column_that_names_the_lesson(title):
-    filled = fill_sheet(canvas("ps2", "Lesson 2 quiz", title, "Lesson 12"), {LESSON: [score("1")]})
+    filled = fill_sheet(canvas("ps2", "Lesson 2 quiz", title, "Lesson 12"), [score("1")])
     assert last_row(filled) == "Ann,1,A,,,5,"
 
 
 @pytest.mark.parametrize("titles", [("ps1", "ps2"), ("Midterm",), ("03_residuals",), ("Lesson 3",), ("Residuals",)])
 def test_a_column_that_is_not_evident_is_asked_for(titles):
-    with pytest.raises(Refusal, match='--column "LESSON=HEADER"') as refusal:
-        fill_sheet(canvas(*titles), {LESSON: [score("1")]})
+    with pytest.raises(Refusal, match="Choose with --column") as refusal:
+        fill_sheet(canvas(*titles), [score("1")])
     assert all(title in str(refusal.value) for title in titles)
 
 
 def test_last_weeks_column_is_not_overwritten():
     with pytest.raises(Refusal, match="not evident"):
-        fill_sheet(sheet_bytes("canvas", rows_with("canvas", ["9"] * 5)), {LESSON: scores("canvas")})
+        fill_sheet(sheet_bytes("canvas", rows_with("canvas", ["9"] * 5)), scores("canvas"))
 
 
-@pytest.mark.parametrize("columns", [{LESSON: "ps2 (101)"}, {"2": "PS2"}, {"": "ps2"}])
+@pytest.mark.parametrize("columns", ["ps2 (101)", "PS2"])
 def test_a_chosen_column(columns):
-    assert last_row(fill_sheet(canvas("ps1", "ps2"), {LESSON: [score("1")]}, columns)) == "Ann,1,A,,5"
+    assert last_row(fill_sheet(canvas("ps1", "ps2"), [score("1")], columns)) == "Ann,1,A,,5"
 
 
-def test_several_lessons():
-    lessons = {LESSON: [score("1")], "03_residuals": [score("1", 7)]}
-    assert last_row(fill_sheet(canvas("Residuals", "ps2"), lessons, {LESSON: "ps2"})) == "Ann,1,A,7,5"
-    filled = fill_sheet(canvas("Residuals"), lessons)
-    assert (last_row(filled), [who for who, _ in filled.problems]) == ("Ann,1,A,7", [LESSON])
+def test_another_assignments_column_is_never_taken():
+    sheet = Sheet(canvas("ps1", "ps2"))
+    assert sheet.column_for(LESSON, taken=["ps1 (100)"]) == "ps2 (101)"
     with pytest.raises(Refusal, match="cannot share"):
-        fill_sheet(canvas("ps2"), lessons, dict.fromkeys(lessons, "ps2"))
+        sheet.column_for(LESSON, wanted="ps1", taken=["ps1 (100)"])
+
+
+def test_an_assignment_is_known_by_its_name_or_title_and_not_by_another_number():
+    assert Sheet(canvas("Homework 2", "Homework 3")).column_for("hw3", "Homework 3") == "Homework 3 (101)"
+    assert Sheet(canvas("HW 2", "HW 3")).column_for("hw3", "Residuals") == "HW 3 (101)"
+    with pytest.raises(Refusal, match="not evident"):
+        Sheet(canvas("Homework 2")).column_for("hw3", "Homework 3")
 
 
 @pytest.mark.parametrize(
@@ -193,12 +197,12 @@ def test_several_lessons():
 )
 def test_a_read_only_column_cannot_be_chosen(system, header):
     with pytest.raises(Refusal, match=r"read-only|not a column for grades"):
-        fill_sheet(sheet_bytes(system, rows_with(system, [""] * 5)), {LESSON: scores(system)}, {LESSON: header})
+        fill_sheet(sheet_bytes(system, rows_with(system, [""] * 5)), scores(system), header)
 
 
 def test_a_plain_sheet_with_no_maximum_is_out_of_the_lessons_points():
-    earned = [Score(Sender("folder", "ann", "ann"), 9, 18), Score(Sender("folder", "bo", "bo"), 15, 20)]
-    filled = fill_sheet(b"id,grade,Remarks\nann\nbo,", {LESSON: earned})
+    earned = [Earned(Sender("folder", "ann", "ann"), 9, 18), Earned(Sender("folder", "bo", "bo"), 15, 20)]
+    filled = fill_sheet(b"id,grade,Remarks\nann\nbo,", earned)
     assert (filled.content, filled.problems) == (b"id,grade,Remarks\nann,10\nbo,15", [])
 
 
@@ -211,7 +215,7 @@ def test_a_plain_sheet_with_no_maximum_is_out_of_the_lessons_points():
     ],
 )
 def test_problems_name_their_cause(sheet, cause):
-    assert [cause in why for _, why in fill_sheet(sheet, {LESSON: [score("1")]}).problems] == [True]
+    assert [cause in why for _, why in fill_sheet(sheet, [score("1")]).problems] == [True]
 
 
 @pytest.mark.parametrize(
@@ -227,7 +231,7 @@ def test_problems_name_their_cause(sheet, cause):
 )
 def test_refusals_name_their_cause(system, sheet, cause):
     with pytest.raises(Refusal, match=cause):
-        fill_sheet(sheet, {LESSON: [score("1", system=system)]})
+        fill_sheet(sheet, [score("1", system=system)])
 
 
 @given(
@@ -242,13 +246,13 @@ def test_any_text_in_other_cells_is_kept(notes, separator, quoting):
             row[3] = row[-1] = note
         return csv_text(rows, separator, quoting=quoting).encode()
 
-    assert fill_sheet(sheet([""] * 5), {LESSON: scores("moodle")}).content == sheet(GRADES)
+    assert fill_sheet(sheet([""] * 5), scores("moodle")).content == sheet(GRADES)
 
 
 @given(points=st.floats(0, 10), maximum=st.sampled_from([0.125, 0.3375, 1, 7.5, 100, 1500]))
 def test_a_grade_is_the_same_share_and_never_above_the_maximum(points, maximum):
     sheet = f"id,grade,max\nann,,{maximum}\n".encode()
-    filled = fill_sheet(sheet, {LESSON: [score("ann", points, "folder")]})
+    filled = fill_sheet(sheet, [score("ann", points, "folder")])
     grade = float(next(csv.DictReader(io.StringIO(filled.content.decode())))["grade"])
     assert grade <= maximum
     assert grade == pytest.approx(points / 10 * maximum, abs=0.00501)
@@ -261,5 +265,5 @@ def test_a_damaged_sheet_never_gives_a_traceback(system, damage):
     for position, byte in damage.items():
         sheet[position % len(sheet)] = byte
     with suppress(Refusal):
-        filled = fill_sheet(bytes(sheet), {LESSON: scores(system)})
+        filled = fill_sheet(bytes(sheet), scores(system))
         assert filled.filled or filled.content == sheet

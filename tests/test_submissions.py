@@ -14,10 +14,9 @@ from classroom import AUTOMATIC, LESSON, RIGHT_SLOPE, WRITTEN, Work, graded, han
 from reglab.checking.key_files import PRACTICE_KEYS, SECRET_KEYS, find_key, notebook_keys
 from reglab.checking.verdict import points
 from reglab.errors import Refusal
-from reglab.runner.cells import build_id
 from reglab.runner.find_answers import BlankNotebook, find_answers
 from reglab.runner.notebook_file import read_notebook
-from reglab.runner.recognise import exercise_lessons, recognise
+from reglab.runner.recognise import Recogniser, blank_notebooks
 from reglab.runner.run_notebook import RunPlan, run_notebook
 from worked import ROOT
 
@@ -37,16 +36,6 @@ def from_colab(work):
     for cell in work.cells:
         cell["metadata"] = {"id": cell.pop("id"), "colab": {}}
         cell["source"] = cell["source"].splitlines(keepends=True)
-    return work
-
-
-def earlier_build(sealed=True):
-    work = Work().delete("variance_powers").delete("variance_powers-check").delete("variance_powers-prompt")
-    build = work.content["metadata"]["reglab"]
-    del build["exercises"]["variance_powers"]
-    build["exercises"][SLOPE] = "reworded"
-    if sealed:
-        build["build"] = build_id(build["exercises"])
     return work
 
 
@@ -164,8 +153,6 @@ raise RuntimeError(f"denied {{denied}} of {len(attempts)}")"""
         "two_files/b.ipynb": Work().set(SLOPE, WRONG_SLOPE),
         "same_twice/a.ipynb": Work(),
         "same_twice/b.ipynb": Work(),
-        "earlier_build": earlier_build(),
-        "forged_build": earlier_build(sealed=False),
         "prying": Work().add(CHECK, prying),
         "telling": Work()
         .set(SLOPE, TELLS_ITS_INPUTS)
@@ -218,12 +205,6 @@ def test_the_ta_chooses_between_two_notebooks_with_no_record(results):
     assert results.grade("two_files")["points"] == ""
     assert "a.ipynb" in results.triage("two_files") and "b.ipynb" in results.triage("two_files")
     assert results.points("same_twice") == AUTOMATIC
-
-
-def test_an_earlier_build_is_graded_out_of_what_it_had(results):
-    assert float(results.grade("earlier_build")["max_points"]) == float(results.grade("untouched")["max_points"]) - 2
-    assert "variance_powers" in results.triage("earlier_build") and "has changed" in results.triage("earlier_build")
-    assert results.grade("forged_build")["max_points"] == results.grade("untouched")["max_points"]
 
 
 @pytest.mark.parametrize(("student", "noted"), [("loop_in_own_cell", "left out"), ("set_up_deleted", "set-up")])
@@ -280,6 +261,7 @@ def test_submitted_files_are_kept_untouched(results):
 
 KEYS = notebook_keys(PRACTICE_KEYS, LESSON)
 HANDOUT = BlankNotebook(read_notebook(Work("student").bytes()), KEYS)
+RECOGNISER = Recogniser(blank_notebooks(PRACTICE_KEYS))
 NAMES = [key.name for key in KEYS]
 SCRATCH = st.sampled_from(["y = 3", "1 / 0", "!ls", "def broken(:", "print('hello')", "%time pass", "input()", ""])
 HARMLESS = st.one_of(
@@ -336,5 +318,5 @@ def test_any_damage_gives_a_plan_or_a_refusal(place, field, junk):
     except Refusal as refusal:
         assert "notebook" in str(refusal)
     else:
-        assert recognise(notebook, exercise_lessons(PRACTICE_KEYS)) == LESSON
+        assert RECOGNISER.recognise(notebook).names == [LESSON]
         assert set(find_answers(notebook, HANDOUT, KEYS).answers) == set(NAMES)

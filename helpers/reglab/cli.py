@@ -1,10 +1,9 @@
 """The `reglab` command: argument parsing only. Each command imports what it needs, so that all start fast."""
 
-import re
 import sys
 import traceback
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
@@ -12,9 +11,12 @@ from typer import Argument, Option
 from reglab.errors import Refusal
 from reglab.files import course_root
 
+if TYPE_CHECKING:
+    from reglab.runner.sandbox import Runner
+
 NEEDS_ATTENTION, COULD_NOT_RUN = 1, 2
 CourseFolder = Annotated[Path, Option("--course", help="The course folder.", file_okay=False)]
-Timeout = Annotated[float, Option(min=0.1, help="CPU seconds for each cell or answer; four times that in all.")]
+TIMEOUT = "CPU seconds for each cell or answer; four times that in all."
 
 commands = typer.Typer(
     help="Regression Lab: work the lessons, or grade a class.",
@@ -65,45 +67,68 @@ def build(
 
 @commands.command()
 def course(
-    folder: Annotated[Path, Argument(help="The course folder.")],
-    lessons: Annotated[list[str] | None, Argument(help="Lessons to set, such as 02. All by default.")] = None,
+    folder: Annotated[Path, Argument(help="The course folder.", file_okay=False)],
+    names: Annotated[
+        list[str] | None, Argument(help="Lessons such as 02, or files in assignments/ such as hw3.")
+    ] = None,
 ) -> None:
-    """Make or update a standard nbgrader course folder, with one assignment for each lesson."""
-    from reglab.staff.course import Course, make_course
+    """Set or update assignments, in a standard nbgrader course folder. With no names, every lesson and file."""
+    with _trying_out() as runner:
+        from reglab.staff.assignments import commands as assignments
 
-    names = make_course(Course(folder), lessons)
-    print(f"Lessons up to date in {folder}: {len(names)}. Hand out release/, and keep the rest to yourself.")
+        assignments.set_and_report(folder, names or [], runner)
+
+
+@commands.command()
+def copy(lesson: Annotated[str, Argument(help="One of our lessons, such as 03.")], folder: CourseFolder) -> None:
+    """Copy a lesson into your course folder, where it takes the place of ours and you can reword it."""
+    from reglab.staff.assignments.material import Material
+
+    paths = " and ".join(str(folder / path) for path in Material(folder).copy_lesson(lesson))
+    print(f"Edit {paths}. Then run: reglab course {folder} {lesson}")
+
+
+@commands.command()
+def reveal(
+    name: Annotated[str, Argument(help="The assignment.")],
+    folder: CourseFolder,
+    conceal: Annotated[bool, Option("--conceal", help="Withhold its answers again.")] = False,
+) -> None:
+    """Release one assignment's answers and solutions, in its feedback and in later handouts."""
+    from reglab.staff.assignments import commands as assignments
+
+    assignments.reveal_and_report(folder, name, not conceal)
 
 
 @commands.command()
 def grade(
     path: Annotated[Path, Argument(help="A zip, a folder or one notebook.", exists=True)],
     folder: CourseFolder,
+    assignment: Annotated[list[str] | None, Option(help="What to grade. By default, what most students did.")] = None,
     roster: Annotated[Path | None, Option(help="Your exported grade sheet.", exists=True, dir_okay=False)] = None,
-    column: Annotated[list[str] | None, Option(help="The sheet's column: HEADER, or LESSON=HEADER.")] = None,
+    column: Annotated[list[str] | None, Option(help="The sheet's column: HEADER, or NAME=HEADER.")] = None,
     due: Annotated[str | None, Option(help="Record lateness against this, as in '2027-02-01 17:00'.")] = None,
-    timeout: Timeout = 30,
-    memory: Annotated[int, Option(min=64, help="Megabytes for each submission.")] = 1024,
+    timeout: Annotated[float | None, Option(min=0.1, help=f"{TIMEOUT} 30 at first.")] = None,
+    memory: Annotated[int | None, Option(min=64, help="Megabytes for each submission. 1024 at first.")] = None,
+    reveal: Annotated[bool | None, Option("--reveal/--conceal", help="Release this assignment's answers.")] = None,
+    accept: Annotated[list[str] | None, Option(help="Let this student's held grade through.")] = None,
     jobs: Annotated[int | None, Option(min=1, help="Submissions at a time. One for each core by default.")] = None,
-    reveal: Annotated[bool | None, Option("--reveal/--conceal", help="Explain single answers in feedback.")] = None,
     sandbox: Annotated[bool, Option(help="Confine students' code. Turn off only for code that you trust.")] = True,
 ) -> None:
-    """Grade submissions. Exits with 0 if all are graded, 1 if some need attention, 2 if it could not run."""
-    from reglab.runner.sandbox import Limits, Runner
+    """Grade one assignment, which remembers its options. Exits with 1 if something needs a human, and 2 on failure."""
+    from reglab.runner.sandbox import Runner
 
     # The runner warms up while the rest is imported.
-    limits = Limits(timeout, 4 * timeout, memory)
-    with Runner(limits, sandbox, hidden=[folder, path, *filter(None, [roster])]) as runner:
-        from reglab.staff.course import Course
+    with Runner(confined=sandbox, hidden=[folder, path, *filter(None, [roster])]) as runner:
         from reglab.staff.grade import Options
-        from reglab.staff.grade import grade as grade_all
+        from reglab.staff.grade import grade as grade_download
         from reglab.staff.lms import parse_due
-        from reglab.staff.terminal import print_summary
+        from reglab.staff.results.summary import print_summary
 
-        named = (re.fullmatch(r"(?:(\d\d\w*)=)?(.*)", text, re.DOTALL) for text in column or [])
-        columns = {found[1] or "": found[2] for found in named if found}
-        options = Options(roster, columns, parse_due(due) if due else None, jobs, reveal)
-        summary = grade_all(path, Course(folder), runner, options)
+        given = {"due": due and parse_due(due), "timeout": timeout, "memory": memory, "answers_released": reveal}
+        settings = {name: value for name, value in given.items() if value not in (None, "")}
+        options = Options(assignment or [], roster, column or [], settings, accept or [], jobs)
+        summary = grade_download(path, folder, runner, options)
     print_summary(summary, folder)
     raise typer.Exit(NEEDS_ATTENTION if summary.triage else 0)
 
@@ -116,7 +141,7 @@ def mark(
 ) -> None:
     """Mark written answers in JupyterLab, then update the sheets and feedback. No student's code is run."""
     from reglab.staff.marking.launch import mark as mark_answers
-    from reglab.staff.terminal import print_summary
+    from reglab.staff.results.summary import print_summary
 
     print_summary(mark_answers(folder, browser, publish), folder)
 
@@ -124,7 +149,7 @@ def mark(
 @commands.command()
 def check(
     notebook: Annotated[Path, Argument(help="Your saved notebook.", exists=True, dir_okay=False)],
-    timeout: Timeout = 30,
+    timeout: Annotated[float, Option(min=0.1, help=TIMEOUT)] = 30,
 ) -> None:
     """Run your saved notebook as the grader will, on the practice inputs, and say what it finds."""
     from reglab.runner.sandbox import Limits, Runner
@@ -152,37 +177,46 @@ def sample(
 @commands.command()
 def handout(
     folder: Annotated[Path, Argument(help="The class's repository: a new folder, or a handout to update.")],
-    lessons: Annotated[list[str] | None, Argument(help="Lessons to add, such as 02. All, in a new handout.")] = None,
-    practice: Annotated[bool, Option("--practice", help="Keep the keys of single answers.")] = False,
+    names: Annotated[list[str] | None, Argument(help="Assignments or lessons to add. All, in a new handout.")] = None,
+    course: Annotated[Path | None, Option(help="The course folder, for its assignments.", file_okay=False)] = None,
+    practice: Annotated[bool, Option("--practice", help="Without --course: release every answer.")] = False,
     url: Annotated[str, Option(help="The address that you will publish it at, for launch links.")] = "",
     hub: Annotated[str, Option(help="Your JupyterHub's address, for its launch link.")] = "",
 ) -> None:
-    """Write a repository for Binder or a JupyterHub, with the chosen lessons and no solutions."""
-    from reglab.authoring.handout import write_handout
+    """Write a repository for Binder or a JupyterHub, with no answer that has not been released."""
+    with _trying_out() as runner:
+        from reglab.staff.assignments import commands as assignments
+        from reglab.staff.handout.write import Request
 
-    handed = write_handout(folder, course_root(), lessons, practice, url, hub)
-    numbers = ", ".join(name[:2] for name in handed.lessons)
-    print(f"Lessons in {folder}: {numbers}. Keys withheld: {len(handed.withheld)}. Commit the folder and publish it.")
-    for name in handed.kept:
-        print(f"Your own {name} was kept. Delete it and run this again to get the current one.")
-    if handed.links:
-        print(f"Binder: {handed.links.binder}\nJupyterHub: {handed.links.hub}")
+        assignments.hand_out_and_report(folder, Request(names or [], practice, url, hub), course, runner)
 
 
 @commands.command()
 def gradescope(
-    lesson: Annotated[str, Argument(help="The lesson, such as 02.")],
+    name: Annotated[str, Argument(help="The assignment, or a lesson such as 02.")],
     folder: CourseFolder,
     out: Annotated[Path | None, Option(help="The zip. In the course's secret/ by default.", dir_okay=False)] = None,
     visibility: Annotated[str, Option(help="after_published, after_due_date or visible.")] = "after_published",
 ) -> None:
-    """Write a lesson's Gradescope autograder, on the course's secret keys."""
-    from reglab.staff.course import Course
-    from reglab.staff.gradescope import write_autograder
+    """Write an assignment's Gradescope autograder, on the course's secret keys."""
+    with _trying_out() as runner:
+        from reglab.staff.assignments.commands import opened
+        from reglab.staff.gradescope.autograder_zip import write_autograder
 
-    path, assignment = write_autograder(Course(folder), lesson, out, visibility)
+        with opened(folder, name, runner) as (course, assignment):
+            path, autograder = write_autograder(course, assignment, out, visibility)
     print(f"Upload {path} to Gradescope, and keep it from students.")
-    print(f"Autograder points: {assignment.worth(written=False):g}. To mark there: {assignment.worth(written=True):g}.")
+    print(f"Autograder points: {autograder.worth(written=False):g}. To mark there: {autograder.worth(written=True):g}.")
+
+
+def _trying_out() -> "Runner":
+    """A runner for the instructor's own notebooks. Where it can, it confines them as it will the students'."""
+    from reglab.runner.sandbox import Runner
+
+    try:
+        return Runner()
+    except Refusal:
+        return Runner(confined=False)
 
 
 def app() -> None:

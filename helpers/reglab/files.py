@@ -4,16 +4,18 @@ import os
 import threading
 from pathlib import Path
 
-_PACKAGE = Path(__file__).parent
+PACKAGE = Path(__file__).parent
+HANDOUT_MANIFEST = ".reglab-handout.json"
 
 
 def course_root() -> Path:
     """The folder that holds notebooks/, solutions/ and autograde_tests/: in the wheel, or the checkout."""
-    carried = _PACKAGE / "course"
-    return carried if carried.is_dir() else _PACKAGE.parent.parent
+    carried = PACKAGE / "course"
+    return carried if carried.is_dir() else PACKAGE.parent.parent
 
 
 def write_atomic(path: Path, content: bytes) -> None:
+    """Write a file under another name and then rename it, so that it is whole or not there."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{os.getpid()}-{threading.get_ident()}.part")
     try:
@@ -24,5 +26,6 @@ def write_atomic(path: Path, content: bytes) -> None:
 
 
 def write_if_changed(path: Path, content: bytes) -> None:
+    """Write a file unless it already holds this content."""
     if not (path.exists() and path.read_bytes() == content):
         write_atomic(path, content)

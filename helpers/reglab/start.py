@@ -5,20 +5,22 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from reglab.errors import Refusal
-from reglab.files import course_root, write_atomic, write_if_changed
+from reglab.files import HANDOUT_MANIFEST, course_root, write_atomic, write_if_changed
 
 FIRST_PAGE = "00_start_here.ipynb"
 
 
 def start_course(folder: Path, solutions: bool, browser: bool) -> None:
+    """Bring the work folder up to date, and serve it."""
     folder = folder.expanduser().absolute()
-    added = copy_lessons(course_root(), folder, solutions)
+    # In a handout, this week's notebooks are newer than the installed copy's.
+    added = copy_lessons(Path.cwd() if Path(HANDOUT_MANIFEST).exists() else course_root(), folder, solutions)
     print(f"Your work is in {folder} (new notebooks: {len(added)}). Press Ctrl+C twice here to stop.", flush=True)
     serve(folder, f"/lab/tree/{FIRST_PAGE}", browser)
 
 
 def copy_lessons(root: Path, folder: Path, solutions: bool) -> list[Path]:
-    """Add the notebooks that `folder` lacks, and give their paths. A file that is there is never touched."""
+    """Add the notebooks that `folder` lacks, and give their paths. Only keys and data are ever replaced."""
     if folder.exists() and not folder.is_dir():
         raise Refusal(f"{folder} is a file. Name a folder for your work, as in `reglab start my-work`.")
     if solutions and not any((root / "solutions").glob("*.py")):
@@ -26,7 +28,7 @@ def copy_lessons(root: Path, folder: Path, solutions: bool) -> list[Path]:
     lessons = {folder / path.name: path.read_bytes() for path in sorted((root / "notebooks").glob("*.ipynb"))}
     if solutions:
         lessons |= {folder / "worked" / name: content for name, content in _worked_editions(root)}
-    for path in (root / "notebooks" / "keys").glob("*/*.json"):
+    for path in filter(Path.is_file, [*root.glob("notebooks/keys/*/*"), *root.glob("notebooks/data/**/*")]):
         write_if_changed(folder / path.relative_to(root / "notebooks"), path.read_bytes())
     missing = [path for path in lessons if not os.path.lexists(path)]
     for path in missing:

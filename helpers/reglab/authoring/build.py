@@ -60,7 +60,7 @@ def _outputs(root: Path, names: list[str]) -> Iterator[tuple[Path, bytes]]:
     owners = {path.stem: path.parent.name for path in key_paths(root / KEYS)}
     owners = {name: owner for name, owner in owners.items() if owner in course and owner not in names}
     for lesson in (read_lesson(root, name) for name in names):
-        _check_header(lesson)
+        check_header(lesson)
         student = notebook(lesson, "student", course, contents_for(root, lesson, course))
         yield root / "notebooks" / f"{lesson.name}.ipynb", notebook_bytes(student)
         yield root / KEYS / lesson.name / BLANK_NOTEBOOK, json.dumps(student, sort_keys=True).encode() + b"\n"
@@ -71,7 +71,8 @@ def _outputs(root: Path, names: list[str]) -> Iterator[tuple[Path, bytes]]:
             yield root / KEYS / lesson.name / f"{exercise.name}.json", key_text(key).encode()
 
 
-def _check_header(lesson: Lesson) -> None:
+def check_header(lesson: Lesson) -> None:
+    """Refuse a lesson whose header lacks what the map of lessons needs."""
     where = f"solutions/{lesson.name}.py:1"
     if missing := {"summary", "minutes", "needs", "topics"} - set(lesson.about):
         raise Refusal(f"{where}: the header's lesson entry lacks {', '.join(sorted(missing))}")

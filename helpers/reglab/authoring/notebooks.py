@@ -1,9 +1,10 @@
 """One lesson as three notebooks: the student's, the worked one, and nbgrader's source."""
 
+import hashlib
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any, Literal
 
 from reglab.authoring.lesson import BEGIN, END, Exercise, Lesson, Passage
@@ -13,6 +14,7 @@ Edition = Literal["student", "worked", "source"]
 Cell = dict[str, Any]
 
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
+_LESSON_LINK = re.compile(r"\[([^\[\]]*)\]\((\w+)\.ipynb[^)]*\)")
 _REGION = re.compile(rf"^([ \t]*)[^\n]*{BEGIN}.*?{END}[^\n]*\n?", re.DOTALL | re.MULTILINE)
 
 
@@ -44,6 +46,26 @@ def notebook_bytes(content: dict[str, Any]) -> bytes:
     return (json.dumps({**content, "cells": cells}, indent=1, sort_keys=True, ensure_ascii=False) + "\n").encode()
 
 
+def without_links(text: str, kept: Collection[str] = ()) -> str:
+    """Markdown in which links to notebooks are plain words, but for the notebooks that are `kept`."""
+    return _LESSON_LINK.sub(lambda link: link[0] if link[2] in kept else link[1], text)
+
+
+def checksum(cell: Cell) -> str:
+    """nbgrader's checksum of one of its cells. Importing nbgrader for it would cost a second."""
+    flags = cell["metadata"]["nbgrader"]
+    fields = [
+        "".join(cell["source"]),
+        cell["cell_type"],
+        flags["grade"],
+        flags["solution"],
+        flags["locked"],
+        flags["grade_id"],
+    ]
+    fields += [float(flags["points"])] if flags["grade"] else []
+    return hashlib.md5("".join(map(str, fields)).encode(), usedforsecurity=False).hexdigest()
+
+
 def version(exercise: Exercise) -> str:
     """Changes when what the student was asked changes, and not when its lines are rewrapped."""
     return digest(" ".join(f"{exercise.prompt} {stub(exercise)}".split()))
@@ -68,6 +90,8 @@ def _with_placeholder(exercise: Exercise) -> str:
 def _exercise_cells(exercise: Exercise, edition: Edition) -> Iterator[Cell]:
     name, worth = exercise.name, exercise.record.points
     note = f"{worth:g} point{'' if worth == 1 else 's'}"
+    if not worth:
+        note = "For no points"
     if exercise.stretch:
         note = f"Stretch exercise, {note}"
     if exercise.kind.by_hand:
@@ -77,7 +101,14 @@ def _exercise_cells(exercise: Exercise, edition: Edition) -> Iterator[Cell]:
     marked = exercise.source if exercise.kind.by_hand else _with_placeholder(exercise)
     answer = {"student": stub(exercise), "worked": exercise.worked, "source": marked}[edition]
     if exercise.kind.by_hand:
-        yield _cell("markdown", name, answer, solution=True, points=worth)
+        cell = _cell("markdown", name, answer, solution=True, points=worth)
+        if edition != "source":
+            # By the checksum of its blank, nbgrader's Validate knows a written answer that was never touched.
+            cell["metadata"]["nbgrader"] |= {
+                "cell_type": "markdown",
+                "checksum": checksum({**cell, "source": TEXT_STUB}),
+            }
+        yield cell
         return
     yield _cell("code", name, answer, solution=True)
     test = check_call(name)

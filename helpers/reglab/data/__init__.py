@@ -6,6 +6,7 @@ hubble.where(hubble.distance > 1)
 """
 
 from reglab.data import data_sets
+from reglab.data.own import read as read
 
 
 def hubble() -> data_sets.Hubble:

@@ -1,1 +1,1 @@
-"""Grading a class: collect, recover, run, judge, record, report."""
+"""What instructors and TAs use: setting, handing out, grading and marking. A handout carries none of it."""

@@ -1,12 +1,12 @@
-"""`reglab grade`: collect, recover, run, judge, record, report."""
+"""`reglab grade`: take a download in, run what is new, and publish the results."""
 
 import os
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field
-from datetime import datetime
+from dataclasses import replace as with_fields
+from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 
 from msgspec.structs import replace
 from rich.console import Console
@@ -14,98 +14,139 @@ from rich.progress import track
 
 from reglab.checking.key_files import PRACTICE_KEYS
 from reglab.errors import Refusal
-from reglab.files import write_atomic
-from reglab.runner.find_answers import BlankNotebook
+from reglab.files import course_root
 from reglab.runner.notebook_file import read_notebook
-from reglab.runner.recognise import exercise_lessons
-from reglab.runner.run_notebook import RunPlan, run_notebook
+from reglab.runner.recognise import Recogniser, blank_notebooks
+from reglab.runner.run_notebook import run_notebook
 from reglab.runner.sandbox import Runner
-from reglab.staff.autograded import autograded_notebook
-from reglab.staff.course import Course, Scheme
-from reglab.staff.entry import Entry
-from reglab.staff.gradebook import Book
-from reglab.staff.intake import take_in
-from reglab.staff.lms import collect
-from reglab.staff.publish import Summary, keep_roster, publish
+from reglab.staff.assignments.assignment import Assignment
+from reglab.staff.assignments.builds import exercises_to_grade
+from reglab.staff.assignments.material import Material, resolve
+from reglab.staff.assignments.setting import change_settings, frozen
+from reglab.staff.course_folder import Course, open_course
+from reglab.staff.gradebook import GradedWith, Submission
+from reglab.staff.intake import set_aside, take_in
+from reglab.staff.lms import Sheet, collect
+from reglab.staff.people import person_ids
+from reglab.staff.results.formgrader import write_for_formgrader
+from reglab.staff.results.publish import Summary, publish
+from reglab.staff.results.sheets import keep_export
+from reglab.staff.sort_download import examine, sort_download
 
 BATCH = 25
 
 
 @dataclass(frozen=True)
 class Options:
+    assignments: list[str] = field(default_factory=list)
     roster: Path | None = None
-    columns: dict[str, str] = field(default_factory=dict)
-    due: datetime | None = None
+    columns: list[str] = field(default_factory=list)
+    """Each is HEADER, or NAME=HEADER."""
+    settings: dict[str, Any] = field(default_factory=dict)
+    """Fields of `Settings` to change, for the assignments that are graded and no others."""
+    accept: list[str] = field(default_factory=list)
+    """Students whose held grades are to go through."""
     jobs: int | None = None
-    reveal: bool | None = None
-    """Whether feedback explains single answers. None keeps the course's last choice."""
 
 
-def grade(path: Path, course: Course, runner: Runner, options: Options) -> Summary:
-    sheet = options.roster.read_bytes() if options.roster else b""
-    with collect(path) as download, course.claimed() as book:
-        met = take_in(download, course, book, exercise_lessons(PRACTICE_KEYS), options.due)
-        book.set_setting("download_problems", download.problems)
-        if options.reveal is not None:
-            book.set_setting("reveal", options.reveal)
+def grade(path: Path, folder: Path, runner: Runner, options: Options, ours: Path = course_root()) -> Summary:  # noqa: B008
+    """Grade the download at `path`. An assignment that was never set is set first, from the lessons in `ours`."""
+    export = options.roster.read_bytes() if options.roster else b""
+    sheet = Sheet(export) if options.roster else None
+    with collect(path) as download, open_course(folder) as course:
+        book, material = course.book, Material(folder, ours)
+        were_set = {name: assignment for name in book.assignment_names() if (assignment := book.assignment(name))}
+        blanks = blank_notebooks(PRACTICE_KEYS) | {name: read_notebook(a.blank) for name, a in were_set.items()}
+        recogniser, known = Recogniser(blanks), list(dict.fromkeys([*were_set, *material.roots]))
+        handed_in = (with_fields(f, sender=sheet.identify(f.sender)) if sheet else f for f in download.files)
+        named = [resolve(word, [*known, *material.files.keys() - set(known)]) for word in options.assignments]
+        if never_set := [name for name in named if name not in known]:
+            raise Refusal(
+                f"{never_set[0]} has not been set. Run `reglab course {folder} {never_set[0]}`, and hand it out."
+            )
+        chosen, strays = sort_download([examine(file, recogniser) for file in handed_in], named, known)
+        if not any(chosen.values()) and not all(book.students(name) for name in chosen or [""]):
+            why = f"It holds {strays[0].found.names[0]}." if strays and strays[0].found else ""
+            why = why or " ".join(f"{who}: {what}" for who, what in download.problems[:3])
+            raise Refusal(f"{path} holds no submissions{''.join(f' of {name}' for name in named[:1])}. {why}".strip())
+        columns = _columns(options.columns, list(chosen), known)
+        problems = [*download.problems, *set_aside(course, strays, list(chain(*chosen.values())))]
+        ran = 0
+        for name, files in chosen.items():
+            assignment = frozen(course, material, name, runner)
+            change_settings(
+                course, assignment, options.settings | ({"column": columns[name]} if name in columns else {})
+            )
+            own = take_in(course, name, files, chosen_by_ta=download.single)
+            if not (download.single or path.resolve().is_relative_to(folder.resolve())):
+                book.set_value(f"download problems {name}", [*problems, *own])
+            ran += _run_what_changed(course, assignment, runner, options.jobs or os.cpu_count() or 1)
+        _accept(course, list(chosen), options.accept)
         if options.roster:
-            keep_roster(course, book, options.roster.name, sheet, sorted(met), options.columns)
-        ran = _grade_stale(course, book, runner, options.jobs or os.cpu_count() or 1)
-        return replace(publish(course, book), ran=ran)
+            keep_export(course, options.roster.name, export, list(chosen))
+        summary = publish(course, list(chosen))
+        return replace(summary, ran=ran, triage=list(dict.fromkeys([*problems, *summary.triage])))
 
 
-def _grade_stale(course: Course, book: Book, runner: Runner, jobs: int) -> int:
-    """Grade every entry whose file, lesson or limits have changed, whichever download it came in."""
-    schemes: dict[str, Scheme] = {}
-    stale = []
-    for entry in book.entries():
-        if not entry.held:
-            if entry.lesson not in schemes:
-                schemes[entry.lesson] = course.scheme(entry.lesson, book)
-            written = course.notebook_path("autograded", entry.student, entry.lesson).exists()
-            if entry.stamp != _stamp(entry, schemes[entry.lesson], runner) or not written:
-                stale.append(entry)
-    handouts = {name: BlankNotebook(read_notebook(scheme.handout), scheme.practice) for name, scheme in schemes.items()}
-
-    def grade_one(before: Entry) -> tuple[Entry, Entry]:
-        scheme = schemes[before.lesson]
+def _columns(typed: list[str], graded: list[str], known: list[str]) -> dict[str, str]:
+    columns = {}
+    for text in typed:
+        word, _, header = text.partition("=")
         try:
-            notebook = read_notebook(course.notebook_path("submitted", before.student, before.lesson).read_bytes())
-        except (Refusal, FileNotFoundError) as error:
-            return before, replace(before, held="unreadable", notes=[f"The copy in submitted/ is damaged: {error}"])
-        assessment = run_notebook(
-            notebook,
-            [key.name for key in scheme.secret if not key.extra],
-            RunPlan(handouts[before.lesson], scheme.practice, scheme.secret),
-            runner,
-        )
-        after = replace(before, assessment=assessment, stamp=_stamp(before, scheme, runner))
-        path = course.notebook_path("autograded", after.student, after.lesson)
-        write_atomic(path, autograded_notebook(after, scheme))
-        return before, after
+            columns[resolve(word, known) if header else ""] = header or text
+        except Refusal:
+            columns[""] = text
+    if "" in columns and len(graded) > 1:
+        raise Refusal(f'Write --column "NAME=HEADER", where NAME is one of: {", ".join(graded)}.')
+    return {name or graded[0]: header for name, header in columns.items()}
 
+
+def _accept(course: Course, assignments: list[str], typed: list[str]) -> None:
+    people = person_ids(course.book.published()) if typed else {}
+    for word in typed:
+        submissions = chain.from_iterable(map(course.book.submissions, assignments))
+        found = [s for s in submissions if word in (s.student, s.sender.id, people.get((s.assignment, s.student)))]
+        if not found:
+            raise Refusal(f"--accept: nobody with the id {word!r} has handed in {' or '.join(assignments)}.")
+        course.book.save([replace(submission, accepted=submission.digest) for submission in found])
+
+
+def _run_what_changed(course: Course, assignment: Assignment, runner: Runner, jobs: int) -> int:
+    """Run every submission whose file, assignment or limits have changed, whichever download it came in."""
+    book, settings = course.book, course.book.settings(assignment.name)
+    plan = assignment.run_plan(settings.limits)
+
+    def graded_with(submission: Submission) -> GradedWith:
+        return GradedWith(submission.digest, assignment.version, settings.timeout, settings.memory)
+
+    def run(before: Submission) -> Submission:
+        try:
+            notebook = read_notebook(course.notebook_path("submitted", before.student, assignment.name).read_bytes())
+        except (Refusal, FileNotFoundError) as error:
+            return replace(before, trouble="unreadable", notes=[f"The copy in submitted/ is damaged: {error}"])
+        graded = exercises_to_grade(notebook, assignment)
+        result = run_notebook(notebook, graded.exercises, plan, runner)
+        result = replace(result, notes=[*filter(None, [graded.note]), *result.notes])
+        after = replace(before, result=result, doubt=graded.hold, graded_with=graded_with(before))
+        write_for_formgrader(course, assignment, after)
+        return after
+
+    changed = [
+        replace(s, result=None)
+        for s in book.submissions(assignment.name)
+        if not s.trouble
+        and (
+            s.graded_with != graded_with(s) or not course.notebook_path("autograded", s.student, s.assignment).exists()
+        )
+    ]
     pool = ThreadPoolExecutor(jobs)
     try:
-        futures = as_completed([pool.submit(grade_one, entry) for entry in stale])
-        shown = track(futures, "Grading", total=len(stale), console=Console(stderr=True), transient=True)
-        for lesson, batch in _batches(future.result() for future in shown):
-            book.save([after for _, after in batch if after.held])
-            if graded := [pair for pair in batch if not pair[1].held]:
-                book.record(lesson, schemes[lesson].secret, graded)
+        futures = as_completed([pool.submit(run, submission) for submission in changed])
+        shown = iter(track(futures, "Grading", total=len(changed), console=Console(stderr=True), transient=True))
+        while batch := [future.result() for future in islice(shown, BATCH)]:
+            damaged = ((s, book.submission(s.assignment, s.student)) for s in batch if s.trouble)
+            book.save([replace(s, result=stored and stored.result) for s, stored in damaged])
+            book.save_results(assignment, [submission for submission in batch if not submission.trouble])
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
-    return len(stale)
-
-
-def _stamp(entry: Entry, scheme: Scheme, runner: Runner) -> str:
-    return f"{entry.digest} {scheme.stamp} {runner.limits.cpu_seconds:g} {runner.limits.memory_mb}"
-
-
-def _batches(graded: Iterable[tuple[Entry, Entry]]) -> Iterator[tuple[str, list[tuple[Entry, Entry]]]]:
-    waiting = defaultdict(list)
-    for pair in graded:
-        lesson = pair[0].lesson
-        waiting[lesson].append(pair)
-        if len(waiting[lesson]) == BATCH:
-            yield lesson, waiting.pop(lesson)
-    yield from waiting.items()
+    return len(changed)

@@ -1,127 +1,164 @@
-"""Sort a download by student and lesson, choose the file that counts, and keep a copy of it."""
+"""Take one assignment's files into the course folder: whose each is, and which of a student's counts."""
 
 import hashlib
 import re
-from collections import Counter, defaultdict
-from dataclasses import dataclass
-from datetime import UTC, datetime
+from collections import defaultdict
+from datetime import UTC
 from pathlib import Path
 
-import msgspec
 from msgspec.structs import replace
 
-from reglab.errors import Refusal
 from reglab.files import write_if_changed
-from reglab.runner.notebook_file import read_notebook
-from reglab.runner.recognise import likeliest_lesson, recognise
-from reglab.staff.course import Course
-from reglab.staff.entry import Entry
-from reglab.staff.gradebook import Book
-from reglab.staff.lms import Download, Submitted, folder_name
+from reglab.runner.recognise import different_copies
+from reglab.staff.course_folder import Course
+from reglab.staff.gradebook import Submission
+from reglab.staff.lms import Problem, Sender, folder_name
+from reglab.staff.people import person_ids
+from reglab.staff.sort_download import File
 
-UNKNOWN_LESSON = "unknown"
-
-
-@dataclass(frozen=True)
-class _File:
-    submitted: Submitted
-    lesson: str
-    digest: str
-    cells: int = 0
-    """A hash of the cells alone: two saves of the same work differ in their outputs."""
-    unreadable: str = ""
+BY_HAND = ("folder", "nbgrader")
 
 
-def take_in(download: Download, course: Course, book: Book, lessons: dict[str, str], due: datetime | None) -> set[str]:
-    """Record the download's entries. `lessons` maps each exercise to its own. Gives the lessons that were met."""
-    files = [_examine(submitted, lessons) for submitted in download.files]
-    met = Counter(file.lesson for file in files if not file.unreadable)
-    likeliest = next(iter(met)) if len(met) == 1 else UNKNOWN_LESSON
-    groups: dict[tuple[str, str], list[_File]] = defaultdict(list)
+def take_in(course: Course, assignment: str, files: list[File], chosen_by_ta: bool) -> list[Problem]:
+    """Record the files. One that a TA has picked out counts, even if it was superseded before."""
+    students = _Students(course, assignment)
+    by_student: dict[str, list[File]] = defaultdict(list)
     for file in files:
-        groups[file.lesson or likeliest, _student(file.submitted, course)].append(file)
-    entries = [_entry(course, book, lesson, student, group, due) for (lesson, student), group in groups.items()]
-    for entry in entries:
-        book.forget(UNKNOWN_LESSON, entry.student)
-    book.save(entries)
-    return {entry.lesson for entry in entries} - {UNKNOWN_LESSON}
+        by_student[students.folder_of(file.submitted.sender)].append(file)
+    problems: list[Problem] = []
+    with course.book.transaction():
+        for student, own in by_student.items():
+            first = own[0].submitted
+            before = course.book.submission(assignment, student)
+            after = _updated(
+                course, before or Submission(student, assignment, first.sender), own, chosen_by_ta, problems
+            )
+            if after != before:
+                course.book.save([after])
+    return problems
 
 
-def _student(submitted: Submitted, course: Course) -> str:
-    name = submitted.sender.id
-    # A folder that is already in submitted/ keeps its name, which is its id in the gradebook.
-    known = submitted.sender.system == "nbgrader" and re.fullmatch(r"\w[\w.@-]*", name, re.ASCII)
-    return name if known and (course.folder / "submitted" / name).is_dir() else folder_name(name)
+def set_aside(course: Course, strays: list[File], graded: list[File]) -> list[Problem]:
+    """Keep work on other assignments out of the gradebook, and say where it is."""
+    problems, have_work = [], {file.submitted.sender for file in graded if file.found}
+    for file in strays:
+        sender, origin = file.submitted.sender, file.submitted.origin
+        if not file.found:
+            problems.append((sender.label, f"{origin} was not graded. {file.unreadable}"))
+        elif not (file.found.untouched and sender in have_work):
+            other = file.found.names[0]
+            path = (
+                course.folder / "set_aside" / folder_name(other) / file.digest[:12] / f"{folder_name(sender.id)}.ipynb"
+            )
+            write_if_changed(path, file.submitted.read())
+            only = "" if sender in have_work else " It is all that this student handed in."
+            problems.append((sender.label, f"{origin} is work on {other}, so it was only kept, as {path}.{only}"))
+    return problems
 
 
-def _examine(submitted: Submitted, lessons: dict[str, str]) -> _File:
-    content = b""
-    try:
-        content = submitted.read()
-        notebook = read_notebook(content)
-        cells = hash(tuple(cell.source for cell in notebook.cells))
-        return _File(submitted, recognise(notebook, lessons), _digest(content), cells)
-    except Refusal as refusal:
-        by_name = [lesson for lesson in set(lessons.values()) if lesson in submitted.origin.lower()]
-        names = re.findall(r"\w+_\w+", content[:1_000_000].decode(errors="replace"))
-        lesson = min(by_name, default="") or likeliest_lesson(names, lessons)
-        return _File(submitted, lesson, _digest(content), unreadable=str(refusal))
+class _Students:
+    """Finds the submission that a sender already has, under whichever of their ids a file comes."""
+
+    def __init__(self, course: Course, assignment: str) -> None:
+        self._course = course
+        senders = {s.student: s.sender for s in course.book.submissions(assignment)}
+        published = course.book.published()
+        self._known = {(sender.system, sender.id): student for student, sender in senders.items()}
+        self._emails = {sender.email.casefold(): student for student, sender in senders.items() if sender.email}
+        # Every name by which a TA might mean a student: the id in grades.csv, the LMS's, and the folder's.
+        self._typed = {person: student for (_, student), person in person_ids(published).items()}
+        self._typed |= {p: s for (name, s), p in person_ids(published).items() if name == assignment}
+        self._typed |= {name: student for student, sender in senders.items() for name in (sender.id, student)}
+
+    def folder_of(self, sender: Sender) -> str:
+        found = self._known.get((sender.system, sender.id)) or self._emails.get(sender.email.casefold())
+        if not found and sender.system in BY_HAND:
+            found = self._typed.get(sender.id) or self._emails.get(sender.id.casefold())
+        # A folder that stock nbgrader knows keeps its name, which is its id in the gradebook.
+        stock = sender.system == "nbgrader" and re.fullmatch(r"\w[\w.@-]*", sender.id, re.ASCII)
+        if not found and stock and (self._course.folder / "submitted" / sender.id).is_dir():
+            return sender.id
+        return found or folder_name(
+            sender.email.casefold() if sender.system == "moodle" and sender.email else sender.id
+        )
 
 
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
-
-
-def _order(file: _File) -> bytes | list | None:
-    """The LMS's order of attempts, in the form that it takes once stored."""
-    return msgspec.json.decode(msgspec.json.encode(file.submitted.order))
-
-
-def _entry(course: Course, book: Book, lesson: str, student: str, files: list[_File], due: datetime | None) -> Entry:
-    first = files[0].submitted
-    before = book.entry(lesson, student) or Entry(student, lesson, first.sender, feedback_name=first.feedback_name)
-    entry = replace(before, attempts=list(dict.fromkeys([*before.attempts, *(file.digest for file in files)])))
-    if before.corrected and not before.held and entry.attempts == before.attempts and first.sender == before.sender:
-        return before
-    notes = [f"{file.submitted.origin}: {file.unreadable}" for file in files if file.unreadable]
-    readable = [file for file in files if not file.unreadable]
-    if not readable:
-        return replace(entry, held="unreadable", notes=notes)
-    different = len({file.cells for file in readable})
-    if all(file.submitted.order is not None for file in readable):
-        latest = max(file.submitted.order or () for file in readable)
-        readable = [file for file in readable if file.submitted.order == latest]
-    if len({file.cells for file in readable}) > 1:
-        names = " and ".join(file.submitted.origin for file in readable)
-        question = f"Nothing says which of {names} is the latest. Grade again with only the one that counts."
-        return replace(entry, held="ambiguous", notes=[*notes, question])
-    chosen = readable[-1]
-    handed = chosen.submitted
-    if different > 1:
-        notes.append(f"There are {different} attempts. The latest, {handed.origin}, was graded.")
-    same_system = handed.sender.system == before.sender.system
-    if same_system and before.order and handed.order and _order(chosen) < before.order:
-        return entry
-    _keep(course.notebook_path("submitted", student, lesson), handed, course)
-    changed = chosen.digest != before.digest
-    if not same_system and handed.sender.system in ("folder", "nbgrader"):
-        # The course's own copy, or a file from the TA, knows less about the student than the LMS did.
-        entry = replace(entry, corrected=changed or before.corrected, notes=notes if changed else before.notes)
-    else:
-        late = before.late if handed.late is None and not changed else handed.late
-        known = {"sender": handed.sender, "feedback_name": handed.feedback_name, "time": handed.time, "late": late}
-        entry = replace(entry, order=_order(chosen), corrected=False, notes=notes, **known)
-    late = entry.time > due if due and entry.time else entry.late
-    return replace(entry, digest=chosen.digest, late=late, held="")
-
-
-def _keep(path: Path, handed: Submitted, course: Course) -> None:
-    """Copy the file into submitted/. One that it replaces moves to superseded/."""
-    content = handed.read()
+def _updated(
+    course: Course, before: Submission, files: list[File], chosen_by_ta: bool, problems: list[Problem]
+) -> Submission:
+    handed = files[0].submitted
+    after = replace(before, seen=list(dict.fromkeys([*before.seen, *(file.digest for file in files)])))
+    # The course's own copy, or a file from the TA, knows less about the student than the LMS did.
+    from_lms = handed.sender.system not in BY_HAND or handed.sender.system == before.sender.system
+    if from_lms:
+        again = (handed.sender.system, handed.sender.id) == (before.sender.system, before.sender.id)
+        sender = before.sender if again and not handed.sender.email else handed.sender
+        after = replace(after, sender=sender, feedback_name=before.feedback_name or handed.feedback_name)
+    latest, notes = _latest(files)
+    chosen = latest[0] if len(latest) == 1 else None
+    handed = (chosen or files[-1]).submitted
+    order = max((file.submitted.order for file in files if file.submitted.order is not None), default=None)
+    ordered = order is not None and before.order is not None and handed.sender.system == before.sender.system
+    later = ordered and order > before.order  # type: ignore[operator]
+    current = bool(chosen and chosen.digest == before.digest)
+    if not (chosen_by_ta or later or (current and not before.trouble)):
+        if ordered and order < before.order:  # type: ignore[operator]
+            return after
+        # With nothing from the LMS to go by, work that was superseded stays so.
+        older = not ordered and handed.zipped and before.zipped and handed.zipped < before.zipped
+        if after.seen == before.seen or (older and not before.trouble):
+            if chosen and not (before.trouble or current or ordered):
+                path = _keep_superseded(course, before, handed.read())
+                problems.append(
+                    (
+                        after.sender.label,
+                        f"{handed.origin} is older than the file that counts, so it was only kept, as {path}.",
+                    )
+                )
+            return after
+    if from_lms:
+        time = handed.time or (before.time if current else None)
+        late = before.late if handed.late is None and current else handed.late
+        after = replace(after, order=order, zipped=before.zipped if current else handed.zipped, time=time, late=late)
+        after = replace(after, feedback_name=handed.feedback_name or after.feedback_name)
+    if not chosen:
+        for file in latest:
+            _keep_superseded(course, before, file.submitted.read())
+        return replace(after, trouble="ambiguous" if latest else "unreadable", notes=notes)
+    path, content = course.notebook_path("submitted", before.student, before.assignment), handed.read()
     if path.exists() and (earlier := path.read_bytes()) != content:
-        kept = course.folder / "superseded" / path.parent.relative_to(course.folder / "submitted")
-        write_if_changed(kept / f"{_digest(earlier)[:12]}.ipynb", earlier)
+        _keep_superseded(course, before, earlier)
     write_if_changed(path, content)
-    if handed.time:
-        stamp = handed.time.astimezone(UTC).strftime("%Y-%m-%d %H:%M:%S.%f %Z")
+    if after.time:
+        stamp = after.time.astimezone(UTC).strftime("%Y-%m-%d %H:%M:%S.%f %Z")
         write_if_changed(path.with_name("timestamp.txt"), stamp.encode())
+    return replace(
+        after,
+        digest=chosen.digest,
+        trouble="",
+        notes=before.notes if current and not (from_lms or before.trouble) else notes,
+    )
+
+
+def _latest(files: list[File]) -> tuple[list[File], list[str]]:
+    """The different notebooks that could be the one that counts, and what a TA should know of the others."""
+    notes = [f"{file.submitted.origin}: {file.unreadable}" for file in files if file.unreadable]
+    readable = [(file, file.found) for file in files if file.found]
+    attempts = {found.cells for _, found in readable}
+    # Only a time tells attempts apart. Canvas numbers each file, but zips one attempt alone.
+    if readable and all(times := [file.submitted.time for file, _ in readable]):
+        readable = [pair for pair in readable if pair[0].submitted.time == max(filter(None, times))]
+    latest = different_copies(readable)
+    if len(latest) > 1:
+        names = " and ".join(file.submitted.origin for file in latest)
+        notes.append(f"Nothing says which of {names} is the latest. Grade again with only the one that counts.")
+    elif len(attempts) > 1 and len({file.submitted.time for file in files if file.found}) > 1:
+        notes.append(f"There are {len(attempts)} attempts. The latest, {latest[0].submitted.origin}, was graded.")
+    return latest, notes
+
+
+def _keep_superseded(course: Course, submission: Submission, content: bytes) -> Path:
+    name = f"{hashlib.sha256(content).hexdigest()[:12]}.ipynb"
+    path = course.folder / "superseded" / submission.student / submission.assignment / name
+    write_if_changed(path, content)
+    return path

@@ -19,7 +19,7 @@ def sample_notebooks(root: Path, lesson_name: str, count: int, seed: int = 0) ->
     blank = notebook(lesson, "student", lesson_names(root))
     for number in range(1, count + 1):
         skill, answers = rng.uniform(0.5, 1), {}
-        for exercise in lesson.exercises:
+        for exercise in (exercise for exercise in lesson.exercises if not exercise.extra):
             right, wrong = choices[exercise.name]
             if exercise.kind.by_hand:
                 sentences = exercise.worked.split(". ")

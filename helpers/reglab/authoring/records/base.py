@@ -1,8 +1,8 @@
 """What every record has."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import ClassVar
+from dataclasses import dataclass, replace
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -23,6 +23,10 @@ class Record:
     def complete(self, key: Key, rng: np.random.Generator, worked: str) -> Key:
         """Add what this kind needs to a key. `worked` is the code between the solution markers."""
         return key
+
+    def worth(self, points: float) -> Self:
+        """The same record for other points."""
+        return replace(self, points=points)
 
     def answer_shown(self, prompt: str, worked_cell: str) -> str:
         """The worked answer as Markdown, which follows the reasoning in the solution."""

@@ -1,7 +1,8 @@
 """The record of a question that a person marks."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
@@ -20,6 +21,10 @@ class Written(Record):
         if abs(sum(self.rubric.values()) - self.points) > 1e-3:
             raise ValueError(f"the rubric must add up to {self.points:g} points")
         return key
+
+    def worth(self, points: float) -> Self:
+        rubric = {item: round(share * points / (self.points or 1), 4) for item, share in self.rubric.items()}
+        return replace(self, points=points, rubric=rubric)
 
     def answer_shown(self, prompt: str, worked_cell: str) -> str:
         items = "\n".join(f"- {item}" for item in self.rubric)

@@ -2,20 +2,22 @@
 
 from reglab.staff.lms.download import collect
 from reglab.staff.lms.export import feedback_zip, folder_name, write_csv
-from reglab.staff.lms.model import Download, FilledSheet, Score, Sender, Submitted
-from reglab.staff.lms.sheets import fill_sheet
+from reglab.staff.lms.model import Download, Earned, FilledSheet, Problem, Sender, Submitted
+from reglab.staff.lms.sheets import Sheet, same_grade
 from reglab.staff.lms.times import parse_due
 
 __all__ = [
     "Download",
+    "Earned",
     "FilledSheet",
-    "Score",
+    "Problem",
     "Sender",
+    "Sheet",
     "Submitted",
     "collect",
     "feedback_zip",
-    "fill_sheet",
     "folder_name",
     "parse_due",
+    "same_grade",
     "write_csv",
 ]

@@ -11,6 +11,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import IO
@@ -39,6 +40,7 @@ class Member:
     origin: str
     parts: tuple[str, ...]  # the path below the folder being looked at
     fetch: Callable[[int], bytes] | None  # gives up to so many bytes; None for a folder
+    zipped: datetime | None = None  # its date in a zip
 
     @property
     def is_file(self) -> bool:
@@ -160,7 +162,7 @@ def _zip_members(
         is_file = end == len(parts) and not name.endswith("/")
         if end:
             fetch = partial(_fetch_member, archive, lock, info) if is_file else None
-            members.append(Member(prefix + "/".join(parts[:end]), parts[:end], fetch))
+            members.append(Member(prefix + "/".join(parts[:end]), parts[:end], fetch, _date(info)))
         # A file over its own limit is never unpacked, and must not count against the rest.
         unpacked += info.file_size if is_file and info.file_size <= MAX_FILE_BYTES else 0
         if len(members) > max_members or unpacked > max_bytes:
@@ -169,6 +171,12 @@ def _zip_members(
                 "Split it, or leave out what is not a notebook."
             )
     return sorted(members, key=lambda member: member.parts)
+
+
+def _date(member: zipfile.ZipInfo) -> datetime | None:
+    with suppress(ValueError):
+        return datetime(*member.date_time)
+    return None
 
 
 def _member_name(member: zipfile.ZipInfo) -> str:

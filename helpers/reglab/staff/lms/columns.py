@@ -1,10 +1,9 @@
-"""Which column belongs to which lesson: only where that is evident, or the TA has said."""
+"""Which column belongs to an assignment: only where that is evident, or the TA has said."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection
 
 from reglab.errors import Refusal
-from reglab.staff.lms.model import Problem
 from reglab.staff.lms.sheet_layouts import Column, SheetLayout
 
 # Words that could head any lesson's column.
@@ -15,30 +14,22 @@ _NEUTRAL = re.compile(
 _OTHER_WORK = re.compile(r"quiz|exam|midterm|test|final|project|attendance|participation|survey|reading|bonus")
 
 
-def choose_columns(
-    layout: SheetLayout, lessons: list[str], wanted: Mapping[str, str]
-) -> tuple[dict[str, Column], list[Problem]]:
-    chosen = {_lesson(name, lessons): _named_column(layout, header) for name, header in wanted.items()}
-    free = [column for column in layout.columns if not column.read_only and column not in chosen.values()]
-    for lesson in lessons:
-        fitting = [column for column in free if _names_lesson(column.title, lesson)]
-        if lesson not in chosen and len(fitting) == 1:
-            chosen[lesson] = fitting[0]
-    if not chosen and len(lessons) == len(free) == 1 and _could_be(layout, free[0], lessons[0]):
-        chosen[lessons[0]] = free[0]
-    owners: dict[Column, str] = {}
-    for lesson, column in chosen.items():
-        if owners.setdefault(column, lesson) != lesson:
-            raise Refusal(
-                f'{owners[column]} and {lesson} cannot share the column "{column.header}". '
-                'Give each its own with --column "LESSON=HEADER".'
-            )
-    free = [column for column in free if column not in owners]
-    unplaced = [lesson for lesson in lessons if lesson not in chosen]
-    # One student's notebook of another week must not hold up the lesson that the sheet is for.
-    if unplaced and not wanted and (free or not chosen):
-        raise Refusal(_ask(unplaced, free, alone=len(lessons) == 1))
-    return chosen, [(lesson, f"Left out of the sheet. {_ask([lesson], free)}") for lesson in unplaced]
+def choose_column(layout: SheetLayout, name: str, title: str, wanted: str, taken: Collection[str]) -> Column:
+    """The column of the assignment with this name and title. `taken` are the headers that other assignments have."""
+    if wanted:
+        column = named_column(layout, wanted)
+        if column.header in taken:
+            raise Refusal(f'Two assignments cannot share the column "{column.header}". Give {name} its own.')
+        return column
+    free = [column for column in layout.columns if not column.read_only and column.header not in taken]
+    fitting = [c for c in free if _words(c.title) in (_words(name), _words(title))]
+    fitting = fitting or [column for column in free if _lesson_number(name) and _names_lesson(column.title, name)]
+    if len(fitting) == 1:
+        return fitting[0]
+    if len(free) == 1 and _could_be(layout, free[0], name):
+        return free[0]
+    how = f' Choose with --column, as in --column "{free[0].title}".' if free else ""
+    raise Refusal(f"It is not evident which column is for {name}. {_candidates(free)}{how}")
 
 
 def _words(text: str) -> list[str]:
@@ -67,20 +58,16 @@ def _could_be(layout: SheetLayout, column: Column, lesson: str) -> bool:
     words = _words(column.title)
     if _lesson_number(column.title) or not words or not all(map(_NEUTRAL.fullmatch, words)):
         return False
-    other_number = any(word.isdecimal() and word != _lesson_number(lesson) for word in words)
+    other_number = any(word.isdecimal() and word not in _words(lesson) for word in words)
+    # "Homework 1" may well hold lesson 02, but not hw3.
+    if other_number and not _lesson_number(lesson) and any(map(str.isdecimal, _words(lesson))):
+        return False
     graded = sum(row[column.index][:1].isdecimal() for row in layout.students)
     return not (other_number and graded > max(2, 0.7 * len(layout.students)))
 
 
-def _lesson(name: str, lessons: list[str]) -> str:
-    """The lesson that --column means: by name, by number or, with one lesson, by saying nothing."""
-    fitting = [lesson for lesson in lessons if _words(name) in ([], _words(lesson), [_lesson_number(lesson)])]
-    if len(fitting) != 1:
-        raise Refusal(f'Write --column "LESSON=HEADER", where LESSON is one of: {", ".join(lessons)}.')
-    return fitting[0]
-
-
-def _named_column(layout: SheetLayout, header: str) -> Column:
+def named_column(layout: SheetLayout, header: str) -> Column:
+    """The column with this header or title, if it takes grades."""
     fitting = [column for column in layout.columns if column.header == header.strip()] or [
         column for column in layout.columns if _words(header) in (_words(column.header), _words(column.title))
     ]
@@ -96,12 +83,3 @@ def _candidates(columns: list[Column]) -> str:
     if not columns:
         return "The sheet has no free column that takes points: add one and export the sheet again."
     return "The candidates are " + ", ".join(f'"{column.header}"' for column in columns) + "."
-
-
-def _ask(lessons: list[str], free: list[Column], alone: bool = False) -> str:
-    question = f"It is not evident which column is for {' or '.join(lessons)}. {_candidates(free)}"
-    if not free:
-        return question
-    short = " or just --column HEADER" if alone else ""
-    example = f'--column "{lessons[0]}={free[0].title}"'
-    return f'{question} Choose with --column "LESSON=HEADER"{short}, as in {example}.'

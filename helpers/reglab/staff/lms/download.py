@@ -40,7 +40,12 @@ def collect(path: Path) -> Iterator[Download]:
                 files += _student_files(sent, problems)
         if not files and not problems:
             raise Refusal(f"{path} holds no submissions. Give the zip from your LMS, a folder or one notebook.")
-        yield Download(system, files, list(dict.fromkeys(problems)))
+        yield Download(
+            system,
+            files,
+            list(dict.fromkeys(problems)),
+            single=len(members) == 1 and members[0].zipped is None and path.is_file(),
+        )
 
 
 def _recognise(path: Path, members: list[Member], problems: list[Problem]) -> tuple[System, _Attributed]:
@@ -100,7 +105,9 @@ def _student_files(sent: list[tuple[Member, Handin]], problems: list[Problem]) -
     # Blackboard's receipts and Moodle's online text say least about what went wrong.
     others.sort(key=lambda item: item[0].origin.endswith((".txt", "text.html")))
     return [
-        Submitted(h.sender, member.origin, h.time, h.order, h.late, h.feedback_name, member.read)
+        Submitted(
+            h.sender, member.origin, h.time, h.order, h.late, h.feedback_name, member.read, member.zipped, h.assignment
+        )
         for member, h in notebooks or others[:MAX_OTHER_FILES]
     ]
 

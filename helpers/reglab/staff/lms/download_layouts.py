@@ -27,10 +27,8 @@ class Handin:
     assignment: str = ""  # where one download spans several
 
     @property
-    def order(self) -> tuple | None:
-        if self.time:
-            return (self.time.timestamp(),)
-        return None if self.upload is None else (self.upload,)
+    def order(self) -> float | None:
+        return self.time.timestamp() if self.time else self.upload
 
 
 Owners = dict[str, list[Handin]]  # by the name at the top of the download

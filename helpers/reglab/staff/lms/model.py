@@ -1,5 +1,6 @@
 """What passes between the grader and its two ends."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
@@ -27,10 +28,12 @@ class Submitted:
     sender: Sender
     origin: str  # the path inside the download
     time: datetime | None
-    order: tuple | None  # greater is later, within one student
+    order: float | None  # greater is later, within one student
     late: bool | None
     feedback_name: str  # where the feedback page sits in a zip for Canvas or Moodle
     read: Callable[[], bytes]  # thread-safe while the download is open; may refuse this one file
+    zipped: datetime | None = None  # its date in a zip
+    assignment: str = ""  # the folder that names one, in nbgrader's layout
 
 
 @dataclass(frozen=True)
@@ -38,19 +41,23 @@ class Download:
     system: System
     files: list[Submitted]
     problems: list[Problem]
+    single: bool = False  # one file, which a TA has picked out
 
 
 @dataclass(frozen=True)
-class Score:
+class Earned:
+    """What one student is to be given in a sheet."""
+
     sender: Sender
     points: float | None
     max_points: float
-    reason: str = ""  # "unreadable" or "to_mark" keeps the points out of the sheet
+    waiting: str = ""  # why there is no grade yet, as in "still to mark"
 
 
 @dataclass(frozen=True)
 class FilledSheet:
     content: bytes
     filled: int
-    left: dict[str, int]  # "absent", "excused", "unreadable", "still to mark": those that occur
+    left: Counter[str]  # how many cells were left as they were, by reason
     problems: list[Problem]
+    absent: list[str]  # the names of those who handed nothing in

@@ -2,81 +2,148 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
-from types import MappingProxyType
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+
+from msgspec.structs import replace
 
 from reglab.errors import Refusal
-from reglab.staff.lms.columns import choose_columns
-from reglab.staff.lms.model import FilledSheet, Problem, Score
+from reglab.staff.lms.columns import choose_column, named_column
+from reglab.staff.lms.model import Earned, FilledSheet, Problem, Sender
 from reglab.staff.lms.roster import Roster
 from reglab.staff.lms.sheet_layouts import Column, SheetLayout, read_layout
 from reglab.staff.lms.table import Row, printable, read_text
 
 _EXCUSED = {"ex", "excused", "exempt", "exempted"}
 _NO = {"no", "nein", "non", "nee", "não", "nej", "nei", "nie", "ne", "ei", "нет", "否", "いいえ"}
+_EMAIL = re.compile(r"[^\s@]+@[^\s@]+\.[^\s@]+")
 _NUMBER = re.compile(r"(?P<whole>\d*|\d{1,3}(?:[,.' ]\d{3})+)(?:(?P<mark>[.,])(?P<fraction>\d+))?")
 _THOUSANDS_OR_DECIMALS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 
 
-def fill_sheet(
-    sheet: bytes, lessons: Mapping[str, list[Score]], columns: Mapping[str, str] = MappingProxyType({})
-) -> FilledSheet:
-    """A copy that differs only in the lessons' grade cells. `columns` gives headers that are not evident."""
-    try:
-        return _fill(sheet, {lesson: scores for lesson, scores in lessons.items() if scores}, columns)
-    except Refusal as refusal:
-        raise Refusal(printable(str(refusal))) from None
+Decide = Callable[[Sender, str, str | None], str]
+"""Takes a student, their cell, and their grade or None. Gives what the cell is to hold."""
 
 
-def _fill(sheet: bytes, lessons: dict[str, list[Score]], wanted: Mapping[str, str]) -> FilledSheet:
-    text = read_text(sheet)
-    layout, separator = read_layout(text)
-    roster = Roster(layout, text.is_legacy)
-    if not roster.has_names and any(s.sender.system == "brightspace" for ss in lessons.values() for s in ss):
-        raise Refusal(
-            "A Brightspace download identifies students by name, and the sheet has no names. "
-            "Export it again with Last Name and First Name ticked."
-        )
-    problems: list[Problem] = []
-    if layout.system == "moodle":
-        # A worksheet is for one assignment, and its participant numbers tell which.
-        here = [name for name, scores in lessons.items() if any(roster.rows(s.sender) for s in scores)]
-        elsewhere = [name for name in lessons if here and name not in here and name not in wanted]
-        problems += [(name, "Left out: none of its students is in this worksheet.") for name in elsewhere]
-        lessons = {name: scores for name, scores in lessons.items() if name not in elsewhere}
-    chosen, unplaced = choose_columns(layout, list(lessons), wanted)
-    problems += unplaced
+class Sheet:
+    """An exported grade sheet."""
 
-    mark = _decimal_mark(layout, separator)
-    changes: dict[Row, dict[int, str]] = defaultdict(dict)
-    filled, left = 0, Counter[str]()
-    for lesson, column in chosen.items():
-        full_marks = max(score.max_points for score in lessons[lesson])
-        for row, score in _pair(roster, lessons[lesson], problems):
-            if row[column.index].casefold() in _EXCUSED:
+    def __init__(self, content: bytes) -> None:
+        with _printable_refusals():
+            self._text = read_text(content)
+            self._layout, self._separator = read_layout(self._text)
+        self._roster = Roster(self._layout, self._text.is_legacy)
+        self.system, self.headers = self._layout.system, [column.header for column in self._layout.columns]
+
+    def column_for(self, name: str, title: str = "", wanted: str = "", taken: Collection[str] = ()) -> str:
+        """The header of an assignment's column: the one `wanted`, or else the evident one."""
+        with _printable_refusals():
+            return choose_column(self._layout, name, title, wanted, taken).header
+
+    def identify(self, sender: Sender) -> Sender:
+        """A sender with what their row adds: Canvas's downloads squash names, and Moodle's have no lasting id."""
+        rows = self._roster.rows(sender)
+        if len(rows) != 1 or sender.system not in ("canvas", "moodle"):
+            return sender
+        if sender.system == "canvas":
+            return replace(sender, name=self._name(rows[0]) or sender.name)
+        return replace(sender, email=next((printable(v) for v in rows[0].values if _EMAIL.fullmatch(v)), ""))
+
+    def cell(self, header: str, sender: Sender) -> str:
+        """What one student's cell holds."""
+        rows = self._roster.rows(sender)
+        return rows[0][named_column(self._layout, header).index] if len(rows) == 1 else ""
+
+    def filled(
+        self, header: str, earned: list[Earned], decide: Decide = lambda _, cell, grade: grade or cell
+    ) -> FilledSheet:
+        """A copy that differs only in this column's cells."""
+        with _printable_refusals():
+            return self._filled(named_column(self._layout, header), earned, decide)
+
+    def shares_students_with(self, other: "Sheet") -> bool:
+        """Whether any row is in both. Moodle's worksheets of two assignments have none."""
+        return not self._rows.keys().isdisjoint(other._rows)
+
+    def with_changes(self, export: "Sheet", copy: "Sheet") -> bytes:
+        """This sheet, with what `copy` changed in the earlier `export`, wherever this one has not changed it too."""
+        changes: dict[Row, dict[int, str]] = defaultdict(dict)
+        for header in set(self.headers) & set(export.headers) & set(copy.headers):
+            at = [sheet._layout.columns[sheet.headers.index(header)].index for sheet in (self, export, copy)]
+            for who in self._rows.keys() & export._rows.keys() & copy._rows.keys():
+                here, exported, copied = (s._rows[who][i] for s, i in zip((self, export, copy), at, strict=True))
+                if same_grade(here, exported) and not same_grade(here, copied):
+                    changes[self._rows[who]][at[0]] = copied
+        return self._text.edited(self._separator, changes)
+
+    @cached_property
+    def _rows(self) -> dict[tuple[str, ...], Row]:
+        layout = self._layout
+        columns = [layout.key] if layout.key is not None else layout.id_columns or layout.name_columns[0]
+        rows = [(tuple(row[index].lstrip("0") for index in columns), row) for row in layout.students]
+        counts = Counter(who for who, _ in rows)
+        return {who: row for who, row in rows if counts[who] == 1}
+
+    def _name(self, row: Row) -> str:
+        return printable(" ".join(row[index] for columns in self._layout.name_columns[:1] for index in columns))
+
+    def _filled(self, column: Column, earned: list[Earned], decide: Decide) -> FilledSheet:
+        layout = self._layout
+        if not self._roster.has_names and any(each.sender.system == "brightspace" for each in earned):
+            raise Refusal(
+                "A Brightspace download identifies students by name, and the sheet has no names. "
+                "Export it again with Last Name and First Name ticked."
+            )
+        mark, full_marks = _decimal_mark(layout, self._separator), max((e.max_points for e in earned), default=0)
+        changes: dict[Row, dict[int, str]] = defaultdict(dict)
+        problems: list[Problem] = []
+        filled, left, absent = 0, Counter[str](), []
+        for row, each in _pair(self._roster, earned, problems):
+            cell, grade = row[column.index], None
+            if cell.casefold() in _EXCUSED:
                 left["excused"] += 1
-            elif score is None:
+                continue
+            if each is None:
                 left["absent"] += 1
-            elif score.reason == "to_mark":
-                left["still to mark"] += 1
-            elif score.points is None or score.reason == "unreadable" or score.max_points <= 0:
-                left["unreadable"] += 1
+                absent.append(self._name(row) or f"line {row.line}")
+                continue
+            if each.waiting or each.points is None or each.max_points <= 0:
+                left[each.waiting or "unreadable"] += 1
             elif obstacle := _obstacle(layout, row, column):
-                problems.append((score.sender.label, f"No grade for {lesson} was entered: {obstacle}"))
+                problems.append((each.sender.label, f"No grade was entered: {obstacle}"))
+                continue
             else:
                 maximum = _maximum(row, column)
                 if maximum is None and layout.system != "folder":
                     note = f"The sheet gives no maximum, so the grades are out of {full_marks:g}. Check that."
                     problems.append((column.header, note))
-                grade = _scaled(score.points / score.max_points, maximum or full_marks)
+                grade = _scaled(each.points / each.max_points, maximum or full_marks).replace(".", mark)
+            text = decide(each.sender, cell, grade)
+            if grade is not None and same_grade(text, grade):
                 filled += 1
-                if _number(row[column.index]) != float(grade):
-                    changes[row][column.index] = grade.replace(".", mark)
-    problems = [(printable(who), printable(why)) for who, why in dict.fromkeys(problems)]
-    return FilledSheet(text.edited(separator, changes), filled, left, problems)
+            elif grade is not None:
+                left["typed by hand"] += 1
+            if not same_grade(text, cell):
+                changes[row][column.index] = text
+        problems = [(printable(who), printable(why)) for who, why in dict.fromkeys(problems)]
+        return FilledSheet(self._text.edited(self._separator, changes), filled, left, problems, absent)
 
 
-def _pair(roster: Roster, scores: list[Score], problems: list[Problem]) -> Iterator[tuple[Row, Score | None]]:
+def same_grade(one: str, other: str) -> bool:
+    """Whether two cells say the same, however their numbers are written."""
+    return one == other or (_number(one) is not None and _number(one) == _number(other))
+
+
+@contextmanager
+def _printable_refusals() -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise Refusal(printable(str(refusal))) from None
+
+
+def _pair(roster: Roster, scores: list[Earned], problems: list[Problem]) -> Iterator[tuple[Row, Earned | None]]:
     """Each row with its score, or None. Rows in doubt are left out, and their students reported."""
     claims, in_doubt = defaultdict(list), set()
     for score in scores:

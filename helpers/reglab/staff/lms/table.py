@@ -56,14 +56,14 @@ class Text:
             position = match.end()
 
     def edited(self, separator: str, changes: Mapping[Row, Mapping[int, str]]) -> bytes:
-        """The original bytes with numbers put in the given cells, quoted as those cells were."""
+        """The original bytes with values put in the given cells, quoted as those cells were."""
         pieces, position = [], 0
         for row in sorted(changes, key=lambda row: row.line):
             cells = [self.text[start : end - 1] for start, end in zip(row.bounds, row.bounds[1:], strict=False)]
             for column, value in changes[row].items():
                 cells += [""] * (column + 1 - len(cells))
-                quoted = separator in value or cells[column].lstrip().startswith('"')
-                cells[column] = f'"{value}"' if quoted else value
+                quoted = re.search(f'[{separator}"\r\n]', value) or cells[column].lstrip().startswith('"')
+                cells[column] = '"' + value.replace('"', '""') + '"' if quoted else value
             pieces += [self.text[position : row.bounds[0]], separator.join(cells)]
             position = row.bounds[-1] - 1
         return "".join([*pieces, self.text[position:]]).encode(self.encoding, "surrogateescape")

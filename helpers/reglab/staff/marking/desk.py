@@ -4,14 +4,12 @@ from pathlib import Path
 from typing import Any
 
 from jinja2 import Template
-from sqlalchemy.exc import OperationalError
 
 from reglab.checking.prose import prose
 from reglab.errors import Refusal
-from reglab.staff.course import Course
-from reglab.staff.gradebook import Book
+from reglab.staff.course_folder import Course, locked
 from reglab.staff.marking.pile import Answer, Pile, piles
-from reglab.staff.publish import Summary, publish
+from reglab.staff.results.publish import Summary, publish
 
 TEMPLATES = Path(__file__).with_name("templates")
 _old_mark = Template((TEMPLATES / "old_mark.html").read_text(encoding="utf-8"), autoescape=True)
@@ -22,15 +20,9 @@ SOURCES = {
 }
 
 
-def open_book(course: Course) -> Book:
-    if not (course.folder / "gradebook.db").exists():
-        raise Refusal(f"{course.folder} holds no graded work. Give the --course folder that you gave `reglab grade`.")
-    return Book(course.folder)
-
-
 def publish_marks(course: Course) -> Summary:
-    with course.claimed() as book:
-        return publish(course, book)
+    with locked(course.folder):
+        return publish(course)
 
 
 class Desk:
@@ -39,9 +31,9 @@ class Desk:
     seen: Answer
     """What the page was last sent."""
 
-    def __init__(self, course: Course, book: Book) -> None:
-        self.course, self.book = course, book
-        self.piles = piles(course, book)
+    def __init__(self, course: Course) -> None:
+        self.course, self.book = course, course.book
+        self.piles = piles(self.book)
         if not self.piles:
             raise Refusal(f"{course.folder} holds no written answers. Run `reglab grade` on a download first.")
         self.names = False
@@ -58,8 +50,6 @@ class Desk:
             notice = self._do(action, value) or ""
         except (Refusal, OSError) as error:
             problem = str(error)
-        except OperationalError as error:
-            problem = f"Not saved: the gradebook could not be written ({error.orig}). Try again."
         return {**self._view(), "notice": notice, "problem": problem}
 
     def _save_comment(self) -> None:
@@ -68,6 +58,8 @@ class Desk:
             try:
                 self.pile.comment(self.seen, *self._unsaved)
             except Refusal as refusal:
+                if "could not be written" in str(refusal):
+                    raise
                 text, self._unsaved = self._unsaved[1], None
                 raise Refusal(f"{refusal} You had written: {text}") from None
             self._unsaved = None
@@ -118,8 +110,8 @@ class Desk:
     def _publish(self) -> str:
         summary = publish_marks(self.course)
         # Work may have been graded since the piles were made.
-        self.piles = piles(self.course, self.book) or self.piles
-        same = next((pile for pile in self.piles if pile.grade_cell == self.pile.grade_cell), self.piles[0])
+        self.piles = piles(self.book) or self.piles
+        same = next((pile for pile in self.piles if pile.key == self.pile.key), self.piles[0])
         student = self.student
         self._open(same)
         if student in same.sheets:
@@ -132,10 +124,10 @@ class Desk:
         entry, mark, name = self.seen.entry, self.seen.mark, pile.key.name
         number = self.piles.index(pile)
         self._left[number] = left = len(pile.unmarked())
-        old, offered = entry.old_marks.get(name), round(sum(rubric.values()), 4)
+        old, offered = entry.old_mark(name), round(sum(rubric.values()), 4)
         return {
             "questions": [
-                f"Lesson {each.scheme.lesson[:2]}: {each.key.title} ({f'{count} left' if count else 'done'})"
+                f"{each.scheme.name}: {each.key.title} ({f'{count} left' if count else 'done'})"
                 for each, count in zip(self.piles, self._left, strict=True)
             ],
             "question": number,

@@ -8,17 +8,17 @@ from nbformat import v4
 from nbformat.sign import NotebookNotary
 
 from reglab.files import write_atomic
-from reglab.staff.course import Course
-from reglab.staff.marking.desk import TEMPLATES, Desk, open_book, publish_marks
-from reglab.staff.publish import Summary
+from reglab.staff.course_folder import open_course
+from reglab.staff.marking.desk import TEMPLATES, Desk, publish_marks
+from reglab.staff.results.publish import Summary
 from reglab.start import serve
 
 
 def mark(folder: Path, browser: bool, only_publish: bool) -> Summary:
-    course = Course(folder.expanduser().absolute())
-    with open_book(course) as book:
+    folder = folder.expanduser().absolute()
+    with open_course(folder, create=False, lock=False) as course:
         if not only_publish:
-            Desk(course, book)  # Refuses here, in the terminal, if there is nothing to mark.
+            Desk(course)  # Refuses here, in the terminal, if there is nothing to mark.
     if not only_publish:
         # A notebook for each TA, since JupyterLab asks about a file that changes under it. It holds no marks.
         path = course.folder / "marking" / f"marking-{os.getpid()}.ipynb"
@@ -29,7 +29,8 @@ def mark(folder: Path, browser: bool, only_publish: bool) -> Summary:
         finally:
             path.unlink(missing_ok=True)
         print("Updating the results. If this is cut short, run `reglab mark` again with --publish.", flush=True)
-    return publish_marks(course)
+    with open_course(folder, create=False, lock=False) as course:
+        return publish_marks(course)
 
 
 def _notebook(folder: Path) -> bytes:

@@ -6,8 +6,8 @@ from typing import Any
 import anywidget
 import traitlets
 
-from reglab.staff.course import Course
-from reglab.staff.marking.desk import TEMPLATES, Desk, open_book
+from reglab.staff.course_folder import open_course
+from reglab.staff.marking.desk import TEMPLATES, Desk
 
 
 class Marking(anywidget.AnyWidget):
@@ -16,8 +16,8 @@ class Marking(anywidget.AnyWidget):
     page = traitlets.Unicode((TEMPLATES / "marking.html").read_text(encoding="utf-8")).tag(sync=True)
 
     def __init__(self, folder: str | Path) -> None:
-        course = Course(Path(folder))
-        self._desk = Desk(course, open_book(course))
+        self._opened = open_course(Path(folder), create=False, lock=False)
+        self._desk = Desk(self._opened.__enter__())
         super().__init__()
         self.on_msg(self._reply)
 

@@ -1,0 +1,67 @@
+"""An assignment as it was frozen when it was set."""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+from reglab.checking.key import Key
+from reglab.runner.find_answers import BlankNotebook
+from reglab.runner.notebook_file import read_notebook
+from reglab.runner.run_notebook import RunPlan
+from reglab.runner.sandbox import Limits
+
+Build = dict[str, str]
+"""The version of each exercise that one build of a notebook has."""
+
+
+class WrittenQuestion(Struct, frozen=True):
+    model_answer: str
+    rubric: dict[str, float]
+
+
+class Settings(Struct, frozen=True):
+    """What an assignment's file or a command's options can change without changing its notebook."""
+
+    due: datetime | None = None
+    timeout: float = 30
+    memory: int = 1024
+    column: str = ""
+    """The header of its column in the grade sheet, where that is not evident."""
+    answers_released: bool = False
+
+    @property
+    def limits(self) -> Limits:
+        return Limits(self.timeout, 4 * self.timeout, self.memory)
+
+
+class Assignment(Struct, frozen=True):
+    """All that grading, marking and handing out need. It is stored, so a new field needs a default."""
+
+    name: str
+    title: str
+    blank: bytes
+    """The student's notebook, with the cells that give answers away still in it."""
+    source: bytes
+    """nbgrader's source notebook."""
+    prompts: dict[str, str]
+    secret: list[Key]
+    practice: list[Key]
+    written: dict[str, WrittenQuestion]
+    files: dict[str, bytes]
+    """The data that it reads: its own under data/, and the package's by their file names."""
+    builds: list[Build]
+    """Every build that students may have been given. The last is the present one."""
+    version: str = ""
+    """Changes when anything here does, or the code that runs and judges answers."""
+    from_file: dict[str, object] = {}
+    """The settings that its file stated."""
+
+    @property
+    def keys(self) -> list[Key]:
+        """The secret keys of the exercises in its notebook."""
+        return [key for key in self.secret if not key.extra]
+
+    def run_plan(self, limits: Limits | None = None) -> RunPlan:
+        """What the runner needs to grade a notebook of this assignment."""
+        blank = BlankNotebook(read_notebook(self.blank), self.practice)
+        return RunPlan(blank, self.practice, self.secret, self.files, limits)

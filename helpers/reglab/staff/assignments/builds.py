@@ -1,0 +1,48 @@
+"""Which exercises a notebook is graded out of, when it may come from an earlier build."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from reglab.runner.notebook_file import Notebook
+from reglab.runner.recognise import names_in
+from reglab.staff.assignments.assignment import Assignment, Build
+
+
+@dataclass(frozen=True)
+class Graded:
+    exercises: list[str]
+    note: str = ""
+    hold: str = ""
+    """Why the grade must wait for a TA, if it must."""
+
+
+def released_builds(lesson: str) -> list[Build]:
+    """The builds of one of our lessons that earlier releases held."""
+    return list(json.loads(Path(__file__).with_name("released_builds.json").read_bytes()).get(lesson, []))
+
+
+def exercises_to_grade(notebook: Notebook, assignment: Assignment) -> Graded:
+    """Anyone can edit a notebook's claim to be an earlier build, so only a build that was given out is believed."""
+    now, known = assignment.builds[-1], [key.name for key in assignment.secret]
+    claimed, present = notebook.build.get("exercises"), names_in(notebook) & set(known)
+    if not isinstance(claimed, dict):
+        claimed = next((build for build in reversed(assignment.builds) if build.keys() & known == present), now)
+    lacking = [name for name in now if name not in claimed and name not in present]
+    if claimed == now or (claimed not in assignment.builds and not lacking):
+        return Graded(list(now))
+    if claimed not in assignment.builds:
+        claim = f"This notebook says that it comes from a build without {_listed(lacking)}"
+        return Graded(list(now), hold=f"{claim}, and this course gave out no such build.")
+    differences = {
+        "It lacks {}, which is left out of its maximum.": lacking,
+        "It has {}, which is no longer graded.": [name for name in claimed if name not in known],
+        "The prompt of {} has changed since.": [name for name in now if claimed.get(name, now[name]) != now[name]],
+    }
+    said = [words.format(_listed(names)) for words, names in differences.items() if names]
+    had = [name for name in known if name in claimed or (name in now and name in present)]
+    return Graded(had, " ".join(["This notebook is from an earlier build.", *said]))
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)

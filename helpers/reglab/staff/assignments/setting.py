@@ -1,0 +1,92 @@
+"""`reglab course`: set or update assignments in a course folder."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from reglab.authoring.notebooks import notebook_bytes
+from reglab.checking.key_files import KEYS, SECRET_KEYS, key_text
+from reglab.files import write_if_changed
+from reglab.runner.sandbox import Runner
+from reglab.staff.assignments.assignment import Assignment, Settings
+from reglab.staff.assignments.freeze import freeze, try_out
+from reglab.staff.assignments.material import Material
+from reglab.staff.assignments.student_files import student_files, withheld_notebook
+from reglab.staff.course_folder import Course
+
+
+@dataclass(frozen=True)
+class WasSet:
+    assignment: Assignment
+    change: str
+    """One of "set", "updated" and "unchanged"."""
+    brought_in: list[str]
+    submissions: int
+
+
+def set_assignments(course: Course, material: Material, names: Iterable[str], runner: Runner) -> list[WasSet]:
+    """Freeze each assignment as its material now stands. If one is broken, none is changed."""
+    book, ready = course.book, []
+    for name in names:
+        before, settings = book.assignment(name), book.settings(name)
+        lesson, stated, brought_in = material.notebook(name)
+        assignment = replace(freeze(lesson, material, course.seed, before.builds if before else []), from_file=stated)
+        settings = _with_changes_of_file(settings, before.from_file if before else {}, stated)
+        same = before is not None and before.version == assignment.version
+        if not same:
+            try_out(assignment, lesson, runner, settings.limits)
+        change = "set" if not before else "unchanged" if same and before.from_file == stated else "updated"
+        ready.append((WasSet(assignment, change, brought_in, len(book.students(name))), settings))
+    with book.transaction():
+        for was_set, settings in ready:
+            book.set_assignment(was_set.assignment)
+            book.set_settings(was_set.assignment.name, settings)
+    for was_set, settings in ready:
+        write_folders(course, was_set.assignment, settings)
+    return [was_set for was_set, _ in ready]
+
+
+def frozen(course: Course, material: Material, name: str, runner: Runner) -> Assignment:
+    """The assignment as it was set. One that never was is set now."""
+    return course.book.assignment(name) or set_assignments(course, material, [name], runner)[0].assignment
+
+
+def change_settings(course: Course, assignment: Assignment, changes: dict[str, Any]) -> None:
+    """Change some of one assignment's settings. Releasing its answers also changes what is in release/."""
+    before = course.book.settings(assignment.name)
+    if (after := replace(before, **changes)) != before:
+        course.book.set_settings(assignment.name, after)
+    if "answers_released" in changes:
+        write_folders(course, assignment, after)
+
+
+def write_folders(course: Course, assignment: Assignment, settings: Settings) -> None:
+    """Write what nbgrader reads: source/, release/ and the secret keys."""
+    name = assignment.name
+    secret = [] if settings.answers_released else [key.name for key in assignment.keys]
+    release = student_files(assignment, secret)
+    # Both hold the same cells, so that nbgrader's own `generate_assignment` gives no more away.
+    source = {**release, f"{name}.ipynb": notebook_bytes(withheld_notebook(assignment.source, secret))}
+    for step, files in ("release", release), ("source", source):
+        _mirror(course.folder / step / name, files, f"{KEYS}/{name}/*.json")
+    keys = {f"{key.name}.json": key_text(key).encode() for key in assignment.secret}
+    _mirror(course.folder / SECRET_KEYS / name, keys, "*.json")
+
+
+def _mirror(folder: Path, files: Mapping[str, bytes], ours: str) -> None:
+    for path, content in files.items():
+        write_if_changed(folder / path, content)
+    for stale in folder.glob(ours):
+        if stale.relative_to(folder).as_posix() not in files:
+            stale.unlink()
+
+
+def _with_changes_of_file(settings: Settings, was: Mapping[str, object], now: Mapping[str, object]) -> Settings:
+    """An option given to `reglab grade` stands until the file says something new about it."""
+    current, defaults = msgspec.to_builtins(settings), msgspec.to_builtins(Settings())
+    changed = {name: now.get(name, defaults[name]) for name in {*was, *now} if was.get(name) != now.get(name)}
+    return msgspec.convert(current | changed, Settings)

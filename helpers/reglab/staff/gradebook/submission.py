@@ -1,0 +1,78 @@
+"""What the gradebook keeps of one student's work on one assignment. A new field needs a default."""
+
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+from reglab.runner.run_notebook import NotebookResult
+from reglab.staff.lms import Sender
+
+
+class Mark(Struct, frozen=True):
+    """What a TA entered for one exercise, in Formgrader or `reglab mark`."""
+
+    points: float | None = None
+    extra: float | None = None
+    comment: str | None = None
+    ticked: tuple[str, ...] = ()
+    """The rubric items that the answer earned."""
+    source: Literal["formgrader", "rubric", "hand"] = "formgrader"
+    """Where `points` came from. The last two are `reglab mark`."""
+
+
+class OldMark(Struct, frozen=True):
+    """A mark that was given to an answer that the student has since changed. It counts again if that answer returns."""
+
+    exercise: str
+    answer: str
+    """A digest of the answer's words."""
+    mark: Mark
+    out_of: float
+
+
+class GradedWith(Struct, frozen=True):
+    """All that a result depends on. The notebook is run again when any of it changes."""
+
+    file: str
+    version: str
+    timeout: float
+    memory: int
+
+
+class Submission(Struct, frozen=True):
+    student: str
+    """The name of the student's folders, and their id in nbgrader."""
+    assignment: str
+    sender: Sender
+    feedback_name: str = ""
+    digest: str = ""
+    """SHA-256 of the notebook that is graded."""
+    seen: list[str] = []
+    """The digest of every different file that the student has handed in."""
+    time: datetime | None = None
+    order: float | None = None
+    """The LMS's time or upload number, which is greater for a later file."""
+    zipped: datetime | None = None
+    """The file's date in its zip, which is all that Moodle gives."""
+    late: bool | None = None
+    """As the LMS flags it."""
+    trouble: Literal["", "unreadable", "ambiguous"] = ""
+    """Why there is no one notebook to grade, if there is not."""
+    doubt: str = ""
+    """Why its result should not be trusted until a TA has looked."""
+    accepted: str = ""
+    """The digest of a held notebook whose grade a TA has let through."""
+    notes: list[str] = []
+    graded_with: GradedWith | None = None
+    result: NotebookResult | None = None
+    old_marks: list[OldMark] = []
+
+    @property
+    def hold(self) -> str:
+        """Why its grade waits for a TA, if it does."""
+        return self.doubt if self.accepted != self.digest else ""
+
+    def old_mark(self, exercise: str) -> Mark | None:
+        """The last mark that an earlier answer to this exercise had."""
+        return next((old.mark for old in reversed(self.old_marks) if old.exercise == exercise), None)

@@ -1,0 +1,1 @@
+"""A Gradescope autograder: the zip, and what runs inside Gradescope."""

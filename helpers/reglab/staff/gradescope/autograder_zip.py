@@ -1,0 +1,61 @@
+"""`reglab gradescope`: one assignment's autograder, as the zip that Gradescope takes."""
+
+import io
+import stat
+import zipfile
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from reglab.errors import Refusal
+from reglab.files import write_atomic
+from reglab.staff.assignments.assignment import Assignment, WrittenQuestion
+from reglab.staff.course_folder import Course
+from reglab.staff.gradescope.run import ASSIGNMENT, Autograder
+from reglab.staff.handout.student_package import is_script, student_package
+
+ALSO_CARRIED = [
+    "staff/__init__.py", "staff/gradescope/__init__.py", "staff/gradescope/run.py", "staff/assignments/__init__.py",
+    "staff/assignments/assignment.py", "staff/assignments/builds.py",
+]  # fmt: skip
+SCRIPTS = [Path(__file__).parent / "templates" / name for name in ("setup.sh", "run_autograder")]
+VISIBILITIES = ("after_published", "after_due_date", "visible")
+README = "A Gradescope autograder, written by `reglab gradescope`. It holds secret keys: do not hand it out.\n"
+
+
+def write_autograder(
+    course: Course, assignment: Assignment, out: Path | None = None, visibility: str = VISIBILITIES[0]
+) -> tuple[Path, Autograder]:
+    """Write the zip, with the frozen keys but no solution or model answer."""
+    if visibility not in VISIBILITIES:
+        raise Refusal(f"--visibility takes one of {', '.join(VISIBILITIES)}.")
+    out = out or course.folder / "secret" / "gradescope" / f"{assignment.name}.zip"
+    if out.exists() and not _is_autograder(out):
+        raise Refusal(f"{out} exists, and is not an autograder to replace. Give --out a new file's name.")
+    secret, practice = ([replace(k, solution="") for k in keys] for keys in (assignment.secret, assignment.practice))
+    written = dict.fromkeys(assignment.written, WrittenQuestion("", {}))
+    carried = replace(assignment, source=b"", secret=secret, practice=practice, written=written)
+    autograder = Autograder(carried, course.book.settings(assignment.name), visibility)
+    files = student_package(README, ALSO_CARRIED) | {script.name: script.read_bytes() for script in SCRIPTS}
+    write_atomic(out, _zipped({**files, ASSIGNMENT: msgspec.msgpack.encode(autograder)}))
+    return out, autograder
+
+
+def _is_autograder(path: Path) -> bool:
+    if not zipfile.is_zipfile(path):
+        return False
+    with zipfile.ZipFile(path) as archive:
+        return ASSIGNMENT in archive.namelist()
+
+
+def _zipped(files: dict[str, bytes]) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in files.items():
+            entry, script = zipfile.ZipInfo(name), is_script(content)
+            # Modes count only in a zip that says it came from Unix, and a script must have Unix line endings.
+            entry.create_system = 3
+            entry.external_attr = (stat.S_IFREG | (0o755 if script else 0o644)) << 16
+            archive.writestr(entry, content.replace(b"\r\n", b"\n") if script else content, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()

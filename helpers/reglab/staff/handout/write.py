@@ -1,0 +1,161 @@
+"""`reglab handout`: write or update a repository for a class."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+from jinja2 import Environment, PackageLoader
+
+from reglab.authoring.keys import PRACTICE_SEED
+from reglab.authoring.lesson_files import lesson_names
+from reglab.errors import Refusal
+from reglab.files import HANDOUT_MANIFEST, write_if_changed
+from reglab.runner.sandbox import Runner
+from reglab.staff.assignments.assignment import Assignment
+from reglab.staff.assignments.freeze import freeze, try_out
+from reglab.staff.assignments.material import Material, resolve
+from reglab.staff.assignments.setting import frozen
+from reglab.staff.assignments.student_files import student_files
+from reglab.staff.course_folder import Course
+from reglab.staff.handout.leaks import refuse_leaks
+from reglab.staff.handout.links import Links, launch_links, web_address
+from reglab.staff.handout.student_package import is_script, student_package
+
+IGNORED = b"__pycache__/\n.ipynb_checkpoints/\n.venv/\n/regression-lab/\n"
+# An instructor's own version of these is kept. Any other changed file might hold answers, or break the package.
+CUSTOMISABLE = ("README.md", "LICENSE", ".gitignore", "binder/")
+
+
+class Manifest(msgspec.Struct, frozen=True):
+    """What the last run chose, and the digest of each file that it wrote."""
+
+    lessons: list[str] = []
+    """The lessons and assignments that the handout holds."""
+    url: str = ""
+    hub: str = ""
+    files: dict[str, str] = {}
+    from_course: bool = False
+    """Whether they are a course folder's frozen copies."""
+
+
+@dataclass(frozen=True)
+class Request:
+    wanted: list[str]
+    """What to add. With nothing named, a new handout gets all that there is, and an old one keeps its own."""
+    practice: bool = False
+    url: str = ""
+    hub: str = ""
+
+
+@dataclass(frozen=True)
+class Handout:
+    released: dict[str, bool]
+    """Whether the answers of each notebook in it are."""
+    kept: list[str]
+    """The instructor's own files, which were not updated."""
+    links: Links | None
+
+
+def write_handout(folder: Path, request: Request, material: Material, course: Course | None, runner: Runner) -> Handout:
+    """With a `course`, its frozen assignments are handed out. Without one, our lessons are, as they now stand."""
+    folder = folder.expanduser().resolve()
+    before = _read_manifest(folder)
+    url, hub = web_address(request.url or before.url, "--url"), web_address(request.hub or before.hub, "--hub")
+    if hub and not url:
+        raise Refusal("A JupyterHub link needs the repository's address too. Pass --url.")
+    if before.from_course and not course:
+        raise Refusal(f"{folder} holds a course folder's assignments. Name that folder with --course.")
+    if request.practice and course:
+        raise Refusal("With --course, answers are released one assignment at a time, by `reglab reveal NAME`.")
+    were_set = course.book.assignment_names() if course else []
+    known, first = list(dict.fromkeys([*material.names, *were_set])), lesson_names(material.ours)[0]
+    chosen = [resolve(word, known) for word in [*before.lessons, *request.wanted]] or were_set or known
+    names = [name for name in known if name in (first, *chosen)]
+    links = launch_links(url, hub, first) if url else None
+
+    assignments, released = [], {}
+    for name in names:
+        # The first lesson holds the map of the others, and teaches `check` itself, so it has to answer back.
+        if course and name != first:
+            assignments.append(frozen(course, material, name, runner))
+            released[name] = course.book.settings(name).answers_released
+        else:
+            lesson = material.lesson(name)
+            linked = [other for other in names if other in lesson_names(material.ours)]
+            assignments.append(freeze(lesson, material, PRACTICE_SEED, [], linked))
+            try_out(assignments[-1], lesson, runner)
+            released[name] = request.practice or name == first
+    # An exercise that is in two notebooks is withheld from both, as long as either counts.
+    secret = {key.name: key for a in assignments if not released[a.name] for key in a.practice}
+    refuse_leaks(folder, [key for a in assignments if not released[a.name] for key in a.keys])
+
+    templates = Environment(loader=PackageLoader("reglab.staff.handout"), trim_blocks=True, keep_trailing_newline=True)
+    readme = templates.get_template("handout.md").render(assignments=assignments, released=released, links=links)
+    files = {**student_package(readme), ".gitignore": IGNORED}
+    # The keys of exercises that have left a lesson go only to a class whose notebooks may still have them.
+    given_before = {Path(name).stem for name in before.files if "/keys/" in name}
+    for assignment in assignments:
+        _add(files, assignment, student_files(assignment, secret, names, given_before))
+
+    kept = _update(folder, files, before.files)
+    digests = {name: _digest(content) for name, content in files.items() if name not in kept}
+    after = Manifest(names, url, hub, digests, from_course=course is not None)
+    write_if_changed(folder / HANDOUT_MANIFEST, msgspec.json.format(msgspec.json.encode(after)) + b"\n")
+    return Handout(released, kept, links)
+
+
+def _add(files: dict[str, bytes], assignment: Assignment, its_own: dict[str, bytes]) -> None:
+    new = {f"notebooks/{path}": content for path, content in its_own.items()}
+    new |= {f"helpers/reglab/data/{name}": data for name, data in assignment.files.items() if "/" not in name}
+    for path, content in new.items():
+        if _digest(files.setdefault(path, content)) != _digest(content):
+            raise Refusal(
+                f"{assignment.name} was set with another version of {Path(path).name} than the rest of this handout "
+                "has. Update the older one with `reglab course`, or give the newer file a name of its own."
+            )
+
+
+def _read_manifest(folder: Path) -> Manifest:
+    if folder.is_file():
+        raise Refusal(f"{folder} is a file. Name a folder for the handout.")
+    try:
+        return msgspec.json.decode((folder / HANDOUT_MANIFEST).read_bytes(), type=Manifest)
+    except FileNotFoundError:
+        return Manifest()
+    except msgspec.MsgspecError as error:
+        raise Refusal(
+            f"{folder / HANDOUT_MANIFEST} is damaged ({error}). Restore it from git, or use a new folder."
+        ) from None
+
+
+def _update(folder: Path, files: dict[str, bytes], written: dict[str, str]) -> list[str]:
+    """Replace and remove only what an earlier run wrote. Gives the customised files, which stay as they are."""
+    theirs = []
+    for name in sorted(files.keys() | written.keys()):
+        path = folder / name
+        if not path.resolve().is_relative_to(folder):
+            raise Refusal(f"{path} leads out of the handout. Remove it, or use a new folder.")
+        if (
+            path.exists()
+            and (content := path.read_bytes()) != files.get(name)
+            and _digest(content) != written.get(name)
+        ):
+            theirs.append(name)
+    if blocking := [name for name in theirs if not name.startswith(CUSTOMISABLE)]:
+        raise Refusal(
+            f"Nothing was written, because these files in {folder} are not as `reglab handout` left them: "
+            f"{', '.join(blocking[:10])}. Move them away, and run it again."
+        )
+    for name in files.keys() - set(theirs):
+        write_if_changed(folder / name, files[name])
+        if is_script(files[name]):
+            (folder / name).chmod(0o755)
+    for name in written.keys() - files.keys() - set(theirs):
+        (folder / name).unlink(missing_ok=True)
+    return theirs
+
+
+def _digest(content: bytes) -> str:
+    # Git on Windows changes line endings at checkout, which is no edit.
+    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:16]

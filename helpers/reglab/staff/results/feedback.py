@@ -1,0 +1,41 @@
+"""The page that a student gets back."""
+
+import hashlib
+from collections.abc import Mapping
+from pathlib import Path
+
+import msgspec
+
+from reglab.checking.judge import concealed
+from reglab.checking.verdict import Verdict
+from reglab.files import write_atomic
+from reglab.staff.assignments.assignment import Assignment
+from reglab.staff.gradebook import Grade, Mark, Submission
+from reglab.staff.results.pages import templates
+
+_LOOK = hashlib.sha256(
+    b"".join(p.read_bytes() for p in sorted(Path(__file__).with_name("templates").iterdir()))
+).hexdigest()
+
+
+def write_feedback(
+    path: Path, grade: Grade, submission: Submission, marks: Mapping[str, Mark], assignment: Assignment, released: bool
+) -> None:
+    """Write a student's page. It ends with a digest of what it shows, and is made again only when that changes."""
+    shown = msgspec.json.encode([grade, submission.result, sorted(marks.items()), assignment.version, released, _LOOK])
+    stamp = f"\n<!-- {hashlib.sha256(shown).hexdigest()[:16]} -->\n".encode()
+    if path.exists() and path.read_bytes().endswith(stamp):
+        return
+    keys, exercises = {key.name: key for key in assignment.secret}, []
+    for score in grade.scores:
+        assert submission.result
+        key, outcome, mark = keys[score.exercise], submission.result.outcomes[score.exercise], marks.get(score.exercise)
+        verdict = outcome.verdict if released else concealed(outcome.verdict, key)
+        # The judge's explanation would contradict a TA who has overruled it.
+        verdict = verdict if verdict.status == score.status else Verdict(score.status)
+        exercises.append((key, score, outcome.answer, verdict, mark or Mark()))
+    errors = submission.result.errors if submission.result and grade.scores else []
+    page = templates.get_template("feedback.html").render(
+        grade=grade, assignment=assignment, exercises=exercises, errors=errors, released=released
+    )
+    write_atomic(path, page.encode() + stamp)

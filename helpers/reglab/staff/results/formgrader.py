@@ -1,0 +1,50 @@
+"""What Formgrader shows, under autograded/: our own cells, holding the student's answers made inert."""
+
+import functools
+import json
+from typing import Any
+
+from reglab.checking.judge import concealed
+from reglab.checking.prose import inert_markdown
+from reglab.checking.verdict import points
+from reglab.checking.verdict_display import verdict_text
+from reglab.files import write_atomic
+from reglab.runner.cells import check_id
+from reglab.staff.assignments.assignment import Assignment
+from reglab.staff.course_folder import Course
+from reglab.staff.gradebook import Submission
+
+_parsed = functools.lru_cache(maxsize=1)(json.loads)
+
+
+def write_for_formgrader(course: Course, assignment: Assignment, submission: Submission) -> None:
+    """Write the notebook. `nbgrader generate_feedback` hands it to the student, so it gives no answer away."""
+    result, blank = submission.result, _parsed(assignment.blank)
+    assert result
+    template = {cell["id"]: cell for cell in blank["cells"]}
+    top = "\n\n".join([f"# {assignment.title}", *submission.notes, *result.notes])
+    cells = [_cell("markdown", "title", inert_markdown(top))]
+    for key in assignment.keys:
+        outcome = result.outcomes.get(key.name)
+        answer = outcome.answer if outcome else ""
+        cells.append(template[f"{key.name}-prompt"])
+        if key.name in assignment.written:
+            cells.append({**template[key.name], "source": inert_markdown(answer or "*No answer.*")})
+            continue
+        report = "This exercise was not in the student's notebook."
+        if outcome:
+            earned = f"{points(outcome.verdict, key):g} of {key.points:g} points."
+            report = verdict_text(concealed(outcome.verdict, key), aside=earned)
+        cells.append({**template[key.name], "source": answer})
+        output = {"output_type": "stream", "name": "stdout", "text": report}
+        cells.append({**template[check_id(key.name)], "outputs": [output]})
+    if result.other_code:
+        cells.append(_cell("markdown", "other", "## Other cells that the student added or changed"))
+        cells += [_cell("code", f"other-{n}", source) for n, source in enumerate(result.other_code)]
+    path = course.notebook_path("autograded", submission.student, assignment.name)
+    write_atomic(path, json.dumps({**blank, "cells": cells}).encode())
+
+
+def _cell(cell_type: str, name: str, source: str) -> dict[str, Any]:
+    code: dict[str, Any] = {"execution_count": None, "outputs": []} if cell_type == "code" else {}
+    return {"cell_type": cell_type, "id": name, "metadata": {}, "source": source, **code}

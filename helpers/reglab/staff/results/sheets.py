@@ -1,0 +1,190 @@
+"""Keep each exported grade sheet, and keep its filled copy up to date without erasing what a person typed."""
+
+import hashlib
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from msgspec import Struct
+
+from reglab.errors import Refusal
+from reglab.files import write_atomic, write_if_changed
+from reglab.staff.assignments.assignment import Assignment
+from reglab.staff.course_folder import Course
+from reglab.staff.gradebook import Grade
+from reglab.staff.lms import Earned, Problem, Sender, Sheet, same_grade
+
+WAITING = {"graded": "", "to_mark": "still to mark", "held": "held", "ambiguous": "held", "ungraded": "not yet graded"}
+
+
+class Column(Struct):
+    """One assignment's place in one sheet."""
+
+    header: str = ""
+    """Empty until it is evident, or the TA has said."""
+    last: dict[str, str] = {}
+    """The grade that each student last had for this column. A cell that differs was typed by hand."""
+    replacing: dict[str, str] = {}
+    """Our own cells that are about to be overwritten, and so are still there if that is interrupted."""
+
+
+Sheets = dict[str, dict[str, Column]]
+"""By the name of the export in rosters/, and then by assignment."""
+
+
+@dataclass
+class Filled:
+    """What filling one assignment's columns comes to. Nothing is written until `write` is called."""
+
+    assignment: str
+    copies: dict[Path, bytes] = field(default_factory=dict)
+    lines: list[str] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    absent: list[str] = field(default_factory=list)
+    overwritten: list[tuple[Grade, str, str]] = field(default_factory=list)
+    """Grades that the LMS already held: whose, what it held, and in which sheet."""
+
+    def write(self, course: Course) -> None:
+        """Write the filled copies."""
+        for path, content in self.copies.items():
+            write_if_changed(path, content)
+        sheets = course.book.value("sheets", Sheets, {})
+        for name, columns in sheets.items():
+            if _paths(course, name)[1] in self.copies:
+                columns[self.assignment].replacing.clear()
+        course.book.set_value("sheets", sheets)
+
+
+def keep_export(course: Course, name: str, content: bytes, assignments: list[str]) -> None:
+    """Remember an export as the sheet of these assignments. An earlier one of the same name loses nothing."""
+    sheets = course.book.value("sheets", Sheets, {})
+    export, copy = _paths(course, name)
+    if name in sheets and export.exists() and (earlier := export.read_bytes()) != content:
+        for path in filter(Path.exists, (export, copy)):
+            kept = path.read_bytes()
+            write_if_changed(export.parent / "earlier" / hashlib.sha256(earlier).hexdigest()[:12] / path.name, kept)
+        if merged := _carried_over(sheets[name], assignments, earlier, copy, Sheet(content)):
+            write_atomic(copy, merged)
+        else:
+            # It is another sheet, as each week's Moodle worksheet is, so the old one takes its assignment's name.
+            aside = f"{next(iter(sheets[name]))}-{name}"
+            while aside in sheets:
+                aside = f"earlier-{aside}"
+            for old, new in zip((export, copy), _paths(course, aside), strict=True):
+                if old.exists():
+                    write_atomic(new, old.read_bytes())
+            sheets[aside] = sheets.pop(name)
+            course.book.set_value("sheets", sheets)
+    if name not in sheets:
+        copy.unlink(missing_ok=True)
+    write_if_changed(export, content)
+    for assignment in assignments:
+        sheets.setdefault(name, {}).setdefault(assignment, Column())
+    course.book.set_value("sheets", sheets)
+
+
+def without_copy(course: Course) -> set[str]:
+    """The assignments whose filled sheets have been deleted, and so must be filled again."""
+    sheets = course.book.value("sheets", Sheets, {})
+    gone = (columns for name, columns in sheets.items() if not _paths(course, name)[1].exists())
+    return {assignment for columns in gone for assignment, column in columns.items() if column.header}
+
+
+def fill_sheets(course: Course, assignment: Assignment, grades: list[Grade]) -> Filled:
+    """Work out the assignment's column in each of its sheets, and remember it."""
+    book, filled = course.book, Filled(assignment.name)
+    sheets, ours = book.value("sheets", Sheets, {}), book.value(f"cells {assignment.name}", dict[str, list[str]], {})
+    for name, columns in sheets.items():
+        export, copy = _paths(course, name)
+        if assignment.name not in columns or not export.exists():
+            continue
+        try:
+            exported = Sheet(export.read_bytes())
+            current = Sheet(copy.read_bytes()) if copy.exists() else exported
+            column, wanted = columns[assignment.name], book.settings(assignment.name).column
+            if wanted or not column.header:
+                header = exported.column_for(
+                    assignment.name, assignment.title, wanted, _taken(sheets, name, assignment.name, exported)
+                )
+                if column.header not in ("", header):
+                    taken_back = [Earned(grade.sender, None, 0) for grade in grades]
+                    cells = _Cells(name, column, exported, grades, ours, filled)
+                    current = Sheet(current.filled(column.header, taken_back, cells.decide).content)
+                column.header = header
+            earned = [Earned(g.sender, g.points, g.max_points, WAITING.get(g.status, "unreadable")) for g in grades]
+            result = current.filled(column.header, earned, _Cells(name, column, exported, grades, ours, filled).decide)
+        except Refusal as refusal:
+            filled.problems.append((name, str(refusal)))
+            continue
+        filled.copies[copy] = result.content
+        filled.problems += result.problems
+        filled.absent += result.absent
+        left = ", ".join(f"{count} {why}" for why, count in result.left.items()) or "none"
+        filled.lines.append(f'{copy}, column "{column.header}": {result.filled} filled in; left as they were: {left}')
+    book.set_value("sheets", sheets)
+    book.set_value(f"cells {assignment.name}", ours)
+    return filled
+
+
+class _Cells:
+    """Tells our own grades from those that a person typed, in the filled copy or in the LMS."""
+
+    def __init__(
+        self,
+        name: str,
+        column: Column,
+        exported: Sheet,
+        grades: list[Grade],
+        ours: dict[str, list[str]],
+        filled: Filled,
+    ) -> None:
+        """`ours` holds, for each student, every cell that has been written or overwritten in any export."""
+        self._name, self._column, self._exported, self._ours, self._filled = name, column, exported, ours, filled
+        self._grades = {grade.sender: grade for grade in grades}
+
+    def decide(self, sender: Sender, cell: str, grade: str | None) -> str:
+        student, exported = self._grades[sender].student, self._exported.cell(self._column.header, sender)
+        last, known = self._column.last.pop(student, None), self._ours.get(student, [])
+        written = any(text and same_grade(cell, text) for text in (last, self._column.replacing.get(student)))
+        if written:
+            self._column.replacing[student] = cell
+        if grade is None:
+            return exported if written else cell
+        self._column.last[student] = grade
+        as_exported = same_grade(cell, exported) and (not known or any(same_grade(cell, text) for text in known))
+        if cell and not (written or as_exported or same_grade(cell, grade)):
+            if last != grade:
+                typed = f"{self._name} holds {cell}, which somebody typed, so it was kept. The grade here is {grade}."
+                self._filled.problems.append(
+                    (sender.label, f"{typed} To take that, empty the cell in the filled sheet.")
+                )
+            return cell
+        if not known and cell and not same_grade(cell, grade):
+            self._filled.overwritten.append((self._grades[sender], cell, self._name))
+        self._ours[student] = list(dict.fromkeys(filter(None, [*known, cell, grade])))
+        return grade
+
+
+def _paths(course: Course, name: str) -> tuple[Path, Path]:
+    return course.folder / "rosters" / name, course.results / f"filled-{name}"
+
+
+def _taken(sheets: Sheets, name: str, assignment: str, sheet: Sheet) -> set[str]:
+    """Other assignments' headers. Moodle's and a TA's own mean nothing outside their one sheet."""
+    lasting = sheets.values() if sheet.system not in ("moodle", "folder") else [sheets[name]]
+    return {column.header for columns in lasting for other, column in columns.items() if other != assignment}
+
+
+def _carried_over(
+    columns: dict[str, Column], assignments: list[str], earlier: bytes, copy: Path, new: Sheet
+) -> bytes | None:
+    """The new export with all that the old filled copy had added. None if it is not the same sheet exported again."""
+    headers = {column.header for column in columns.values()} - {""}
+    try:
+        exported, filled = Sheet(earlier), Sheet(copy.read_bytes() if copy.exists() else earlier)
+    except Refusal:
+        return None
+    newcomers = set(assignments) - columns.keys()
+    has_room = not newcomers or (new.system != "moodle" and len(set(new.headers) - headers) >= len(newcomers))
+    if headers <= set(new.headers) and has_room and new.shares_students_with(exported):
+        return new.with_changes(exported, filled)
+    return None

@@ -1,0 +1,261 @@
+"""No week can change another, and a grade that has been given out changes only in sight."""
+
+import shutil
+
+import pytest
+
+from classroom import Work, edit, enter_mark, graded, hand_in, published, set_up
+from downloads import download_files, write_zip
+from own_course import CLASS, answered, canvas_sheet, canvas_zip, column, moodle_week, own_course
+from reglab.checking.key_files import find_key
+from reglab.errors import Refusal
+from reglab.runner.cells import build_id
+from reglab.staff.assignments.commands import hand_out_and_report, reveal_and_report
+from reglab.staff.handout.write import Request
+from test_handout import commit
+
+ANN, BOB, CY = CLASS
+WRONG = "def doubled(x):\n    return x"
+WEEKS = {
+    "hw1": 'exercises = ["doubled"]',
+    "hw2": 'exercises = ["mean_distance"]',
+    "hw3": 'exercises = "cars"',
+}
+
+
+@pytest.fixture(scope="module")
+def term(tmp_path_factory, runner):
+    course = own_course(tmp_path_factory.mktemp("term") / "course", **WEEKS)
+    set_up(course, runner, *WEEKS)
+    return course
+
+
+@pytest.fixture
+def course(term, tmp_path):
+    return shutil.copytree(term, tmp_path / "course")
+
+
+@pytest.fixture
+def week(course, tmp_path, runner):
+    """Grades a Canvas download of each student's notebooks, each time a later one."""
+    uploads = iter(range(100))
+
+    def grade(work, **options):
+        upload = next(uploads)
+        return graded(canvas_zip(tmp_path / f"{upload}.zip", work, upload), course, runner, **options)
+
+    return grade
+
+
+def everyone(course, name, **answers):
+    return {student: answered(course, name, **answers) for student in CLASS}
+
+
+def test_a_students_whole_folder_changes_only_this_week(course, week):
+    before = week(everyone(course, "hw1")).rows("grades.csv")
+    untouched = [Work.of(course / "release" / name / f"{name}.ipynb", worked=False) for name in ("hw1", "hw3")]
+    results = week(everyone(course, "hw2") | {ANN: [*untouched, answered(course, "hw2"), Work("student")]})
+    assert (list(results.summary.assignments), results.summary.triage) == (["hw2"], [])
+    assert [row for row in results.rows("grades.csv") if row["lesson"] != "hw2"] == before
+
+
+def test_last_weeks_work_corrected_is_kept_aside_and_no_other_column_is_written(course, week, tmp_path):
+    week(
+        everyone(course, "hw1", doubled=WRONG) | {BOB: answered(course, "hw1")},
+        roster=canvas_sheet(tmp_path / "a" / "sheet.csv", hw1=None),
+    )
+    export = canvas_sheet(tmp_path / "b" / "sheet.csv", hw1=["0", "8", "0"], hw2=None)
+    corrected = answered(course, "hw1")
+    results = week(everyone(course, "hw2") | {ANN: [corrected, answered(course, "hw2")]}, roster=export)
+    assert (results.points(ANN.number, "hw1"), results.rows("changes.csv")) == (0, [])
+    assert (column(course, "hw1"), column(course, "hw2")) == (["0", "8", "0"], ["10"] * 3)
+    ((who, why),) = results.summary.triage
+    (kept,) = (course / "set_aside").rglob("*.ipynb")
+    assert ANN.number in who and str(kept) in why and kept.read_bytes() == corrected.bytes()
+    published(course)
+    assert column(course, "hw1") == ["0", "8", "0"]
+
+
+def test_where_the_assignment_is_not_evident_the_ta_is_asked(course, week):
+    both = {student: [answered(course, "hw1"), answered(course, "hw2")] for student in CLASS}
+    with pytest.raises(Refusal, match=r"not evident.*hw\d \(3 of 3 students\).*--assignment"):
+        week(both)
+    assert not (course / "results").exists()
+    assert list(week(both, assignments=["hw2"]).summary.assignments) == ["hw2"]
+    assert len(week(both, assignments=["hw1", "HW2"]).rows("grades.csv")) == 6
+
+
+def test_work_on_an_assignment_of_another_folder_is_not_taken_for_a_lesson(course, tmp_path, runner):
+    with pytest.raises(Refusal, match="hw1, which is not set in this course folder"):
+        graded(hand_in(tmp_path / "in", {"ann": answered(course, "hw1")}), tmp_path / "other", runner)
+
+
+def test_an_assignment_pasted_into_another_is_found(course, week):
+    pasted = Work()
+    pasted.cells += answered(course, "hw1").cells
+    assert week(everyone(course, "hw1") | {ANN: pasted}).points(ANN.number) == 2
+
+
+def test_a_forged_build_is_held_until_a_ta_lets_it_through(course, week, tmp_path):
+    forged = answered(course, "hw3")
+    forged.cells[:] = [forged.cells[1], forged.cell("doubled")]
+    claim = forged.content["metadata"]["reglab"]
+    claim["exercises"] = {"doubled": claim["exercises"]["doubled"]}
+    claim["build"] = build_id(claim["exercises"])
+    results = week({ANN: forged}, roster=canvas_sheet(tmp_path / "sheet.csv", hw3=None))
+    assert (results.grade(ANN.number)["status"], results.grade(ANN.number)["points"]) == ("held", "")
+    assert column(course, "hw3")[0] == "" and f"--accept {ANN.number}" in results.summary.triage[0][1]
+    assert week({ANN: forged}, accept=[ANN.number]).grade(ANN.number)["max_points"] == "6"
+    assert column(course, "hw3")[0] == "3.33"
+
+
+def test_a_build_that_was_given_out_is_graded_out_of_what_it_had(course, week, runner):
+    early = answered(course, "hw1")
+    set_up(own_course(course, hw1='exercises = ["doubled", "mean_distance"]'), runner, "hw1")
+    results = week({ANN: early, BOB: answered(course, "hw1", mean_distance=None)})
+    assert [(row["points"], row["max_points"]) for row in results.rows("grades.csv")] == [("2", "2"), ("2", "3")]
+    assert "lacks `mean_distance`" in results.summary.triage[0][1]
+
+
+def test_options_and_changed_material_reach_no_other_week(course, week, runner):
+    week(everyone(course, "hw1"), timeout=4)
+    own_course(course, hw1='exercises = ["doubled"]\npoints = {doubled = 9}')
+    edit(course / "autograde_tests" / "cars.py", "2 * x", "3 * x")
+    results = week(everyone(course, "hw2"), timeout=2, answers_released=True)
+    assert results.summary.ran == 3 and results.points(ANN.number, "hw1") == 2
+    assert week(everyone(course, "hw1"), timeout=4).summary.ran == 0
+    assert "share them out" in results.feedback(ANN.number, "hw2")
+    assert "solution" not in results.feedback(ANN.number, "hw1")
+
+
+def test_an_update_changes_grades_only_when_they_are_run_again_and_lists_each(course, week, runner):
+    week({ANN: answered(course, "hw3", doubled=WRONG)})
+    enter_mark(course, ANN.number, "why_curved", 2, "Good.", "hw3")
+    assert published(course).points(ANN.number) == 3
+    set_up(own_course(course, hw3='exercises = "cars"\npoints = {why_curved = 6}'), runner, "hw3")
+    waiting = published(course)
+    assert waiting.points(ANN.number) == 3 and "keep their old results" in waiting.summary.triage[0][1]
+    results = graded(course / "submitted", course, runner, assignments=["hw3"])
+    (row,) = results.rows("changes.csv")
+    assert (row["student"], row["lesson"], row["old"], row["new"]) == (ANN.number, "hw3", "3 of 6", "5 of 9")
+    assert row["why"] == "the assignment was updated: why_curved 2 of 3 to 4 of 6" == results.summary.changes[0][1].why
+    assert published(course).summary.changes == []
+
+
+def test_two_exports_of_one_name_are_both_filled(course, week, tmp_path):
+    week(everyone(course, "hw1"), roster=canvas_sheet(tmp_path / "a" / "sheet.csv", hw1=None))
+    week(everyone(course, "hw2"), roster=canvas_sheet(tmp_path / "b" / "sheet.csv", hw1=None, hw2=None))
+    assert column(course, "hw1") == column(course, "hw2") == ["10"] * 3
+    enter_mark(course, ANN.number, "doubled-check", 1, assignment="hw1")
+    published(course)
+    assert column(course, "hw1") == ["5", "10", "10"]
+    shutil.rmtree(course / "results")
+    week(everyone(course, "hw2"))
+    assert (column(course, "hw1"), column(course, "hw2")) == (["5", "10", "10"], ["10"] * 3)
+
+
+def test_three_weeks_from_moodle_are_one_class_and_three_sheets(course, tmp_path, runner):
+    for number, name in enumerate(WEEKS, 1):
+        work = everyone(course, name, why_curved=None)
+        download, sheet = moodle_week(tmp_path / name, number, work if number < 3 else {ANN: work[ANN]})
+        results = graded(download, course, runner, roster=sheet)
+    assert {row["student"] for row in results.rows("grades.csv")} == {student.email for student in CLASS}
+    assert len(list((course / "submitted").iterdir())) == 3
+    sheets = "hw1-sheet.csv", "hw2-sheet.csv", "sheet.csv"
+    assert [column(course, "Grade", sheet) for sheet in sheets] == [["10"] * 3, ["10"] * 3, ["5", "", ""]]
+    report = (course / "results" / "report.html").read_text()
+    assert report.count("Missing 1.") == 2 and "Falling behind: 50% after an average of 100%" in report
+    emailed = hand_in(tmp_path, {f"late/{BOB.email}.ipynb": answered(course, "hw3", why_curved=None)})
+    graded(emailed / "late" / f"{BOB.email}.ipynb", course, runner)
+    assert column(course, "Grade") == ["5", "5", ""]
+
+
+def test_moodle_weeks_without_a_worksheet_are_joined_by_a_name_that_is_unique(course, tmp_path, runner):
+    for number, name in enumerate(["hw1", "hw2"], 1):
+        results = graded(moodle_week(tmp_path / name, number, everyone(course, name))[0], course, runner)
+    assert {row["student"] for row in results.rows("grades.csv")} == {"1701", "1702", "1703"}
+
+
+def test_mondays_zip_after_tuesdays_reverts_nothing(course, tmp_path, runner):
+    first, second = (answered(course, "hw3", why_curved=text) for text in ("Monday's words.", "Tuesday's words."))
+    monday, tuesday = (
+        write_zip(tmp_path / f"{n}.zip", download_files("moodle", {ANN: work.bytes()}))
+        for n, work in enumerate([first, second])
+    )
+    graded(monday, course, runner)
+    enter_mark(course, ANN.number, "why_curved", 1, assignment="hw3")
+    graded(tuesday, course, runner)
+    enter_mark(course, ANN.number, "why_curved", 3, assignment="hw3")
+    results = graded(monday, course, runner)
+    assert results.points(ANN.number) == 6 and "older than the file that counts" in results.summary.triage[0][1]
+    chosen = hand_in(tmp_path, {f"chosen/{ANN.number}.ipynb": first}) / "chosen" / f"{ANN.number}.ipynb"
+    assert graded(chosen, course, runner).points(ANN.number) == 4
+    assert graded(tuesday, course, runner).points(ANN.number) == 4
+
+
+def test_a_grade_typed_into_the_filled_sheet_is_kept(course, week, tmp_path):
+    export = canvas_sheet(tmp_path / "sheet.csv", hw1=None)
+    week({ANN: answered(course, "hw1"), BOB: answered(course, "hw1")}, roster=export)
+    filled = course / "results" / "filled-sheet.csv"
+    filled.write_text(filled.read_text().replace("4701,A,10", "4701,A,7").replace("4703,A,", "4703,A,4"))
+    results = week(
+        {ANN: answered(course, "hw1", doubled=WRONG), BOB: answered(course, "hw1", doubled=WRONG)}, roster=export
+    )
+    assert column(course, "hw1") == ["7", "0", "4"] and "holds 7, which somebody typed" in results.summary.triage[0][1]
+    week(everyone(course, "hw2"), roster=canvas_sheet(export, hw1=None, hw2=None))
+    assert column(course, "hw1") == ["7", "0", "4"]
+
+
+def test_a_grade_leaves_the_sheet_while_its_work_is_in_doubt(course, week, tmp_path):
+    week({ANN: answered(course, "hw1")}, roster=canvas_sheet(tmp_path / "sheet.csv", hw1=["3", "", ""]))
+    results = week({ANN: [answered(course, "hw1", doubled=WRONG), answered(course, "hw1")]})
+    assert results.grade(ANN.number)["status"] == "ambiguous" and column(course, "hw1")[0] == "3"
+    assert [(row["old"], row["new"]) for row in results.rows("changes.csv")] == [("3", "2 of 2"), ("2 of 2", "")]
+
+
+def test_a_lost_seed_is_refused(course, week):
+    shutil.rmtree(course / "secret")
+    with pytest.raises(Refusal, match="seed is missing"):
+        week(everyone(course, "hw1"))
+    assert not (course / "secret" / "seed").exists()
+
+
+def test_the_report_notes_written_answers_that_are_alike_and_touches_no_score(course, week):
+    model = "braking has to remove kinetic energy which grows as the square of the speed"
+    texts = {ANN: "It is the ENERGY.", BOB: "it is  the energy", CY: model}
+    results = week({student: answered(course, "hw3", why_curved=text) for student, text in texts.items()})
+    report = (course / "results" / "report.html").read_text()
+    assert "identical: sample (4701); sample (4702)" in report and "equal to the model answer: sample (4703)" in report
+    assert {(row["status"], row["points"]) for row in results.rows("grades.csv")} == {("to_mark", "3")}
+
+
+def test_answers_are_released_one_assignment_at_a_time(course, tmp_path, runner):
+    def key(name, exercise):
+        return find_key(handout / "notebooks" / "keys", exercise, name)
+
+    handout = tmp_path / "handout"
+    hand_out_and_report(handout, Request(["hw2"]), course, runner)
+    package = {path: path.read_bytes() for path in (handout / "helpers").rglob("*.*")}
+    assert key("hw2", "mean_distance").truth is None and (handout / "notebooks" / "data" / "cars.csv").exists()
+    reveal_and_report(course, "hw2", True)
+    hand_out_and_report(handout, Request(["hw1"]), course, runner)
+    assert "share them out" in key("hw2", "mean_distance").solution and not key("hw1", "doubled").solution
+    assert {path: path.read_bytes() for path in (handout / "helpers").rglob("*.*")} == package
+    with pytest.raises(Refusal, match="--course"):
+        hand_out_and_report(handout, Request([]), None, runner)
+    commit(handout)
+    with pytest.raises(Refusal, match="would withhold, such as that of mean_distance"):
+        hand_out_and_report(handout, Request(["hw3"]), course, runner)
+
+
+def test_an_exercise_in_two_notebooks_is_withheld_while_either_counts(course, tmp_path, runner):
+    reveal_and_report(course, "hw2", True)
+    hand_out_and_report(tmp_path / "handout", Request(["hw2", "hw3"]), course, runner)
+    assert "share them out" not in "".join(path.read_text() for path in tmp_path.glob("handout/notebooks/**/*.*"))
+
+
+def test_a_broken_lesson_is_not_handed_out(course, tmp_path, runner):
+    edit(course / "solutions" / "cars.py", "return x + x", "return x")
+    with pytest.raises(Refusal, match="cars is broken"):
+        hand_out_and_report(tmp_path / "handout", Request(["cars"]), course, runner)
+    assert not (tmp_path / "handout").exists()
