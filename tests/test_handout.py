@@ -127,7 +127,7 @@ def test_the_search_for_answers_finds_them_where_they_are():
 
 
 def test_links_lead_only_to_lessons_that_are_there(original):
-    assert sorted(path.stem for path in (original / "notebooks").glob("*.ipynb")) == [LESSONS[0], LESSON]
+    assert sorted(path.stem for path in (original / "notebooks").glob("[0-9]*.ipynb")) == [LESSONS[0], LESSON]
     assert sorted(path.name for path in (original / KEYS).iterdir()) == [LESSONS[0], LESSON]
     text = text_of(original / "notebooks")
     assert set(re.findall(r"\((\d\d_\w+)\.ipynb", text)) == {LESSONS[0], LESSON}

@@ -181,4 +181,4 @@ def test_generated_files_are_current_and_hold_no_worked_answer(name):
 
 
 def test_links_lead_to_lessons(name):
-    assert set(re.findall(r"\]\((\w+)\.ipynb", prose(name))) <= set(LESSONS)
+    assert set(re.findall(r"\]\((\w+)\.ipynb", prose(name))) <= {*LESSONS, "review"}

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from reglab.authoring import review
 from reglab.authoring.keys import PRACTICE_SEED, make_key
 from reglab.authoring.lesson import Lesson, Passage
 from reglab.authoring.lesson_files import lesson_names, read_lesson
@@ -22,7 +23,10 @@ KEYS = Path("notebooks", "keys")
 def build(root: Path, wanted: list[str] | None = None, check: bool = False) -> list[Path]:
     """Bring the generated files up to date, or with `check` only look. Gives those that were stale."""
     names = lesson_names(root, wanted)
-    outputs = dict(_outputs(root, names))
+    lessons = [read_lesson(root, name) for name in names]
+    outputs = dict(_outputs(root, lessons))
+    if not wanted and (root / "solutions" / f"{review.SOURCE}.py").exists():
+        outputs[root / "notebooks" / f"{review.NAME}.ipynb"] = notebook_bytes(review.review_notebook(root, lessons))
     folders = [root / KEYS / name for name in names] if wanted else (root / KEYS).glob("*")
     present = [path for folder in folders for path in folder.glob("*.json")]
     present += [] if wanted else (root / "notebooks").glob("[0-9][0-9]_*.ipynb")
@@ -55,11 +59,11 @@ def contents_for(root: Path, lesson: Lesson, course: list[str]) -> str:
     return "\n".join([*rows, "", "**Index of topics**", "", *(f"- {line}" for line in lines)])
 
 
-def _outputs(root: Path, names: list[str]) -> Iterator[tuple[Path, bytes]]:
-    course = lesson_names(root)
+def _outputs(root: Path, lessons: list[Lesson]) -> Iterator[tuple[Path, bytes]]:
+    course, names = lesson_names(root), [lesson.name for lesson in lessons]
     owners = {path.stem: path.parent.name for path in key_paths(root / KEYS)}
     owners = {name: owner for name, owner in owners.items() if owner in course and owner not in names}
-    for lesson in (read_lesson(root, name) for name in names):
+    for lesson in lessons:
         check_header(lesson)
         student = notebook(lesson, "student", course, contents_for(root, lesson, course))
         yield root / "notebooks" / f"{lesson.name}.ipynb", notebook_bytes(student)

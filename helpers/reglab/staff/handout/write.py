@@ -7,8 +7,10 @@ from pathlib import Path
 import msgspec
 from jinja2 import Environment, PackageLoader
 
+from reglab.authoring import review
 from reglab.authoring.keys import PRACTICE_SEED
 from reglab.authoring.lesson_files import lesson_names
+from reglab.authoring.notebooks import notebook_bytes
 from reglab.errors import Refusal
 from reglab.files import HANDOUT_MANIFEST, write_if_changed
 from reglab.runner.sandbox import Runner
@@ -22,7 +24,7 @@ from reglab.staff.handout.leaks import refuse_leaks
 from reglab.staff.handout.links import Links, launch_links, web_address
 from reglab.staff.handout.student_package import is_script, student_package
 
-IGNORED = b"__pycache__/\n.ipynb_checkpoints/\n.venv/\n/regression-lab/\n"
+IGNORED = b"__pycache__/\n.ipynb_checkpoints/\n.venv/\n/regression-lab/\npractice_history.txt\n"
 # An instructor's own version of these is kept. Any other changed file might hold answers, or break the package.
 CUSTOMISABLE = ("README.md", "LICENSE", ".gitignore", "binder/")
 
@@ -96,7 +98,10 @@ def write_handout(folder: Path, request: Request, material: Material, course: Co
     # The keys of exercises that have left a lesson go only to a class whose notebooks may still have them.
     given_before = {Path(name).stem for name in before.files if "/keys/" in name}
     for assignment in assignments:
-        _add(files, assignment, student_files(assignment, secret, names, given_before))
+        _add(files, assignment, student_files(assignment, secret, [*names, review.NAME], given_before))
+    past = [material.lesson(name) for name in names if released[name] and name in material.roots]
+    if (material.ours / "solutions" / f"{review.SOURCE}.py").exists():
+        files[f"notebooks/{review.NAME}.ipynb"] = notebook_bytes(review.review_notebook(material.ours, past, secret))
 
     kept = _update(folder, files, before.files)
     digests = {name: _digest(content) for name, content in files.items() if name not in kept}
