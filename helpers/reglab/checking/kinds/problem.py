@@ -25,6 +25,7 @@ OPERATIONS: dict[str, Callable[..., float]] = {
     "exp": math.exp,
     "log": math.log,
     "normal_cdf": lambda z: math.erfc(-z / math.sqrt(2)) / 2,
+    "select": lambda index, *values: values[int(index)],
     "if_positive": lambda test, then, otherwise: then if test > 0 else otherwise,
 }
 OPTION_LETTERS = "ABCDEFGH"
@@ -89,7 +90,7 @@ def _judge(key: Key, attempt: Attempt) -> Verdict:
         message = f"Write the answer as `{answer_form(key)}`. Put `...` for a part that you have not done."
         return Verdict("wrong", message, diagnosis="form")
     if not typed:
-        return Verdict("blank")
+        return Verdict("blank", f"Write the answer as `{answer_form(key)}`.")
     options = key.details["options"]
     given = {label: _read(value, options.get(label, 0)) for label, value in typed.items()}
     if key.truth:
@@ -154,7 +155,9 @@ def _mark(key: Key, given: dict[str, float]) -> Verdict:
     status: Status = "correct" if earned == len(rows) else "partial" if earned else "wrong"
     counted = f"{earned} of {len(rows)} parts {'earns its mark' if earned == 1 else 'earn their marks'}."
     message = counted if status == "partial" else ""
-    return Verdict(status, message, next(filter(None, mistakes), ""), share=earned / len(rows), rows=rows)
+    unfinished = status == "partial" and all(row.look != "wrong" for row in rows)
+    mistake, diagnosis = next(filter(None, mistakes), ""), "unfinished" if unfinished else ""
+    return Verdict(status, message, mistake, diagnosis, share=earned / len(rows), rows=rows)
 
 
 def _mark_part(
@@ -163,7 +166,8 @@ def _mark_part(
     """The part's look, what to say of it, and the name of the mistake if it is a known one."""
 
     def matches(formula: Formula, earlier: dict[str, float]) -> bool:
-        expected = evaluate(formula, earlier)
+        # A mistake may be written in terms of this part's own answer.
+        expected = evaluate(formula, earlier | {label: evaluate(part.formula, earlier)})
         scale = abs(expected / right[label]) if abs(right[label]) > part.within else 1.0
         return math.isfinite(expected) and abs(value - expected) <= part.within * scale
 
@@ -173,7 +177,7 @@ def _mark_part(
     shows_method = is_option or (value != 0 and value not in own.values())
     if shows_method and matches(part.formula, own):
         return "correct", "This follows from your earlier values, so it earns its mark.", ""
-    for earlier in (own, right):
+    for earlier in (own, right) if shows_method else (right,):
         for mistake in part.mistakes:
             if matches(mistake.formula, earlier):
                 return "wrong", mistake.message, mistake.name

@@ -1,0 +1,45 @@
+"""The picture in a problem. It is drawn in black, so that it prints, and carried in the prompt itself."""
+
+import base64
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Plot:
+    """Points, or a curve through them, with a description that is enough to answer from."""
+
+    x: Sequence[float]
+    y: Sequence[float]
+    x_label: str
+    y_label: str
+    description: str
+    curve: bool = False
+    zero_line: bool = False
+    grid: tuple[Sequence[float], Sequence[float]] | None = None
+    """Where to rule grid lines on each axis, if values are to be read off."""
+
+    def markdown(self) -> str:
+        """The picture as a Markdown image that needs no file."""
+        # Matplotlib is slow to load, and most problems have no picture.
+        from matplotlib.figure import Figure
+
+        from reglab.explore.style import GUIDE_LINE, INK, POINTS, course_style
+
+        with course_style():
+            figure = Figure(figsize=(4.4, 2.5), dpi=120)
+            figure.set_layout_engine("none")
+            ax = figure.add_axes((0.14, 0.18, 0.83, 0.79), xlabel=self.x_label, ylabel=self.y_label)
+            ax.plot(self.x, self.y, **({"color": INK} if self.curve else POINTS.but(color=INK, markersize=5)))
+            if self.zero_line:
+                ax.axhline(0, **GUIDE_LINE)
+            if self.grid:
+                ax.set(xticks=self.grid[0], yticks=self.grid[1])
+                ax.grid(color="#c9ced4", linewidth=0.6)
+            else:
+                ax.locator_params(nbins=5)
+            picture = io.BytesIO()
+            figure.savefig(picture, format="png", dpi=120, metadata={"Software": None})
+        description = self.description.replace("[", "(").replace("]", ")")
+        return f"![{description}](data:image/png;base64,{base64.b64encode(picture.getvalue()).decode()})"

@@ -1,0 +1,59 @@
+"""Which problem comes next: lessons are mixed, and what was missed comes back."""
+
+import contextlib
+import random
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from reglab.problems.bank import Generator
+
+HISTORY_FILE = "practice_history.txt"
+GAP = 2
+"""How many other problems come before one is seen again."""
+
+
+@dataclass
+class Schedule:
+    """Outcomes are kept in a file, a line for each draw: the generator's name, then `right` or `missed`."""
+
+    path: Path
+    source: random.Random = field(default_factory=random.Random)
+    shown: list[Generator] = field(default_factory=list)
+    unsaved: list[tuple[str, str]] = field(default_factory=list)
+    """Outcomes that the file could not take, as in a folder that is read-only."""
+    last_was_a_miss: bool = False
+
+    def record(self, name: str, outcome: str) -> None:
+        """Remember how a draw of this generator went."""
+        try:
+            with self.path.open("a", encoding="utf-8") as file:
+                file.write(f"{name} {outcome}\n")
+        except OSError:
+            self.unsaved.append((name, outcome))
+
+    def outcomes(self) -> list[tuple[str, str]]:
+        """Every outcome so far, oldest first. A file that is absent or damaged gives what it can."""
+        lines: list[str] = []
+        with contextlib.suppress(OSError):
+            lines = self.path.read_text(encoding="utf-8", errors="replace").splitlines()
+        pairs = [line.partition(" ")[::2] for line in lines]
+        return [pair for pair in pairs if pair[1] in ("right", "missed")] + self.unsaved
+
+    def next(self, pool: Sequence[Generator]) -> Generator:
+        """A miss that is due, or else the least practised, from the lesson that was visited longest ago."""
+        outcomes, names = self.outcomes(), [found.name for found in self.shown]
+        latest, turn = dict(outcomes), {name: at for at, name in enumerate(names)}
+        rested = [found for found in pool if found.name not in names[-GAP:]] or pool
+        due = [found for found in rested if latest.get(found.name) == "missed"]
+        # Misses are brought back on every other turn at most, so that a hard few cannot crowd out the rest.
+        self.last_was_a_miss = bool(due) and not self.last_was_a_miss
+        if self.last_was_a_miss:
+            chosen = min(due, key=lambda found: (turn.get(found.name, -1), self.source.random()))
+        else:
+            times = Counter(name for name, _ in outcomes) | Counter(names)
+            visited = {found.lesson: at for at, found in enumerate(self.shown)}
+            chosen = min(rested, key=lambda f: (times[f.name], visited.get(f.lesson, -1), self.source.random()))
+        self.shown.append(chosen)
+        return chosen
