@@ -38,6 +38,7 @@ from reglab.checking.attempt import attempt
 from reglab.checking.judge import judge
 from reglab.checking.key import Attempt, Call, Failure
 from reglab.checking.verdict import points
+from reglab.errors import Refusal
 
 
 def key_of(kind, **fields):
@@ -83,6 +84,12 @@ DRAWS = key_of(
     inputs=lambda rng, case: dict(sd=2.0 + case, reps=3000),
     reference=lambda sd, reps: draws_follow(reps, stats.norm(1, sd)),
 )
+INTERVAL = key_of(Number, reference=lambda: (2.25, 5.5))
+SHARE = key_of(
+    Simulation,
+    inputs=lambda rng, case: dict(chance=0.7, reps=3000),
+    reference=lambda chance, reps: share_of(reps, chance),
+)
 
 
 @pytest.mark.parametrize("container", [list, tuple, pd.Series, pd.DataFrame, iter, sp.Matrix, np.float32, np.vstack])
@@ -105,7 +112,7 @@ def in_place(x, c):
     [
         (SCALED, lambda x, c: print(c * x), "no_return", "Printing"),
         (SCALED, lambda x, c: c * x.sum(), "shape", "a single number"),
-        (SCALED, lambda x, c: x[:, None] - c * x, "shape", "n by n"),
+        (SCALED, lambda x, c: x[:, None] - c * x, "shape", "shape (3, 3)"),
         (SCALED, in_place, "changed_argument", "`x`"),
         (SCALED, lambda x, c: np.sin(x), "ignored_argument", "`c`"),
         (SCALED, lambda x, c: -c * x, "sign", "sign"),
@@ -122,6 +129,21 @@ def in_place(x, c):
         (SCALED, lambda x, c: np.linalg.lstsq(np.eye(len(x)), c * x), "form", "`[0]`"),
         (TOTAL, lambda x, c: optimize.minimize_scalar(lambda t: (t - c * x.sum()) ** 2), "form", "`.x`"),
         (NUMBER, 0, "zero", "is zero"),
+        (NUMBER, 0.4, "rounded", "rounded"),
+        (NUMBER, 4.321e8, "units", "power of ten"),
+        (INTERVAL, (5.5, 2.25), "order", "reverse"),
+        (INTERVAL, (2.25, 9), "entry", "right first number"),
+        (INTERVAL, (2.25, ...), "form", "still `...`"),
+        (INTERVAL, {2.25, 5.5}, "form", "no order"),
+        (TOTAL, lambda x: x, "exception_clue", "first line"),
+        (TOTAL, lambda x, c: np.linalg.solve(np.eye(2)), "exception_clue", "`np.linalg.inv`"),
+        (TOTAL, lambda x, c: c(1 - c), "exception_clue", "A product needs `*`"),
+        (TOTAL, lambda x, c: length(x), "exception_clue", "`len(x)`"),  # noqa: F821
+        (TOTAL, lambda x, c: x[len(x)], "exception_clue", "counts from 0"),
+        (PAIR, lambda x, c: c, "form", "yours is a single number"),
+        (SHARE, lambda chance, reps, rng: rng.binomial(reps, chance), "not_a_share", "count"),
+        (DRAWS, lambda sd, reps, rng: np.r_[0, rng.normal(1, sd, reps - 1)], "unfilled", "never filled in"),
+        (DRAWS, lambda sd, reps, rng: np.r_[rng.normal(1, sd, reps - 1), 0], "unfilled", "never filled in"),
         (NUMBER, 43.21, "factor", "percentage"),
         (DRAWS, lambda sd, reps, rng: rng.normal(1, sd**2, reps), "spread", "widely"),
         (DRAWS, lambda sd, reps, rng: rng.normal(0, sd, reps), "centre", "centred"),
@@ -133,6 +155,43 @@ def test_general_diagnoses(key, answer, diagnosis, words):
     found = verdict(key, answer)
     assert (found.share, found.diagnosis) == (0, diagnosis)
     assert words in found.message
+
+
+@pytest.mark.parametrize(
+    ("key", "answer", "guess"),
+    [
+        (key_of(Number, reference=lambda: 2.3), 2, "integers"),
+        (INTERVAL, 1, "axis"),
+        (PAIR, lambda x, c: c, "text"),
+        (TOTAL, lambda x, c: np.linalg.solve(np.eye(2)), "first line"),
+        (TOTAL, lambda x, c: c * x.sum() * (1 + 1e-4 * len(x)), "constant"),
+        (SCALED, lambda x, c: np.outer(x, x), "column"),
+    ],
+)
+def test_no_cause_is_guessed(key, answer, guess):
+    found = verdict(key, answer)
+    assert found.share == 0 and guess not in found.message
+
+
+def test_the_case_shown_is_the_one_that_holds_the_infinity():
+    found = verdict(TOTAL, lambda x, c: np.inf if len(x) == 6 else x[0])
+    assert found.diagnosis == "not_finite" and "yours:    inf" in found.evidence
+
+
+@pytest.mark.parametrize("is_withheld", [False, True])
+@pytest.mark.parametrize(("key", "answer"), [(PROOF, set("bca")), (REASONS, {"b", "c"}), (INTERVAL, {2.25, 5.5})])
+def test_a_set_is_refused_where_order_counts(key, answer, is_withheld):
+    found = verdict(replace(key, truth=None) if is_withheld else key, answer)
+    assert (found.status, found.diagnosis) == ("wrong", "form")
+
+
+def test_sets_are_welcome_where_order_does_not_count():
+    assert verdict(GROUPS, {frozenset("ac"), frozenset("b")}).status == "correct"
+
+
+def test_a_withheld_number_needs_every_part():
+    key = replace(key_of(Number, reference=lambda: (1.5, 2.5), parts=["low", "high"]), truth=None)
+    assert [verdict(key, answer).status for answer in [(7, 8), ([7, 8], []), (7, ...)]] == ["to_mark", "wrong", "wrong"]
 
 
 def test_an_exception_is_shown_at_the_students_own_line():
@@ -151,7 +210,7 @@ def test_inputs_that_hide_a_named_mistake_are_drawn_again():
     signs, lost = iter([1.0, -1.0]), Mistake("lost_the_sign", ".", abs)
     fields = dict(cases=1, reference=lambda x: x, mistakes=[lost])
     assert key_of(Function, inputs=lambda rng, case: dict(x=next(signs)), **fields).task.cases == [{"x": -1.0}]
-    with pytest.raises(ValueError, match="lost_the_sign"):
+    with pytest.raises(Refusal, match="lost_the_sign"):
         key_of(Function, inputs=lambda rng, case: dict(x=1.0), **fields)
 
 

@@ -1,12 +1,15 @@
 """No right answer fails and no wrong one passes, among answers written without sight of the records."""
 
+import os
+
 import pytest
 
-from unplanned_answers import NUMBERS, SETS, is_specific, verdicts
+from reglab.checking import second_look
+from student_cells import checked
+from unplanned_answers import NUMBERS, SETS, slipped_answers, verdicts
 
-pytestmark = pytest.mark.parametrize("folder", SETS.values(), ids=SETS)
 
-
+@pytest.mark.parametrize("folder", SETS.values(), ids=SETS)
 @pytest.mark.parametrize("number", NUMBERS, ids="{}_".format)
 @pytest.mark.parametrize("seed", [0, 1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 8))])
 def test_unplanned_answers_are_judged_rightly(folder, number, seed):
@@ -14,6 +17,14 @@ def test_unplanned_answers_are_judged_rightly(folder, number, seed):
     assert [name for name, verdict in verdicts(folder, number, "WRONG", seed) if verdict.status == "correct"] == []
 
 
-def test_most_unplanned_mistakes_get_a_specific_message(folder):
-    specific = [is_specific(verdict) for number in NUMBERS for _, verdict in verdicts(folder, number, "WRONG")]
-    assert sum(specific) >= 0.8 * len(specific)
+@pytest.mark.slow
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="the second look needs fork")
+def test_marks_fall_on_the_places_that_are_at_fault(monkeypatch):
+    monkeypatch.setattr(second_look, "WALL_SECONDS", 60)
+    cards = [(answer, checked(answer.exercise, answer.source).verdict) for answer in slipped_answers()]
+    assert [answer.exercise for answer, verdict in cards if verdict.status == "correct"] == []
+    unnamed = [(answer, verdict) for answer, verdict in cards if not verdict.mistake]
+    located = [answer for answer, verdict in unnamed if any(map(answer.is_at_fault, verdict.code))]
+    astray = [answer.exercise for answer, verdict in unnamed if verdict.code and answer not in located]
+    assert len(located) >= 0.8 * len(unnamed)
+    assert len(astray) <= 0.02 * len(unnamed), astray

@@ -1,17 +1,16 @@
-"""Judge the answers in tests/unplanned/, which were written from the student notebooks alone.
+"""Model-written answers in tests/unplanned/, which the records did not plan for.
 
-`python tests/unplanned_answers.py [02 03 ...]` prints what went amiss, and the share of wrong answers that got a
-named mistake or a specific message. Records have since gained mistakes from the first set. Add none from held_out/,
-which measures how feedback fares on answers that it has never met.
+The numbered files hold right and wrong answers to each lesson. slips.txt holds wrong answer cells, with the places
+that are at fault bracketed, so that a card's marks can be compared with them.
 """
 
+import re
 import runpy
-import sys
+from dataclasses import dataclass
 from pathlib import Path
 
 from reglab.authoring.keys import make_key
 from reglab.checking.attempt import attempt
-from reglab.checking.diagnose import UNEXPLAINED
 from reglab.checking.judge import judge
 from worked import lesson
 
@@ -29,25 +28,26 @@ def verdicts(folder, number, which, seed=0):
             yield f"{name}[{position}]", judge(key, attempt(answer, key.task))
 
 
-def is_specific(verdict):
-    return bool(verdict.mistake) or verdict.diagnosis not in ("", UNEXPLAINED, "exception")
+@dataclass(frozen=True)
+class Slipped:
+    exercise: str
+    bracketed: str
+
+    @property
+    def source(self):
+        return re.sub("[«»]", "", self.bracketed)
+
+    def is_at_fault(self, mark):
+        """Whether a mark overlaps a bracketed place."""
+        for line in map(str.strip, self.bracketed.splitlines()):
+            if re.sub("[«»]", "", line) == mark.line:
+                for count, place in enumerate(re.finditer("«.*?»", line)):
+                    if mark.start < place.end() - 2 * count - 2 and place.start() - 2 * count < mark.end:
+                        return True
+        return False
 
 
-def report(folder, numbers):
-    right, wrong = ([pair for n in numbers for pair in verdicts(folder, n, which)] for which in ("RIGHT", "WRONG"))
-    faults = {
-        "right but failed": [pair for pair in right if pair[1].status != "correct"],
-        "wrong but passed": [pair for pair in wrong if pair[1].status == "correct"],
-        "no specific message": [pair for pair in wrong if not is_specific(pair[1])],
-    }
-    for fault, pairs in faults.items():
-        for name, verdict in pairs:
-            print(f"{fault}: {name}: {verdict.message} {verdict.evidence[-160:]!r}")
-    print(f"{len(right)} right and {len(wrong)} wrong answers:", {fault: len(pairs) for fault, pairs in faults.items()})
-    print(f"specific: {1 - len(faults['no specific message']) / len(wrong):.0%}")
-
-
-if __name__ == "__main__":
-    for title, folder in SETS.items():
-        print(f"\nThe {title} set")
-        report(folder, sys.argv[1:] or NUMBERS)
+def slipped_answers():
+    """The answers in slips.txt."""
+    text = (FOLDER / "slips.txt").read_text(encoding="utf-8")
+    return [Slipped(*found) for found in re.findall(r"(?ms)^## (\w+): .*?\n(.*?)(?=^## |\Z)", text)]

@@ -30,7 +30,7 @@ def arguments(case: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def plain(value: Any, depth: int = 0) -> Any:
-    """Any reasonable container or number as lists, floats and text; anything else as its type's name."""
+    """Any reasonable container or number as lists, floats and text; a set as such; the rest as its type's name."""
     if value is None or isinstance(value, str):
         return value and str(value)[:MAX_TEXT]
     if depth < MAX_DEPTH:
@@ -47,7 +47,8 @@ def plain(value: Any, depth: int = 0) -> Any:
                 return plain(value)
         if isinstance(value, Iterable) and not isinstance(value, bytes):
             items = [plain(item, depth + 1) for item in _capped(value)]
-            return sorted(items, key=str) if isinstance(value, set | frozenset) else items
+            is_unordered = isinstance(value, set | frozenset) and len(items) > 1
+            return {"<set>": sorted(items, key=str)} if is_unordered else items
     if isinstance(value, complex) and value.imag == 0:
         value = value.real
     with contextlib.suppress(TypeError, ValueError, OverflowError):

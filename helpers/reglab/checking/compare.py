@@ -80,5 +80,14 @@ def summary(result: Array | None, target: Target) -> Array | None:
     return shares + np.where(np.isnan(draws).any(), np.nan, 0.0)
 
 
+def unfilled(result: Array | None, target: Target) -> bool:
+    """Whether the first or the last replicate, and no other, is exactly zero. A continuous law never gives that."""
+    if result is None or target.cuts is None or list(result.shape) != target.shape:
+        return False
+    # `np.empty` often leaves numbers that are all but zero.
+    zero = (np.abs(result.reshape(len(result), -1)) < 1e-300).all(axis=1)
+    return bool(zero.any() and not zero[1:-1].any())
+
+
 def in_band(observed: Array | None, target: Target) -> bool:
     return observed is not None and bool(np.all((observed >= target.low) & (observed <= target.high)))

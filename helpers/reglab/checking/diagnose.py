@@ -1,221 +1,232 @@
-"""Diagnoses that hold for any exercise, tried when no named mistake fits. Each gives a name and a message."""
+"""Diagnoses that hold for any exercise, tried when no named mistake fits.
 
+Each gives a name and a message. A message states what is so of the result or the exception, and never guesses at why.
+"""
+
+import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 
-from reglab.checking.compare import Array, Parts, close, same_shapes
-from reglab.checking.key import Attempt, Call, Failure, Key, Target, Truth
+from reglab.checking.compare import Array, Parts, as_array, close, same_shapes
+from reglab.checking.key import Attempt, Call, Failure, Key, Truth
+from reglab.checking.r_habits import R_NAMES
 
 Diagnosis = tuple[str, str]
+# Finds relations between one part of a result, over all the cases, and the right one.
+Relations = Callable[[Key, Truth, list[Array], list[Array]], Iterator[Diagnosis]]
 UNEXPLAINED = "unexplained"
 
-# Text in an exception, and what it usually means in this course.
+# A pattern in an exception's text, and what that exception means.
 EXCEPTION_CLUES = {
-    "bitwise_xor": "In Python `^` is not a power. Write `**`.",
-    "for ^": "In Python `^` is not a power. Write `**`.",
-    "matmul": "The shapes in a matrix product do not fit: the inner dimensions must agree. Check each transpose.",
-    "not aligned": "The shapes in a matrix product do not fit: the inner dimensions must agree.",
-    "could not be broadcast": "Two shapes do not fit. `*` multiplies entry by entry; `@` is the matrix product.",
-    "Singular matrix": "A matrix that you invert or solve with is singular. Check its order of factors and columns.",
-    "must be square": "Only a square matrix can be inverted or solved with.",
-    "truth value of an array": "An `if` was given a whole array. `np.where` chooses entry by entry.",
-    "converted to Python scalars": "A function for single numbers was given an array. Use NumPy's version of it.",
-    "positional argument": "A function was called with the wrong number of arguments. Keep the signature as given.",
-    "NameError": "A name is not defined. Check its spelling, and use your arguments, not the notebook's variables.",
-    "Cannot cast ufunc": "An array of integers cannot take decimals in place. Make a new array instead.",
+    r"bitwise_xor|for \^": "In Python `^` is not a power. Write `**`.",
+    r"'ellipsis'": "Something is still `...`, and is used before it has been filled in.",
+    r"matmul.*mismatch|not aligned": "The shapes in a matrix product do not fit: the inner dimensions must agree.",
+    r"could not be broadcast": "Two arrays are combined entry by entry, and their shapes do not fit.",
+    r"Singular matrix": "A matrix that you invert or solve with is singular.",
+    r"must be square": "Only a square matrix can be inverted or solved with.",
+    r"truth value of an array": "`if`, `and` and `or` need one truth value, and were given a whole array.",
+    r"converted to Python scalars": "A function for single numbers was given an array.",
+    r"solve\(\) missing 1": "NumPy's `solve` needs a right-hand side too. The inverse of a matrix is `np.linalg.inv`.",
+    r"object is not callable": "Round brackets after a value try to call it. A product needs `*`, and an index `[ ]`.",
+    r"IndexError.*(out of bounds|out of range)": "An index is past the end. Python counts from 0 to n − 1.",
+    r"Cannot cast ufunc": "An array of integers cannot take decimals in place. Make a new array instead.",
 }
 
 TRANSFORMS: list[tuple[str, Callable[[Array], Array], str]] = [
     ("sign", np.negative, "has the right size but the wrong sign"),
-    (
-        "squared",
-        np.square,
-        "is the square of what is asked for: a variance for a standard deviation, perhaps",
-    ),
-    (
-        "root",
-        np.sqrt,
-        "is the square root of what is asked for: a standard deviation for a variance, perhaps",
-    ),
-    ("reciprocal", np.reciprocal, "is the reciprocal of what is asked for: something is upside down"),
+    ("order", lambda value: np.flip(value, 0) if value.ndim else value, "has the right entries in reverse order"),
+    ("squared", np.square, "is the square of what is asked for"),
+    ("root", np.sqrt, "is the square root of what is asked for"),
+    ("reciprocal", np.reciprocal, "is the reciprocal of what is asked for"),
     ("complement", lambda value: 1 - value, "is one minus what is asked for"),
     ("absolute", np.abs, "has the right size but is never negative: the sign has been lost"),
     ("transposed", np.transpose, "is the transpose of what is asked for"),
-    (
-        "order",
-        lambda value: np.flip(value, 0) if value.ndim else value,
-        "has the right entries in reverse order",
-    ),
-    ("truncated", np.trunc, "has lost its decimals: an array of integers cannot hold them"),
     ("exponential", np.exp, "is the exponential of what is asked for"),
     ("logarithm", np.log, "is the logarithm of what is asked for"),
 ]
 
 
 def explain_failure(failure: Failure, key: Key) -> Diagnosis:
+    """What an exception means."""
     if failure.kind == "NotImplementedError":
         return "unwritten", "Your answer calls a function that is not written yet."
     text = f"{failure.kind} {failure.message}"
-    clue = next((advice for sign, advice in EXCEPTION_CLUES.items() if sign in text), "")
+    clue = next((advice for sign, advice in EXCEPTION_CLUES.items() if re.search(sign, text)), "")
+    if unknown := re.match(r"NameError name '(\w+)'", text):
+        python = R_NAMES.get(name := unknown[1]) if re.search(rf"\b{unknown[1]}\(|TRUE|FALSE", failure.line) else None
+        clue = (
+            f"`{name}` is R's name. In Python, write `{python[0]}`."
+            if python
+            else "It uses a name that is not defined."
+        )
+    elif "positional argument" in text and not failure.line_number:
+        clue = "It does not take the arguments that the exercise gives. Keep its first line as it was."
     return ("exception_clue" if clue else "exception"), f"`{key.name}` stopped with an error. {clue}".strip()
 
 
+def case_to_show(got: list[Parts], expected: list[Parts], failing: list[int]) -> int:
+    """The failing case that bears out the diagnosis: one of the wrong form, or else one that is not finite."""
+    return min(failing, key=lambda i: (same_shapes(got[i], expected[i]), _is_finite(got[i])))
+
+
 def explain(
-    key: Key, truth: Truth, attempt: Attempt, got: list[Parts], expected: list[Parts], failing: list[int]
+    key: Key, attempt: Attempt, got: list[Parts], expected: list[Parts], failing: list[int], relations: Relations
 ) -> Diagnosis:
-    for index in failing:
-        if not same_shapes(got[index], expected[index]):
-            return _form(key, attempt.calls[index], got[index], [part.shape for part in expected[index] or []])
+    """What can be said of wrong results, from comparing them with the right ones."""
+    truth, shown = key.truth, case_to_show(got, expected, failing)
+    assert truth
+    if not same_shapes(got[shown], expected[shown]):
+        return explain_form(key, attempt.calls[shown], got[shown], [part.shape for part in expected[shown] or []])
+    if not _is_finite(got[shown]):
+        return "not_finite", "The result holds NaN or infinity."
     results, wanted = [parts or [] for parts in got], [parts or [] for parts in expected]
-    if not all(np.isfinite(part).all() for parts in results for part in parts):
-        return (
-            "not_finite",
-            "The result holds NaN or infinity: look for overflow, log 0 or a division by zero.",
-        )
-    if key.parts and all(_near(truth, parts[::-1], right) for parts, right in zip(results, wanted, strict=True)):
+    if key.parts and all(near(truth, parts[::-1], right) for parts, right in zip(results, wanted, strict=True)):
         return "order", f"The parts are right but out of order. Return ({', '.join(key.parts)})."
-    ignored = _ignored(key, attempt)
+    ignored = ignored_argument(key, attempt)
     if len(results) > 1 and all(call.value == attempt.calls[0].value for call in attempt.calls):
-        advice = "Work from the arguments, not from the notebook's variables or a number typed in."
-        advice = advice if attempt.unread else "Its arguments must cancel out somewhere."
-        return "ignored_argument", f"Your function gives the same result whatever it is passed. {advice}"
+        return (
+            "ignored_argument",
+            f"Your function gives the same result on every input that was tried. {ignored}".strip(),
+        )
+    findings = []
     for column, part in enumerate(key.parts or [""]):
         mine, right = [parts[column] for parts in results], [parts[column] for parts in wanted]
-        if not _near(truth, mine, right):
-            subject = f"Your `{part}`" if part else "Your result"
-            for name, finding in _patterns(key, truth, mine, right):
-                return name, f"{subject} {finding}. {ignored}".strip()
+        if not near(truth, mine, right) and (finding := next(relations(key, truth, mine, right), None)):
+            findings.append((finding[0], f"Your {f'`{part}`' if part else 'result'} {finding[1]}."))
+    if findings:
+        return findings[0][0], " ".join([*(message for _, message in findings), ignored]).strip()
     if ignored:
         return "ignored_argument", ignored
     if len(failing) < len(results) and not key.in_pairs:
-        return (
-            UNEXPLAINED,
-            "Your answer is right on some inputs but not on all. What is special about this one?",
-        )
+        return UNEXPLAINED, "Your answer is right on some inputs, but not on this one."
     return UNEXPLAINED, "That is not the value asked for."
 
 
-def explain_simulation(key: Key, attempt: Attempt, result: Array | None, target: Target, index: int) -> Diagnosis:
-    shape = tuple(target.shape or ())
-    if result is None or result.shape != shape:
-        return _form(key, attempt.calls[index], None if result is None else [result], [shape])
-    if np.isnan(result).any():
-        return "not_finite", "The result holds NaN: look for log 0 or a division by zero in some replicates."
-    if target.cuts is not None and np.all(result == result[0]):
-        return "identical_draws", "Every replicate is the same. Draw afresh for each one, and do not reseed."
-    if ignored := _ignored(key, attempt):
-        return "ignored_argument", ignored
-    if target.cuts is not None and target.directions is None:
-        draws, cuts = result.reshape(len(result), -1), np.array(target.cuts)
-        quantiles = np.quantile(draws, np.array(target.value)[:, 0], axis=0, method="nearest")
-        spread, middle = np.ptp(cuts, axis=0), len(cuts) // 2
-        if np.max(np.abs(quantiles[middle] - cuts[middle]) / spread) > 0.05:
-            return "centre", "Your draws are centred in the wrong place, by more than chance allows."
-        ratio = np.mean(np.ptp(quantiles, axis=0) / spread)
-        if abs(ratio - 1) > 0.08:
-            how = "widely" if ratio > 1 else "narrowly"
-            return (
-                "spread",
-                f"Your draws are centred well but spread too {how}. Check the scale of the noise.",
-            )
-    return UNEXPLAINED, "Your simulation is further from the truth than Monte Carlo error can explain."
-
-
-def _ignored(key: Key, attempt: Attempt) -> str:
+def ignored_argument(key: Key, attempt: Attempt) -> str:
+    """A sentence about an argument that the worked answer needs and this one never reads, if there is one."""
     spare = key.truth.spare if key.truth else []
     unread = [name for case in key.task.cases[:1] for name in case if name in attempt.unread and name not in spare]
     return f"Your function never uses its argument `{unread[0]}`." if unread else ""
 
 
-def _form(key: Key, call: Call, got: Parts, shapes: list[tuple[int, ...]]) -> Diagnosis:
-    if call.value is None and key.task.cases:
+def explain_form(key: Key, call: Call, got: Parts, shapes: list[tuple[int, ...]]) -> Diagnosis:
+    """How a result differs from the numbers, in these shapes, that were asked for."""
+    value = call.value
+    if value is None and key.task.cases:
         printed = " Printing shows a value to you; `return` hands it to the caller." if call.printed else ""
-        return "no_return", f"Your function returns nothing: a `return` is missing.{printed}"
-    if got is None:
-        wanted = f"{len(key.parts)} parts, ({', '.join(key.parts)})" if key.parts else _words(shapes[0])
-        if isinstance(call.value, dict) and "x" in call.value:
-            return "form", "You returned the optimiser's whole report. Its solution is the attribute `.x`."
-        if isinstance(call.value, list) and len(call.value) == 4 and isinstance(call.value[3], list):
-            return "form", f"The result should be {wanted}. `lstsq` returns four things, and the solution is `[0]`."
-        leftover = " A formula may use only its own arguments as symbols." if key.task.kind == "formula" else ""
-        return "form", f"The result should be {wanted}, as numbers and not text.{leftover}"
-    mine, right = next((a.shape, b) for a, b in zip(got, shapes, strict=True) if a.shape != b)
-    advice = ""
-    if mine == right[::-1]:
-        advice = " It looks transposed."
-    elif len(right) == 1 and mine == right * 2:
-        advice = " A column of shape (n, 1) combined with a vector of shape (n,) gives an n by n table."
-    elif len(mine) > len(right):
-        advice = " A sum may be missing, or `*` may stand where `@` belongs."
-    elif len(mine) < len(right):
-        advice = " A sum or a mean may have run over too much: check its `axis`."
-    elif len(mine) == 1:
-        advice = " Should there be one entry for each row, or one for each column?"
-    return (
-        "shape",
-        f"The result has the wrong shape: {_words(mine)}, where {_words(right)} is expected.{advice}",
-    )
+        return "no_return", f"Your function returns nothing.{printed}"
+    if got is not None:
+        names = [f"Your `{part}`" for part in key.parts] or ["The result"]
+        name, mine, right = next(
+            row for row in zip(names, (a.shape for a in got), shapes, strict=True) if row[1] != row[2]
+        )
+        swapped = " Its rows and columns are the other way round." if mine == right[::-1] else ""
+        return "shape", f"{name} has the wrong shape: {_words(mine)}, where {_words(right)} is expected.{swapped}"
+    items = value if isinstance(value, list) else [value]
+    wanted = f"{len(key.parts)} parts, ({', '.join(key.parts)})" if key.parts else _words(shapes[0])
+    if {"<type>": "ellipsis"} in items:
+        return "form", "Part of your answer is still `...`. Fill it in."
+    if isinstance(value, dict) and "x" in value:
+        return "form", "You returned the optimiser's whole report. Its solution is the attribute `.x`."
+    if len(items) == 4 and isinstance(items[0], list) and isinstance(items[2], float) and isinstance(items[3], list):
+        return "form", f"The result should be {wanted}. `lstsq` returns four things, and the solution is `[0]`."
+    if isinstance(value, dict) and "<set>" in value:
+        return "form", f"The result should be {wanted}. Curly brackets make a set, which has no order: use round ones."
+    if any(isinstance(item, str) for item in items):
+        return "form", f"The result should be {wanted}, as numbers and not text."
+    if (array := as_array(value)) is not None:
+        return "form", f"The result should be {wanted}, and yours is {_words(array.shape)}."
+    return "form", f"The result should be {wanted}, and yours cannot be read as that."
+
+
+def near(truth: Truth, got: list[Array], expected: list[Array], rtol: float = 0.0) -> bool:
+    """Whether results agree in every case."""
+    return all(close(a, b, max(rtol, truth.rtol), truth.atol) for a, b in zip(got, expected, strict=True))
+
+
+def simple_relations(key: Key, truth: Truth, got: list[Array], expected: list[Array]) -> Iterator[Diagnosis]:
+    """Relations that are worth stating even of a single case, and that do not hand over the answer."""
+    if not any(value.any() for value in got):
+        if not key.in_pairs:
+            yield "zero", "is zero"
+        return
+    for digits in range(7):
+        if all(np.allclose(a, b.round(digits), rtol=1e-12, atol=1e-12) for a, b in zip(got, expected, strict=True)):
+            yield "rounded", "is the right one rounded, and too few digits are left. Do not round"
+    for name, transform, finding in TRANSFORMS:
+        if near(truth, got, [transform(value) for value in expected]):
+            yield name, finding
+    if near(truth, got, [100 * value for value in expected]):
+        are_shares = all(np.all((value >= 0) & (value <= 1)) for value in expected)
+        yield "factor", "is 100 times too large" + (": give a proportion, not a percentage" if are_shares else "")
+    if all(value.shape == (2,) for value in expected):
+        yield from _within_pairs(truth, got, expected)
+
+
+def relations_across_cases(key: Key, truth: Truth, got: list[Array], expected: list[Array]) -> Iterator[Diagnosis]:
+    """Relations between a function's results and the right ones that hold in every case."""
+    simple = list(simple_relations(key, truth, got, expected))
+    yield from (finding for finding in simple if finding[0] not in ("entry", "spread"))
+    if not any(value.any() for value in got):
+        return
+    if near(truth, got, [np.trunc(value) for value in expected]):
+        yield "truncated", "is the right one with its decimals cut off, as happens in an array of integers"
+    for label, sizes in _quantities(key.task.cases):
+        for wording, factors in (("times", sizes), ("divided by", 1 / sizes)):
+            if near(truth, got, [factor * value for factor, value in zip(factors, expected, strict=True)]):
+                yield "factor", f"is the right one {wording} {label}"
+    mine, right = (np.concatenate([value.ravel() for value in values]) for values in (got, expected))
+    largest = np.argmax(np.abs(right))
+    factor, shift = mine[largest] / right[largest], mine[largest] - right[largest]
+    # A factor or a shift that is itself near the tolerance would fit any small error.
+    if abs(factor - 1) > 20 * truth.rtol and near(truth, got, [factor * value for value in expected]):
+        yield "factor", f"is always {factor:.4g} times the right one: a constant factor is off"
+    if np.allclose(mine - right, shift, rtol=1e-3, atol=0):
+        yield "offset", f"is always off by {shift:+.4g}: a constant term is extra or missing"
+    if near(truth, got, expected, 5e-3):
+        yield "close", "agrees with the right one to two or three digits, and no further"
+    yield from simple
+    if all(value.size > 2 for value in expected):
+        yield from _within_arrays(truth, got, expected)
+
+
+def _is_finite(parts: Parts) -> bool:
+    return all(np.isfinite(part).all() for part in parts or [])
 
 
 def _words(shape: tuple[int, ...]) -> str:
     return f"an array of shape {shape}" if shape else "a single number"
 
 
-def _near(truth: Truth, got: list[Array], expected: list[Array], rtol: float = 0.0) -> bool:
-    return all(close(a, b, max(rtol, truth.rtol), truth.atol) for a, b in zip(got, expected, strict=True))
+def _within_pairs(truth: Truth, got: list[Array], expected: list[Array]) -> Iterator[Diagnosis]:
+    def agree_in(view: Callable[[Array], Any]) -> bool:
+        return near(truth, [np.array(view(a)) for a in got], [np.array(view(b)) for b in expected])
 
-
-def _patterns(key: Key, truth: Truth, got: list[Array], expected: list[Array]) -> Iterator[Diagnosis]:
-    """Simple relations between a result and the right one that hold in every case."""
-    if not any(value.any() for value in got):
-        if not key.in_pairs:
-            yield "zero", "is zero: something has cancelled, or been rounded away"
-        return
-    for name, transform, finding in TRANSFORMS:
-        if _near(truth, got, [transform(value) for value in expected]):
-            yield name, finding
-    if _near(truth, got, [100 * value for value in expected]):
-        yield "factor", "is 100 times too large: check the units, and give a proportion, not a percentage"
-    if key.task.kind == "number":
-        # With a single case, any factor or offset would fit, and naming it would hand over the answer.
-        if _near(truth, got, expected, 4 * truth.rtol):
-            yield "rounded", "is close. Keep every digit until the last step"
-        return
-    for label, sizes in _quantities(key.task.cases):
-        for wording, factors in (("times", sizes), ("divided by", 1 / sizes)):
-            if _near(truth, got, [factor * value for factor, value in zip(factors, expected, strict=True)]):
-                yield "factor", f"is the right one {wording} {label}"
-    mine, right = (np.concatenate([value.ravel() for value in values]) for values in (got, expected))
-    largest = np.argmax(np.abs(right))
-    factor = mine[largest] / right[largest]
-    if _near(truth, got, [factor * value for value in expected]):
-        yield "factor", f"is always {factor:.4g} times the right one: a constant factor is off"
-    shift = mine[largest] - right[largest]
-    if _near(truth, [value - shift for value in got], expected):
-        yield "offset", f"is always off by {shift:+.4g}: a constant term is extra or missing"
-    if _near(truth, got, expected, 5e-3):
-        yield "rounded", "is right to two or three digits only. Do not round, and let any iteration converge"
-    if all(value.size > 1 for value in expected):
-        yield from _within_arrays(truth, got, expected)
+    if agree_in(lambda pair: pair[0]):
+        yield "entry", "has the right first number, but not the right second one"
+    if agree_in(lambda pair: pair[1]):
+        yield "entry", "has the right second number, but not the right first one"
+    if agree_in(np.mean):
+        backwards = all(a[0] > a[1] and b[0] < b[1] for a, b in zip(got, expected, strict=True))
+        order = ", and the larger comes first" if backwards else ""
+        yield "spread", f"has its two values centred correctly but the wrong distance apart{order}"
+    if agree_in(np.diff):
+        yield "entry", "has its two values the right distance apart, but centred in the wrong place"
 
 
 def _within_arrays(truth: Truth, got: list[Array], expected: list[Array]) -> Iterator[Diagnosis]:
     pairs = list(zip(got, expected, strict=True))
-    if expected[0].size == 2 and _near(
-        truth, [a.mean(keepdims=True) for a in got], [b.mean(keepdims=True) for b in expected]
-    ):
-        yield "spread", "has its two values centred correctly but the wrong distance apart"
-    if _near(truth, got, [b * np.sum(a * b) / np.sum(b * b) for a, b in pairs]):
+    if near(truth, got, [b * np.sum(a * b) / np.sum(b * b) for a, b in pairs]):
         yield "factor", "is proportional to the right one, by a factor that changes with the input"
-    if _near(truth, [a - np.mean(a - b) for a, b in pairs], expected):
+    if near(truth, [a - np.mean(a - b) for a, b in pairs], expected):
         yield "offset", "is shifted: every entry is off by the same amount"
-    if expected[0].ndim == 1 and _near(truth, [a[1:] for a in got], [b[1:] for b in expected]):
+    if expected[0].ndim == 1 and near(truth, [a[1:] for a in got], [b[1:] for b in expected]):
         yield "entry", "is right except for its first entry"
-    if expected[0].ndim == 1 and _near(truth, [a[:-1] for a in got], [b[:-1] for b in expected]):
+    if expected[0].ndim == 1 and near(truth, [a[:-1] for a in got], [b[:-1] for b in expected]):
         yield "entry", "is right except for its last entry"
-    if expected[0].ndim == 2 and _near(truth, [np.diag(a) for a in got], [np.diag(b) for b in expected]):
+    if expected[0].ndim == 2 and near(truth, [np.diag(a) for a in got], [np.diag(b) for b in expected]):
         yield "entry", "is right on the diagonal but not off it"
 
 
@@ -233,5 +244,5 @@ def _quantities(cases: list[dict[str, Any]]) -> Iterator[tuple[str, Array]]:
         yield f"the square of {label}", size**2
         yield f"the square root of {label}", np.sqrt(size)
         if isinstance(value, int | list):
-            yield f"n/(n − 1), where n is {label}: check each divisor and `ddof`", size / (size - 1)
-            yield f"the root of n/(n − 1), where n is {label}: check each `ddof`", np.sqrt(size / (size - 1))
+            yield f"n/(n − 1), where n is {label}", size / (size - 1)
+            yield f"the root of n/(n − 1), where n is {label}", np.sqrt(size / (size - 1))

@@ -9,6 +9,9 @@ from reglab.checking.key import Call, Failure, Key, Target
 
 
 def show(value: Any) -> str:
+    """A plain value on one short line."""
+    if isinstance(value, dict) and "<set>" in value:
+        return "a set"
     if isinstance(value, dict):
         return str(value.get("function") or value.get("<type>") or ("a generator" if "seed" in value else "a dict"))
     array = value if isinstance(value, np.ndarray) else as_array(value)
@@ -20,20 +23,25 @@ def show(value: Any) -> str:
 
 
 def inputs(key: Key, index: int) -> str:
+    """One case's arguments, a line each."""
     case = key.task.cases[index] if key.task.cases else {}
     return "\n".join(f"{name} = {show(value)}" for name, value in case.items() if name != "rng")
 
 
 def failure(error: Failure) -> str:
+    """An exception, under the student's line that raised it."""
     where = f"line {error.line_number}" + (f" (in {error.function})" if error.function.isidentifier() else "")
     return (f"{where}:  {error.line}\n" if error.line_number else "") + f"{error.kind}: {error.message}"
 
 
+def result(call: Call, parts: Parts) -> str:
+    """What a call gave: its parts if they could be read, or else its value or its exception."""
+    return failure(call.failure) if call.failure else _parts(parts) if parts else show(call.value)
+
+
 def failing_case(key: Key, calls: list[Call], got: list[Parts], expected: list[Parts], index: int) -> str:
-    call, result = calls[index], got[index]
-    yours = failure(call.failure) if call.failure else _parts(result) if result else show(call.value)
-    if key.task.kind == "number":
-        return f"yours:    {yours}"
+    """A case's inputs, with the student's result and the right one."""
+    call, yours = calls[index], result(calls[index], got[index])
     if key.in_pairs and index % 2:
         before, after = key.task.cases[index - 1 : index + 1]
         moves = ", ".join(f"{name} = {show(after[name])}" for name in after if after[name] != before[name])
@@ -44,10 +52,14 @@ def failing_case(key: Key, calls: list[Call], got: list[Parts], expected: list[P
 
 
 def failing_simulation(key: Key, call: Call, target: Target, index: int) -> str:
-    result = as_array(call.value)
-    observed = summary(result, target)
-    if observed is None or target.cuts is None:
-        band = f"\nexpected: between {show(target.low)} and {show(target.high)}" if observed is not None else ""
+    """A case's inputs, with the statistic that is furthest from its band."""
+    observed = summary(as_array(call.value), target)
+    if observed is None or target.cuts is None or np.isnan(observed).any():
+        band = (
+            f"\nexpected: between {show(target.low)} and {show(target.high)}"
+            if observed is not None and target.cuts is None
+            else ""
+        )
         return f"{inputs(key, index)}\nyours:    {show(call.value)}{band}"
     worst = np.unravel_index(np.argmax(np.abs(observed - target.value)), observed.shape)
     cut, wanted = np.array(target.cuts)[worst], np.array(target.value)[worst]

@@ -8,14 +8,30 @@ from typing import Any
 from msgspec.structs import replace
 
 from reglab.checking.calling import plain
-from reglab.checking.key import Attempt, Call, Task
+from reglab.checking.key import Attempt, Call, Key, Task
 from reglab.checking.kinds.base import Kind
 from reglab.checking.kinds.function import attempt_function, judge_values
+from reglab.checking.verdict import Verdict
+
+# What is left of a SymPy expression that does not come to a real number.
+UNEVALUATED = [{"<type>": name} for name in ("Add", "Mul", "Pow", "Symbol", "log", "exp")]
 
 
 def _attempt(answer: Any, task: Task) -> Attempt:
     calls, latex = _symbolic(answer, task)
     return replace(attempt_function(answer, task, calls), latex=latex)
+
+
+def _judge(key: Key, attempt: Attempt) -> Verdict:
+    verdict = judge_values(key, attempt)
+    items = [item for call in attempt.calls for item in (call.value if isinstance(call.value, list) else [call.value])]
+    if verdict.diagnosis == "form" and any(item in UNEVALUATED for item in items):
+        message = (
+            "Your formula does not come to a real number. Either it holds a symbol other than its own arguments, "
+            "or it takes the root or logarithm of something negative."
+        )
+        return replace(verdict, message=message)
+    return verdict
 
 
 def _symbolic(function: Callable[..., Any], task: Task) -> tuple[list[Call], str]:
@@ -54,4 +70,4 @@ def _typeset(name: str) -> str:
     return str(sympy.latex(sympy.Symbol(name.replace("_hat", "hat").replace("_bar", "bar"))))
 
 
-KIND = Kind(judge_values, _attempt, is_function=True, is_computed=True)
+KIND = Kind(_judge, _attempt, is_function=True, is_computed=True)

@@ -30,7 +30,9 @@ def attempt_function(answer: Any, task: Task, calls: list[Call] | None = None) -
     return Attempt(calls, unread=_unread(code), uses=sorted(_global_names(code)))
 
 
-def judge_values(key: Key, attempt: Attempt) -> Verdict:
+def judge_values(
+    key: Key, attempt: Attempt, relations: diagnose.Relations = diagnose.relations_across_cases
+) -> Verdict:
     """Compare each case's result with the expected one, and then with each named mistake's."""
     truth = key.truth
     assert truth
@@ -46,13 +48,13 @@ def judge_values(key: Key, attempt: Attempt) -> Verdict:
         return all(call.failure if t.raises else all(agree(a, b, truth)) for call, a, t, b in rows)
 
     failing = [int(index) for index in np.flatnonzero(~table.all(axis=1))]
-    shown = evidence.failing_case(key, attempt.calls, got, expected, failing[0])
+    shown = evidence.failing_case(key, attempt.calls, got, expected, diagnose.case_to_show(got, expected, failing))
     if mistake := next(filter(made, truth.mistakes), None):
         verdict = Verdict("wrong", mistake.message, mistake.name, evidence=shown)
     elif error := raised(key, attempt):
         return error
     else:
-        name, message = diagnose.explain(key, truth, attempt, got, expected, failing)
+        name, message = diagnose.explain(key, attempt, got, expected, failing, relations)
         verdict = Verdict("wrong", message, diagnosis=name, evidence=shown)
     passing = [name for name, right in zip(key.parts, np.ravel(table.all(axis=0)), strict=False) if right]
     if not passing or changed_argument(key, attempt):

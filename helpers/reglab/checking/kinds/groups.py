@@ -4,15 +4,14 @@ import itertools
 
 from reglab.checking.key import Attempt, Key
 from reglab.checking.kinds.base import Kind
-from reglab.checking.kinds.labels import explained, letters, malformed, right
+from reglab.checking.kinds.labels import explained, letters, malformed, members, right
 from reglab.checking.verdict import Verdict
 
 EXAMPLE = 'a list of sets, such as `[{"a", "c"}, {"b"}]`, with every label exactly once'
 
 
 def _judge(key: Key, attempt: Attempt) -> Verdict:
-    value = attempt.calls[0].value
-    groups = [letters(group) for group in (value if isinstance(value, list) else [value])]
+    groups = [letters(group) for group in members(attempt.calls[0].value)]
     labels = sorted(itertools.chain(*groups))
     if problem := malformed(key, labels, EXAMPLE, fits=labels == key.offered):
         return problem

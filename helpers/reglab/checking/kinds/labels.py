@@ -7,9 +7,23 @@ from reglab.checking.key import Key, Truth
 from reglab.checking.verdict import Verdict
 
 
+def members(value: Any) -> list[Any]:
+    """The items of a list or a set, or else the value alone."""
+    items = value.get("<set>") if isinstance(value, dict) else value
+    return items if isinstance(items, list) else [value]
+
+
+def lost_order(value: Any, example: str) -> Verdict | None:
+    """The verdict on a set that was given where the order counts, if it is one."""
+    if not (isinstance(value, dict) and "<set>" in value):
+        return None
+    message = f"Curly brackets make a set, which has no order and no repeats. Write the answer as {example}."
+    return Verdict("wrong", message, diagnosis="form")
+
+
 def letters(value: Any) -> list[str]:
     """Labels as people type them: "B", "(b)", "a, c", "a and c", "cab", or any container of those."""
-    items = value if isinstance(value, list) else [value]
+    items = members(value)
     if not all(isinstance(item, str) for item in items):
         return ["?"]
     return re.findall(r"\w", re.sub(r"\s(and|then)\s", " ", " ".join(items).lower()))

@@ -2,15 +2,15 @@
 
 from reglab.checking.key import Attempt, Key
 from reglab.checking.kinds.base import Kind
-from reglab.checking.kinds.labels import explained, letters, malformed, right
+from reglab.checking.kinds.labels import explained, letters, lost_order, malformed, right
 from reglab.checking.verdict import Verdict
 
 EXAMPLE = 'a list of different labels in order, such as `["c", "a", "b"]`'
 
 
 def _judge(key: Key, attempt: Attempt) -> Verdict:
-    order = letters(attempt.calls[0].value)
-    if problem := malformed(key, order, EXAMPLE, fits=len(set(order)) == len(order)):
+    order = letters(value := attempt.calls[0].value)
+    if problem := lost_order(value, EXAMPLE) or malformed(key, order, EXAMPLE, fits=len(set(order)) == len(order)):
         return problem
     if (truth := key.truth) is None:
         return Verdict("to_mark")

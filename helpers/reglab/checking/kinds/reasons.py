@@ -2,7 +2,7 @@
 
 from reglab.checking.key import Attempt, Key
 from reglab.checking.kinds.base import Kind
-from reglab.checking.kinds.labels import letters, malformed, right
+from reglab.checking.kinds.labels import letters, lost_order, malformed, right
 from reglab.checking.verdict import Verdict
 
 EXAMPLE = 'a list with one reason for each step in order, such as `["c", "a", "c"]`'
@@ -10,6 +10,8 @@ EXAMPLE = 'a list with one reason for each step in order, such as `["c", "a", "c
 
 def _judge(key: Key, attempt: Attempt) -> Verdict:
     value = attempt.calls[0].value
+    if problem := lost_order(value, EXAMPLE):
+        return problem
     if isinstance(value, dict):
         value = [value.get(str(step)) for step in range(1, len(value) + 1)]
     given = letters(value)

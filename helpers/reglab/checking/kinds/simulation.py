@@ -3,14 +3,15 @@
 import numpy as np
 
 from reglab.checking import diagnose, evidence
-from reglab.checking.compare import Array, as_array, in_band, summary
+from reglab.checking.compare import Array, as_array, in_band, summary, unfilled
 from reglab.checking.key import Attempt, Key, KnownMistake, Target
 from reglab.checking.kinds.base import Kind
 from reglab.checking.kinds.function import attempt_function, changed_argument, raised
 from reglab.checking.verdict import Verdict
 
 # Two runs of one wrong simulation differ by root 2 times the error of a single run.
-MISTAKE_BANDS = 1.5
+MISTAKE_BANDS = 1.25
+RESEMBLANCE = "That is judged from your results alone, and another slip could give the same ones."
 
 
 def _judge(key: Key, attempt: Attempt) -> Verdict:
@@ -24,6 +25,9 @@ def _judge(key: Key, attempt: Attempt) -> Verdict:
     if not all(call.drew for call in attempt.calls) and all(result is not None for result in results):
         message = "Nothing was drawn from `rng`. Simulate with the generator that you are given, and no other."
         return Verdict("wrong", message, diagnosis="ignored_argument")
+    if not failing and any(map(unfilled, results, truth.targets)):
+        message = "The first or the last replicate is exactly zero: it was never filled in. Python counts from 0."
+        return Verdict("wrong", message, diagnosis="unfilled")
     if not failing:
         return changed_argument(key, attempt) or Verdict("correct", truth.why, share=1.0)
     first = failing[0]
@@ -34,9 +38,33 @@ def _judge(key: Key, attempt: Attempt) -> Verdict:
 
     nearest = min(truth.mistakes, key=distance, default=None)
     if nearest and distance(nearest) <= MISTAKE_BANDS:
-        return Verdict("wrong", nearest.message, nearest.name, evidence=shown)
-    name, message = diagnose.explain_simulation(key, attempt, results[first], truth.targets[first], first)
+        return Verdict("wrong", nearest.message, nearest.name, evidence=shown, notes=[RESEMBLANCE])
+    name, message = _explain(key, attempt, results[first], truth.targets[first], first)
     return Verdict("wrong", message, diagnosis=name, evidence=shown)
+
+
+def _explain(key: Key, attempt: Attempt, result: Array | None, target: Target, index: int) -> diagnose.Diagnosis:
+    shape = tuple(target.shape or ())
+    if result is None or result.shape != shape:
+        return diagnose.explain_form(key, attempt.calls[index], None if result is None else [result], [shape])
+    if np.isnan(result).any():
+        return "not_finite", "The result holds NaN."
+    if target.cuts is None and np.any(result > 1):
+        return "not_a_share", "Your result is larger than 1. Give a share, and not a count or a percentage."
+    if target.cuts is not None and np.all(result == result[0]):
+        return "identical_draws", "Every replicate is the same. Each needs fresh draws of its own."
+    if ignored := diagnose.ignored_argument(key, attempt):
+        return "ignored_argument", ignored
+    if target.cuts is not None and target.directions is None:
+        draws, cuts = result.reshape(len(result), -1), np.array(target.cuts)
+        quantiles = np.quantile(draws, np.array(target.value)[:, 0], axis=0, method="nearest")
+        spread, middle = np.ptp(cuts, axis=0), len(cuts) // 2
+        noise = np.ptp(quantiles, axis=0)
+        if np.max(np.abs(quantiles[middle] - cuts[middle]) / np.maximum(spread, noise)) > 0.05:
+            return "centre", "Your draws are centred in the wrong place, by more than chance allows."
+        if abs((ratio := np.mean(noise / spread)) - 1) > 0.08:
+            return "spread", f"Your draws are centred well but spread too {'widely' if ratio > 1 else 'narrowly'}."
+    return diagnose.UNEXPLAINED, "Your simulation is further from the truth than Monte Carlo error can explain."
 
 
 def _bands_apart(result: Array | None, observed: Array | None, wrong: Target, right: Target) -> float:

@@ -12,18 +12,19 @@ from msgspec.structs import replace
 from reglab.checking.diagnose import UNEXPLAINED
 from reglab.checking.key import Key
 from reglab.checking.kinds import kind_of
+from reglab.checking.kinds.simulation import RESEMBLANCE
 from reglab.checking.second_look import wording
 from reglab.checking.second_look.goals import Goal, SimulationGoal, ValueGoal
 from reglab.checking.second_look.isolation import last_report
 from reglab.checking.second_look.program import Program, student_program
 from reglab.checking.second_look.running import Runner
-from reglab.checking.second_look.search import Account, Search
+from reglab.checking.second_look.search import Account, Search, Slip
 from reglab.checking.second_look.sights import sights
-from reglab.checking.second_look.worked import Worked, worked_values
+from reglab.checking.second_look.worked import Worked, is_graft, sound_variables, worked_values
 from reglab.checking.verdict import MarkedCode, Verdict
 
 # The search gives up after this much computing, and is killed after this much waiting.
-CPU_SECONDS = 2.0
+CPU_SECONDS = 1.9
 WALL_SECONDS = 2.7
 MAX_MARKS = 3
 # The judge's messages that say no more than a mark does.
@@ -55,7 +56,7 @@ def _verdicts(
     """Ever more helpful verdicts."""
     goal: Goal = SimulationGoal(key) if kind_of(key).is_random else ValueGoal(key)
     runner = Runner(key.name, namespace)
-    search = Search(goal, runner, Worked([{} for _ in goal.cases], []), time.process_time() + CPU_SECONDS)
+    search = Search(goal, runner, Worked([{} for _ in goal.cases]), time.process_time() + CPU_SECONDS)
     typed = goal.start(search.run(program.text))
     live = goal.screen(lambda _, case: runner.outcome(lambda: answer, case))
     # The cell may have been run with other values than the notebook now holds. Then it is not what was checked.
@@ -65,31 +66,39 @@ def _verdicts(
     seen = [program.marked(place, note) for place, note in sights(sites, verdict.diagnosis)]
     if seen := list({mark.note: mark for mark in reversed(seen)}.values())[::-1]:
         yield replace(verdict, code=seen)
+    if any(mark.note == wording.DOTS for mark in seen):
+        return
     worked = worked_values(key, runner, goal.short_cases, goal.probe_case[0])
+    if not seen and (sound := sound_variables(sites, worked, goal.probe_case[0])):
+        note = wording.SOUND.format(", ".join(f"`{name}`" for name in sound))
+        yield replace(verdict, notes=[*verdict.notes, note])
     runner.limit_to(sites.trace.seconds)
     for account in Search(goal, runner, worked, search.deadline).accounts(program):
         yield _told(verdict, account, seen)
 
 
 def _told(verdict: Verdict, account: Account, seen: list[MarkedCode]) -> Verdict:
-    marks = []
-    for program, edit in account.slips:
-        places = list(
-            {mark.line: mark for mark in (program.marked(place, "") for place in edit.places[::-1])}.values()
-        )[::-1][:MAX_MARKS]
-        again = (
-            " The same goes for the other places where you wrote it."
-            if len(edit.places) > len(places) and not edit.slip.startswith(("part", "roles"))
-            else ""
-        )
-        marks += [*places[:-1], replace(places[-1], note=wording.SLIPS[edit.slip] + again)]
+    marks = [mark for slip in account.slips for mark in _marks(slip)]
     named = [mistake.message for mistake in account.mistakes]
     if not marks:
         return replace(verdict, message=" ".join(named), diagnosis="second_look", code=seen)
-    if account.mended:
-        summary = wording.MENDED.get(len(account.slips), wording.MENDED_SEVERAL)
-    else:
-        summary = wording.ALSO_NAMED if named else wording.NOT_MENDED
-    message = summary if verdict.diagnosis in VAGUE or verdict.mistake else f"{verdict.message} {summary}"
-    notes = [*(f"**Also:** {text}" for text in named), *verdict.notes]
-    return replace(verdict, message=message, diagnosis="second_look", code=marks, notes=notes)
+    summary = wording.MENDED if account.mended else wording.ALSO_NAMED if named else wording.NOT_MENDED
+    # A simulation's mistake is named from its results alone, and the code itself is better evidence.
+    is_kept = verdict.diagnosis not in VAGUE and not verdict.mistake
+    message = f"{verdict.message} {summary}" if is_kept else summary
+    notes = [*(f"**Also:** {text}" for text in named), *(note for note in verdict.notes if note != RESEMBLANCE)]
+    return replace(verdict, message=message, mistake="", diagnosis="second_look", code=marks, notes=notes)
+
+
+def _marks(slip: Slip) -> list[MarkedCode]:
+    """One mark on each of the first few lines that a slip is on, with the note under the last."""
+    edit = slip.edit
+    lines: dict[str, MarkedCode] = {}
+    for place in sorted(edit.places):
+        mark = slip.program.marked(place, "")
+        lines.setdefault(mark.line, mark)
+    *others, last = list(lines.values())[-MAX_MARKS:]
+    note = slip.named.message if slip.named else wording.SLIPS[edit.slip]
+    if len(edit.places) > len(others) + 1 and not is_graft(edit) and edit.slip != "roles":
+        note += wording.REPEATED
+    return [*others, replace(last, note=note)]

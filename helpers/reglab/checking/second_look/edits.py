@@ -45,8 +45,9 @@ CONFUSED = [
     ("function", 1.4, ["zeros", "ones", "eye"]),
     ("function", 1.4, ["dot", "outer", "multiply"]),
     ("function", 1.6, ["trace", "sum", "diag"]),
-    ("function", 1.6, ["mean", "median", "var"]),
-    ("function", 1.6, ["sqrt", "square", "abs"]),
+    ("function", 1.1, ["mean", "median"]),
+    ("function", 0.95, ["abs", "square"]),
+    ("function", 1.6, ["sqrt", "square"]),
     ("function", 1.6, ["uniform", "normal", "exponential"]),
     ("stacking", 1.2, ["array", "column_stack", "vstack", "hstack", "concatenate", "stack"]),
 ]
@@ -119,7 +120,14 @@ def _steps(sites: Sites, node: ast.expr) -> Iterator[Edit]:
         yield sites.wrap("whole_report", 1.0, node, "#.x")
     if isinstance(node, ast.Tuple | ast.List) and len(node.elts) == 2:
         yield sites.wrap("order", 1.1, node, "#[::-1]")
-    if isinstance(node, ast.Subscript) and shape == () and len(sites.shape(node.value) or ()) == 1:
+    if isinstance(node, ast.Tuple | ast.List) and len(node.elts) == 2:
+        if "reps" in sites.variables(node):
+            yield sites.wrap("count_for_share", 1.0, node, "_np.array#/reps")
+        yield sites.wrap("ends_scale", 1.4, node, "_np.exp#")
+        yield sites.wrap("ends_scale", 1.4, node, "1/(1+_np.exp(-_np.array#))")
+    if callee(node) in ("cov", "corrcoef"):
+        yield sites.wrap("diagonal", 1.0, node, "#[0,1]")
+    if isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Constant) and shape == ():
         yield sites.unwrap("one_entry_only", 1.7, node, node.value)
     if isinstance(node, ast.Attribute) and node.attr == "T":
         yield sites.unwrap("transpose", 0.95, node, node.value)
@@ -135,10 +143,23 @@ def _steps(sites: Sites, node: ast.expr) -> Iterator[Edit]:
         return
     if len(shape) == 2 and 1 in shape:
         yield sites.wrap("column", 1.0, node, "#.ravel()")
+    parent = sites.parents[node]
+    # A power beside a power or a root is better told as a fault in the one that is there.
+    beside_power = any(_symbol(near) == "**" or callee(near) == "sqrt" for near in (node, parent))
     for slip, cost, pattern in [*ANY_STEPS, *STEPS.get(len(shape), [])]:
+        # The sign or the constant of one factor is that of the whole product, which is the place to mark.
+        if slip in ("sign", "constant_factor") and (
+            _symbol(parent) in ("*", "/", "@") or isinstance(parent, ast.Attribute)
+        ):
+            continue
+        cost += 0.6 * (len(shape) > 1 and slip != "sign" and (slip, cost, pattern) in ANY_STEPS)
         if slip == "missing_term" and isinstance(value, int):
             slip, cost = "count", cost - 0.4
-        yield sites.wrap(slip, cost + 0.6 * (len(shape) > 1 and (slip, cost, pattern) in ANY_STEPS), node, pattern)
+        elif slip in ("missing_power", "missing_root") and beside_power:
+            cost += 0.5
+        elif slip == "sign" and isinstance(parent, ast.Lambda):
+            cost = 0.9
+        yield sites.wrap(slip, cost, node, pattern)
 
 
 def _quantities(sites: Sites, node: ast.expr) -> Iterator[tuple[str, float]]:
@@ -175,6 +196,8 @@ def _factors_and_terms(sites: Sites, node: ast.expr) -> Iterator[Edit]:
             yield from (sites.wrap("missing_factor", 2.3 + extra, node, f"#{op}{text}") for op in "*/")
         if not isinstance(parent, ast.expr) or isinstance(parent, ast.Tuple):
             yield sites.wrap("percentage", 1.4, node, "#/100")
+            if "reps" in sites.variables(node) and isinstance(parent, ast.Return | ast.Tuple):
+                yield sites.wrap("count_for_share", 1.0, node, "#/reps")
     if _symbol(parent) not in ("+", "-"):
         for text, extra in _quantities(sites, node):
             if "sqrt" not in text:
@@ -191,7 +214,9 @@ def _operators(sites: Sites, node: ast.expr) -> Iterator[Edit]:
             return
     for old, new, slip, cost in OPERATORS:
         if old == typed and (new != "@" or () not in (sites.shape(left), sites.shape(right))):
-            yield sites.rewrite(slip, cost, node, "((", left, f") {new} (", right, "))")
+            start = sites.program.text.index(typed, sites.program.span(left)[1])
+            mark = (start, sites.program.span(node)[1]) if slip == "sign" else None
+            yield sites.rewrite(slip, cost, node, "((", left, f") {new} (", right, "))", mark=mark)
     first, second = sites.program.source(left), sites.program.source(right)
     if slip := {"-": "subtraction_order", "/": "upside_down", "@": "product_order"}.get(typed, ""):
         yield sites.rewrite(slip, 1.25, node, f"(({second}){typed}({first}))")
@@ -208,6 +233,8 @@ def _operators(sites: Sites, node: ast.expr) -> Iterator[Edit]:
         )
     if len(sites.shape(right) or ()) == 2 and typed in ("-", "+") and first in ("1", "1.0"):
         yield sites.rewrite("one_for_identity", 0.9, left, f"_np.eye(len({second}))", mark=sites.program.span(node))
+    if typed == "**" and first == "10":
+        yield sites.rewrite("log_base", 1.0, left, "_np.e", mark=sites.program.span(node))
     if typed == "**":
         yield sites.unwrap("extra_root" if sites.value(right) == 0.5 else "extra_power", 1.05, node, left)
     elif typed in ("+", "-", "*", "/", "@"):
@@ -215,8 +242,10 @@ def _operators(sites: Sites, node: ast.expr) -> Iterator[Edit]:
             if dropped is right or typed in ("+", "*", "@"):
                 slip = "extra_term" if typed in "+-" else "extra_factor"
                 slip = "extra_centring" if typed == "-" and callee(dropped) == "mean" else slip
-                slip = "percentage" if sites.program.source(dropped) == "100" else slip
+                if isinstance(dropped, ast.Constant):
+                    slip = "percentage" if dropped.value == 100 else "extra_constant"
                 cost = 1.3 if size(dropped) <= 3 else 1.7 if size(dropped) <= size(kept) else 2.6
+                cost = cost if slip in ("extra_term", "extra_factor") else 1.1
                 yield sites.unwrap(slip, cost, node, kept, sites.program.span(dropped))
             elif first == "1":
                 yield sites.unwrap("complement" if typed == "-" else "upside_down", 1.3, node, kept)
@@ -241,7 +270,8 @@ def _brackets(sites: Sites, node: ast.expr) -> Iterator[Edit]:
     if not isinstance(parent, ast.BinOp) or bracketed(node):
         groups = {program.span(inner) for inner in ast.walk(node) if isinstance(inner, ast.BinOp)}
         for (start, _), (_, end) in itertools.combinations(operands(node, top=True), 2):
-            if (start, end) not in groups:
+            is_exponent = program.text[:start].rstrip().endswith("**")
+            if (start, end) not in groups and not (is_exponent and any(map(str.isalpha, program.text[start:end]))):
                 splices = ((start, start, start - end, "("), (end, end, end - start, ")"))
                 yield Edit("missing_brackets", 1.0, ((start, end),), splices)
     if isinstance(parent, ast.BinOp | ast.UnaryOp) and bracketed(node):
@@ -298,7 +328,7 @@ def _calls(sites: Sites, node: ast.expr) -> Iterator[Edit]:
     if operand and name in NEEDLESS:
         yield sites.unwrap(NEEDLESS[name], 1.05 if NEEDLESS[name] in ("extra_root", "rounding") else 1.5, node, operand)
     if operand and name in ("zeros_like", "empty_like", "copy", "array", "full"):
-        yield sites.wrap("integer_array", 1.2, node, "#.astype(float)")
+        yield sites.wrap("integer_array", 0.9, node, "#.astype(float)")
     if operand and name == "var":
         yield sites.rewrite("extra_centring", 1.6, node, "_np.mean((", operand, ")**2)")
     if operand and name == "len" and len(sites.shape(operand) or ()) == 2:
@@ -319,6 +349,9 @@ def _calls(sites: Sites, node: ast.expr) -> Iterator[Edit]:
     for one, other in itertools.combinations(node.args[:4], 2):
         swap = [sites.rewrite("", 0, a, sites.program.source(b)).splices[0] for a, b in ((one, other), (other, one))]
         yield Edit("argument_order", 1.35, (whole,), tuple(swap))
+    if isinstance(node.func, ast.Name) and name in sites.trace.arguments:
+        for other in (other for other, value in sites.trace.arguments.items() if callable(value) and other != name):
+            yield sites.rewrite("given_function", 1.1, node.func, other, mark=whole)
     yield from _quantiles(sites, node)
 
 
@@ -351,7 +384,7 @@ def _options(sites: Sites, node: ast.expr) -> Iterator[Edit]:
     shape = sites.shape(operand) or () if (operand := _operand(sites, node)) else ()
     options = [("ddof", "ddof", ["0", "1"])] if name in ("var", "std", "cov") else []
     options += [("rowvar", "axis", ["False"])] if name == "cov" else []
-    options += [("scale", "spread", [])] if name == "normal" else []
+
     if name in REDUCTIONS and len(shape) > 1:
         options += [("axis", "axis", [*map(str, range(len(shape))), "None"]), ("keepdims", "broadcast", ["True"])]
     whole = start, end = sites.program.span(node)
@@ -396,8 +429,8 @@ def _numbers(sites: Sites, node: ast.expr) -> Iterator[Edit]:
     if isinstance(value, bool):
         yield sites.rewrite("direction", 1.5, node, str(not value))
     elif isinstance(holder, ast.Subscript):
-        slip = "count" if getattr(holder.value, "attr", "") == "shape" else "index"
-        for step in (-1, 1):
+        for step, slip in ((-1, "index_from_one"), (1, "index")):
+            slip = "count" if getattr(holder.value, "attr", "") == "shape" else slip
             yield sites.rewrite(slip, 1.0 + 0.3 * (step > 0), node, str(value + step), mark=sites.program.span(holder))
     elif isinstance(holder, ast.Assign | ast.Return) and not sites.function_of(node) and not 1.6 < value < 2.01:
         return  # Stepping through bare numbers would only be guessing the answer.
@@ -417,9 +450,10 @@ def _numbers(sites: Sites, node: ast.expr) -> Iterator[Edit]:
             yield sites.rewrite("too_few_steps", 1.2, node, "1e-9", mark=sites.program.span(parent))
         nearby = {value - 1, value + 1} if isinstance(value, int) else {0, 1}
         slip = "range" if callee(parent) == "range" else "number"
-        yield from (sites.rewrite(slip, 1.45, node, f"({other})") for other in sorted(nearby - {value}))
+        cost, mark = (0.9, sites.program.span(parent)) if slip == "range" else (1.45, None)
+        yield from (sites.rewrite(slip, cost, node, f"({other})", mark=mark) for other in sorted(nearby - {value}))
         for other in sorted({value * 2, value / 2, value * 10, value / 10, 1, 2} - nearby - {value}):
-            yield sites.rewrite("number", 2.1, node, str(other))
+            yield sites.rewrite("number", 1.28 if {value, other} == {2, 4} else 2.1, node, str(other))
         for name, other in sites.variables(node).items():
             if sites.shape(node) == getattr(numeric(other), "shape", None):
                 yield sites.rewrite("typed_number", 1.55, node, name)

@@ -9,16 +9,17 @@ import numpy as np
 from msgspec.structs import replace
 
 from reglab.checking.calling import plain
-from reglab.checking.compare import Array, as_array, as_parts, summary
+from reglab.checking.compare import Array, as_array, as_parts, summary, unfilled
 from reglab.checking.key import Key, KnownMistake
 from reglab.checking.second_look.running import Case
 
 # Gives a program's result on a case. The number says which of the key's cases it is.
 Run = Callable[[int, Case], Any]
 # The chance that we allow of some edit, among all those tried, hitting a single number by luck.
-LUCK = 0.03
-# A band reaches 5.3 standard errors from the truth. An edited simulation must come within 3.5.
-SHARE_OF_BAND = 0.66
+LUCK = 0.015
+FEWEST_TRIES = 40
+# A band reaches 5.3 standard errors from the truth. An edited simulation must come within 3.2.
+SHARE_OF_BAND = 0.6
 TRIAL_REPS = (24, 120, 600)
 
 
@@ -40,6 +41,7 @@ class ValueGoal:
 
     max_cost = 9.0
     max_paired_cost = 2.5
+    is_noisy = False
 
     def __init__(self, key: Key) -> None:
         assert key.truth
@@ -134,7 +136,7 @@ class ValueGoal:
         if not matches.any():
             return Outcome(fingerprint, well_formed)
         if not self.key.task.cases:
-            chances = self.tries * np.where(np.arange(len(misses)) == 0, 1, len(self.known))[:, None]
+            chances = max(self.tries, FEWEST_TRIES) * np.where(np.arange(len(misses)) == 0, 1, len(self.known))[:, None]
             matches &= self.given | (misses * chances <= LUCK)
         found = [
             row for row in range(1, len(matches)) if self.spoils[row].any() and matches[row][self.spoils[row]].all()
@@ -166,13 +168,15 @@ class SimulationGoal:
     """The goal of a simulation. An edit is tried on ever more replicates, and dropped once it is clearly wrong."""
 
     # Many edits move a share by about the right amount, so only the commonest slips are believed.
-    max_cost = 2.3
-    max_paired_cost = 0.0
+    max_cost = 2.5
+    is_noisy = True
 
     def __init__(self, key: Key) -> None:
         assert key.truth
         self.key, self.targets = key, key.truth.targets
         self.cases: list[Case] = [*key.task.cases]
+        # Draws are judged on many quantiles, which no pair of edits meets by luck. One share is soon met.
+        self.max_paired_cost = 0.0 if self.targets[0].cuts is None else 2.5
         self.probe = 0
 
     @property
@@ -182,7 +186,7 @@ class SimulationGoal:
 
     def start(self, run: Run) -> Outcome:
         """The outcome of the unedited program. The case that it fails worst becomes the one to screen on."""
-        self.probe = max(range(len(self.cases)), key=lambda index: self._distance(run, index, TRIAL_REPS[-1])[0])
+        self.probe = max(range(len(self.cases)), key=lambda index: self._distance(run, index, TRIAL_REPS[1])[0])
         distance, fingerprint = self._distance(run, self.probe, TRIAL_REPS[0])
         return Outcome(fingerprint, math.isfinite(distance))
 
@@ -217,7 +221,12 @@ class SimulationGoal:
         if target.cuts is not None and target.shape:
             target = replace(target, shape=[round(target.shape[0] / fewer), *target.shape[1:]])
         observed = summary(result, target)
-        if result is None or observed is None or not np.all((observed >= 0) & (observed <= 1)):
+        if (
+            result is None
+            or observed is None
+            or unfilled(result, target)
+            or not np.all((observed >= 0) & (observed <= 1))
+        ):
             return math.inf, ()
         # One replicate's worth is added, since a share of a few replicates moves in large steps.
         width = np.subtract(target.high, target.low) / 2 * math.sqrt(fewer) + 1 / case.get("reps", math.inf)

@@ -90,6 +90,9 @@ def _refuse(event: str, _: object) -> None:
 def _confine(pipe: int, seconds: float) -> None:
     import resource
 
+    # NumPy loads this when it is first needed, and by then no file can be opened.
+    import numpy.ma  # noqa: F401
+
     # Collecting would touch, and so copy, every page that is shared with the kernel.
     gc.freeze()
     sys.stdout = sys.stderr = sys.stdin = _Nowhere()

@@ -64,9 +64,10 @@ class Program:
         return self.text[slice(*self.span(node))]
 
     def text_with(self, edits: Iterable[Edit]) -> str | None:
-        """The edited text, or None if the edits overlap."""
+        """The edited text, or None if the edits overlap. Of two edits round one expression, the later goes outside."""
         pieces, done = [], 0
-        for start, end, _, new in sorted(splice for edit in edits for splice in edit.splices):
+        splices = [(a, b, rank, turn * rank, new) for turn, e in enumerate(edits) for a, b, rank, new in e.splices]
+        for start, end, _, _, new in sorted(splices):
             if start < done:
                 return None
             pieces += [self.text[done:start], new]

@@ -43,6 +43,7 @@ class Runner:
         self.seconds = 0.5
         self.names = {**namespace, "_np": np, "_stats": sys.modules.get("scipy.stats")}
         _remember_quantiles()
+        _refuse_infinities()
         # SymPy's functions take a hundred times as long on numbers as plain ones do.
         if (sympy := sys.modules.get("sympy")) and self.names.get("sp") is sympy:
             self.names["sp"] = SimpleNamespace(**{**vars(sympy), "exp": math.exp, "log": math.log, "sqrt": math.sqrt})
@@ -141,3 +142,13 @@ def _remember_quantiles() -> None:
         for law in (stats.norm, stats.t, stats.chi2):
             for name in ("ppf", "cdf", "isf", "sf"):
                 setattr(law, name, remembered(getattr(law, name)))
+
+
+def _refuse_infinities() -> None:
+    """LAPACK's singular value routines never return from some infinite inputs, and cannot be interrupted."""
+
+    def guarded(function: Callable[..., Any]) -> Callable[..., Any]:
+        return lambda first, *given, **named: function(np.asarray_chkfinite(first), *given, **named)
+
+    for module, name in ((np.linalg, "lstsq"), (np.linalg, "pinv"), (np.linalg, "svd"), (np, "polyfit")):
+        setattr(module, name, guarded(getattr(module, name)))

@@ -2,40 +2,62 @@
 
 import itertools
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeVar
 
 from reglab.checking.key import KnownMistake
 from reglab.checking.second_look.edits import small_edits
 from reglab.checking.second_look.goals import Goal, Outcome, Run
 from reglab.checking.second_look.habits import habit
-from reglab.checking.second_look.program import Edit, Program
+from reglab.checking.second_look.program import Edit, Program, as_program
 from reglab.checking.second_look.running import Case, Runner, compiled
 from reglab.checking.second_look.sites import Sites, with_repeats
-from reglab.checking.second_look.worked import Worked, grafts
+from reglab.checking.second_look.worked import Worked, grafts, is_graft, spare_sound_lines
 
-MAX_HABITS = 4
+MAX_HABITS = 5
 MAX_STEPS = 3
-# Edits this cheap are tried before anything else is, and are believed on less evidence.
+MAX_PAIRED_EDITS = 300
+BRIEF_PAIRS = 1200
+# Edits that cost no more than this undo common slips. They are tried first, and believed on less evidence.
 COMMON = 1.75
-# An edit that takes much away, or puts in our own value, could land on a named mistake that the student never made.
-NAMED_COST = 2.35
+# These edits can cut the faulty part out of the code, and so land on a named mistake that the student never made.
+DRASTIC = {
+    "extra_factor", "extra_step", "extra_sum", "extra_term", "function", "number", "one_entry", "one_entry_only",
+    "operator", "power_scope", "scale", "scope", "typed_number", "variable",
+}  # fmt: skip
+# When one of these gives a value that the worked answer has too, it was a slip, and not another way to the answer.
+TELLING = {"ddof", "law_function", "multiplier", "tail", "typed_multiplier"}
+
+Item = TypeVar("Item")
+Tried = dict[Edit, Outcome]
+
+
+@dataclass(frozen=True)
+class Slip:
+    program: Program
+    edit: Edit
+    named: KnownMistake | None = None
+    """The named mistake that this edit undoes, if that is known."""
 
 
 @dataclass(frozen=True)
 class Account:
     """What has been established about a wrong answer."""
 
-    slips: tuple[tuple[Program, Edit], ...] = ()
+    slips: tuple[Slip, ...] = ()
     mistakes: tuple[KnownMistake, ...] = ()
     """Named mistakes that are left when the slips are undone."""
     mended: bool = False
     """Whether undoing the slips makes the answer right."""
 
-    def after(self, program: Program, *edits: Edit) -> "Account":
-        """This account with more slips."""
-        return replace(self, slips=(*self.slips, *((program, edit) for edit in edits)))
+    def after(self, program: Program, edits: Sequence[Edit], outcome: Outcome) -> "Account":
+        """This account once more edits have been made, with that outcome."""
+        undone = [mistake for mistake in self.mistakes if mistake not in outcome.mistakes]
+        named = undone[0] if len(undone) == len(edits) == 1 else None
+        slips = (*self.slips, *(Slip(program, edit, named) for edit in edits))
+        return Account(slips, outcome.mistakes, outcome.mended)
 
 
 @dataclass(frozen=True)
@@ -52,130 +74,199 @@ class Search:
         for _ in range(MAX_HABITS):
             if not (edit := habit(self.sites(program))):
                 break
-            account, program = account.after(program, edit), program.edited(edit)
+            account, program = account.after(program, [edit], Outcome()), program.edited(edit)
             yield account
         outcome = self.goal.start(self.run(program.text))
         if account.slips and self.goal.confirm(self.run(program.text)).mended:
             yield replace(account, mended=True)
-        else:
-            yield from self._from(program, outcome, account, MAX_STEPS)
+            return
+        if outcome.mistakes:
+            yield (account := replace(account, mistakes=outcome.mistakes))
+        if not outcome.explained:
+            yield from self._extend(account, program, outcome, MAX_STEPS)
 
     def sites(self, program: Program) -> Sites:
         """The program with the values that it takes on the case that edits are screened on."""
         index, case = self.goal.probe_case
-        return Sites(program, self.runner.trace(program, case, _worked=self.worked.cases[index]))
+        return Sites(program, self.runner.trace(program, case, _worked=self.worked.values[index]))
 
     def run(self, text: str | None) -> Run:
         """A way to run this text on any case."""
         code = compiled(text)
 
         def run(index: int, case: Case) -> Any:
-            return self.runner.result(code, case, _worked=self.worked.cases[index]) if code else SyntaxError()
+            return self.runner.result(code, case, _worked=self.worked.values[index]) if code else SyntaxError()
 
         return run
 
-    def _from(
-        self, program: Program, base: Outcome, account: Account, steps: int, guess: bool = False
+    def _extend(
+        self, account: Account, program: Program, base: Outcome, steps: int, guessed: bool = False
     ) -> Iterator[Account]:
-        """Accounts that extend one. After a `guess`, which only made the code run, just common slips are tried."""
-        if base.mistakes:
-            yield (account := replace(account, mistakes=base.mistakes))
-            if base.explained:
-                return
-        sites = self.sites(program)
-        every = with_repeats(program, [*small_edits(sites), *grafts(sites, self.worked, self.goal.probe_case[0])])
-        edits = [edit for edit in every if edit.cost <= (COMMON if guess else self.goal.max_cost)]
-        tried: dict[Edit, Outcome] = {}
-        advances: list[tuple[Edit, Outcome]] = []
-        for cheap, batch in itertools.groupby(edits, lambda edit: edit.cost <= COMMON):
+        """Fuller accounts. When the last edit was only `guessed`, the search is short and trusts only common slips."""
+        sites, probe = self.sites(program), self.goal.probe_case[0]
+        edits = spare_sound_lines(sites, self.worked, probe, small_edits(sites))
+        edits = with_repeats(program, [*edits, *grafts(sites, self.worked, probe)])
+        if not self.goal.max_paired_cost:
+            edits = [edit for edit in edits if not _bends_a_share(sites, edit)]
+        rare = [edit for edit in edits if COMMON < edit.cost <= self.goal.max_cost]
+        tried: Tried = {}
+        for batch in ([edit for edit in edits if edit.cost <= COMMON], [] if guessed else rare):
             for edit in self._in_time(batch):
-                tried[edit] = outcome = self._outcome(program, [edit], base)
-                if outcome.mended and not _is_graft(edit):
-                    yield replace(account.after(program, edit), mended=True)
-                    return
-                if outcome.mended or _advances(edit, outcome, base):
-                    advances.append((edit, outcome))
-                    if outcome.mended:
-                        break
-            # Two common slips are likelier than one rare one, and say more than a part that is merely marked.
-            for edit, outcome in advances[:3] if cheap else []:
-                for other in self._in_time(other for other in tried if other is not edit):
-                    if self._outcome(program, [edit, other], base).mended:
-                        yield replace(
-                            account.after(program, edit, other), mistakes=_left(account, outcome), mended=True
-                        )
-                        return
-        if advances:
-            edit, outcome = min(advances, key=lambda pair: (not pair[1].mended, not pair[1].explained, pair[0].cost))
-            found = replace(account.after(program, edit), mistakes=_left(account, outcome), mended=outcome.mended)
-            yield found
-            if not outcome.mended:
-                if steps > 1:
-                    yield from self._from(program.edited(edit), outcome, found, steps - 1)
+                tried[edit] = self._outcome(program, [edit], base)
+                if tried[edit].mended:
+                    break
+            last = next(reversed(tried), None)
+            if last and tried[last].mended and last.cost <= COMMON:
+                yield account.after(program, [last], tried[last])
                 return
-        if guess:
-            return
-        if not base.well_formed and not advances:
-            # Few edits make such code run and give the right shape. Go on from each of them.
-            runs = _distinct({e: o for e, o in tried.items() if o.well_formed and e.cost <= COMMON})
-            for edit in self._in_time(runs[:4]):
-                after = account.after(program, edit)
-                if further := list(self._from(program.edited(edit), tried[edit], after, steps - 1, guess=True)):
-                    yield further[-1]
-                    return
-        yield from self._pairs(program, base, tried, account, only_common=bool(advances))
+            # Two common slips are likelier than one rare one, and say more than a part that is merely marked.
+            if last and not tried[last].mended and (both := self._completed(account, program, base, tried)):
+                yield both
+                return
+        if advances := _advances(tried, base):
+            edit, outcome = advances[0], tried[advances[0]]
+            yield (found := account.after(program, [edit], outcome))
+            if outcome.mended and is_graft(edit) and not guessed:
+                yield from self._pairs(account, program, base, tried, COMMON, most=BRIEF_PAIRS, whole=True)
+            elif not (outcome.mended or outcome.explained) and steps > 1:
+                yield from self._extend(found, program.edited(edit), outcome, steps - 1)
+        elif not guessed:
+            yield from self._without_advance(account, program, base, tried, steps)
+
+    def _completed(self, account: Account, program: Program, base: Outcome, tried: Tried) -> Account | None:
+        """The cheapest pair that mends the code, of which the first edit already mends a piece or leaves a name."""
+        firsts = _distinct({edit: outcome for edit, outcome in tried.items() if _is_nearer(outcome, base)}, 2)[:4]
+        pairs = [(first, other) for first in firsts for other in tried if other is not first]
+        for first, other in self._in_time(sorted(filter(_is_credible, pairs), key=_cost)[:BRIEF_PAIRS]):
+            if (outcome := self._outcome(program, [first, other], base)).mended:
+                return account.after(program, [first], tried[first]).after(program, [other], outcome)
+        return None
+
+    def _without_advance(
+        self, account: Account, program: Program, base: Outcome, tried: Tried, steps: int
+    ) -> Iterator[Account]:
+        """Go on from each edit that makes broken code run, or meets the worked answer. Then try every pair."""
+        common = {edit: outcome for edit, outcome in tried.items() if edit.cost <= COMMON and edit.slip not in DRASTIC}
+        running = _distinct({e: o for e, o in common.items() if o.well_formed and not base.well_formed})
+        leads = self._leads(program, [edit for edit, outcome in common.items() if outcome.fingerprint is not None])
+        if telling := [edit for edit in leads if edit.slip in TELLING]:
+            yield account.after(program, telling[:1], base)
+        if self.goal.max_paired_cost and not running:
+            yield from (found := list(self._pairs(account, program, base, tried, COMMON, most=BRIEF_PAIRS, whole=True)))
+            if found:
+                return
+        for edit in self._in_time(dict.fromkeys([*running[:3], *leads[:3]])):
+            after = account.after(program, [edit], tried[edit])
+            if further := list(self._extend(after, program.edited(edit), tried[edit], steps - 1, guessed=True)):
+                yield further[-1]
+                return
+        yield from self._pairs(account, program, base, tried, self.goal.max_paired_cost)
+
+    def _leads(self, program: Program, edits: list[Edit]) -> list[Edit]:
+        """The edits after which the code computes something that the worked answer does, and that it did not before."""
+        index, case = self.goal.probe_case
+
+        def met(text: str | None) -> set[int]:
+            if not compiled(text):
+                return set()
+            once = {**case, "reps": 1} if "reps" in case else case
+            return self.worked.met_by(
+                self.runner.trace(as_program(text or ""), once, _worked=self.worked.values[index])
+            )
+
+        before = met(program.text)
+        gains = {
+            edit: met(program.text_with([edit])) for edit in self._in_time(edits if self.worked.landmarks.size else [])
+        }
+        firsts = {frozenset(now): edit for edit, now in reversed(gains.items()) if now > before}
+        return sorted(firsts.values(), key=lambda edit: (-len(gains[edit]), edit.cost))
 
     def _pairs(
-        self, program: Program, base: Outcome, tried: dict[Edit, Outcome], account: Account, only_common: bool
+        self,
+        account: Account,
+        program: Program,
+        base: Outcome,
+        tried: Tried,
+        cost: float,
+        most: int | None = None,
+        whole: bool = False,
     ) -> Iterator[Account]:
-        if base.well_formed:
-            edits = _distinct({e: o for e, o in tried.items() if o.well_formed and o.fingerprint != base.fingerprint})
-        else:
-            edits = list(tried)
-        edits = [edit for edit in edits if edit.cost <= (COMMON if only_common else self.goal.max_paired_cost)][:400]
-        pairs = sorted(itertools.combinations(edits, 2), key=lambda pair: pair[0].cost + pair[1].cost)
-        for pair in self._in_time(pairs[: 1500 if only_common else None]):
-            if all(map(_is_graft, pair)) and not self.goal.key.task.cases:
-                continue
-            outcome = self._outcome(program, pair, base, named=False)
-            if outcome.mended or outcome.right > base.right:
-                yield replace(account.after(program, *pair), mended=outcome.mended)
+        """The cheapest pair of edits that mends the `whole` result, or else a piece of it."""
+        moving = {e: o for e, o in tried.items() if o.well_formed and o.fingerprint != base.fingerprint}
+        edits = [edit for edit in (_distinct(moving) if base.well_formed else tried) if edit.cost <= cost]
+        pairs = list(itertools.combinations(edits[:MAX_PAIRED_EDITS], 2))
+        pairs += [(second, first) for first, second in pairs if first.places == second.places]
+        for pair in self._in_time(sorted(filter(_is_credible, pairs), key=_cost)[:most]):
+            outcome = self._outcome(program, pair, base)
+            if outcome.mended or (outcome.right > base.right and not whole and not {e.slip for e in pair} & DRASTIC):
+                yield account.after(program, pair, outcome)
                 return
 
-    def _outcome(self, program: Program, edits: Sequence[Edit], base: Outcome, named: bool = True) -> Outcome:
+    def _outcome(self, program: Program, edits: Sequence[Edit], base: Outcome) -> Outcome:
         if not (text := program.text_with(edits)):
             return Outcome()
         outcome = self.goal.screen(run := self.run(text))
-        promising = outcome.mended or outcome.right > base.right or (named and _advances(edits[0], outcome, base))
-        if not promising:
-            return outcome
-        return replace(self.goal.confirm(run), fingerprint=outcome.fingerprint)
+        is_promising = _is_nearer(outcome, base) if len(edits) == 1 else outcome.mended or outcome.right > base.right
+        if is_promising and (outcome.fingerprint != base.fingerprint or self.goal.is_noisy):
+            return replace(self.goal.confirm(run), fingerprint=outcome.fingerprint)
+        still = tuple(mistake for mistake in outcome.mistakes if mistake in base.mistakes)
+        return Outcome(outcome.fingerprint, outcome.well_formed, right=outcome.right & base.right, mistakes=still)
 
-    def _in_time(self, items: Iterable[Any]) -> Iterator[Any]:
+    def _in_time(self, items: Iterable[Item]) -> Iterator[Item]:
         return itertools.takewhile(lambda _: time.process_time() < self.deadline, items)
 
 
-def _is_graft(edit: Edit) -> bool:
-    return edit.slip.startswith("part")
+def _cost(edits: Sequence[Edit]) -> float:
+    return sum(edit.cost for edit in edits)
 
 
-def _advances(edit: Edit, outcome: Outcome, base: Outcome) -> bool:
-    """Whether an edit mends a piece of the result, or leaves a named mistake, and spoils nothing."""
-    if not outcome.right >= base.right or outcome.fingerprint == base.fingerprint:
-        return False
-    new = [mistake for mistake in outcome.mistakes if mistake not in base.mistakes]
-    return outcome.right > base.right or (
-        bool(new) and outcome.explained and edit.cost <= NAMED_COST and not _is_graft(edit)
+def _bends_a_share(sites: Sites, edit: Edit) -> bool:
+    """Arithmetic on a finished share, such as taking its root, can bring it near the truth and mend nothing."""
+    start, end = edit.places[0]
+    line = sites.program.text[sites.program.text.rfind("\n", 0, start) + 1 : sites.program.text.index("\n", end)]
+    is_finished = line.lstrip().startswith("return") and not set("<>") & set(line)
+    return is_finished and edit.slip not in (
+        "complement",
+        "count_for_share",
+        "order",
+        "percentage",
+        "sum_or_mean",
+        "early_return",
+        "variable",
     )
 
 
-def _left(account: Account, outcome: Outcome) -> tuple[KnownMistake, ...]:
-    return (*account.mistakes, *(mistake for mistake in outcome.mistakes if mistake not in account.mistakes))
+def _is_credible(pair: tuple[Edit, Edit]) -> bool:
+    """A value from the worked answer can stand in for nearly anything, once another edit has cleared the way."""
+    small = [edit for edit in pair if not is_graft(edit)]
+    return len(small) != 1 or (small[0].slip not in DRASTIC and small[0].cost <= COMMON)
 
 
-def _distinct(tried: dict[Edit, Outcome]) -> list[Edit]:
-    """The cheapest edit for each different result."""
-    firsts: dict[Any, Edit] = {}
+def _is_nearer(outcome: Outcome, base: Outcome) -> bool:
+    """Whether an edit spoils nothing, and either mends a piece of the result or leaves only named mistakes."""
+    return outcome.mended or outcome.right > base.right or (outcome.right == base.right and outcome.explained)
+
+
+def _advances(tried: Tried, base: Outcome) -> list[Edit]:
+    """The edits that can be believed on their own, best first."""
+
+    def rank(edit: Edit) -> tuple[Any, ...]:
+        outcome = tried[edit]
+        return not outcome.mended, -len(outcome.right), not outcome.explained, len(outcome.mistakes), edit.cost
+
+    def is_believed(edit: Edit, outcome: Outcome) -> bool:
+        is_gentle = edit.slip not in DRASTIC and edit.cost <= 2.35
+        return outcome.mended or outcome.right > base.right or (is_gentle and _is_nearer(outcome, base))
+
+    return sorted((edit for edit, outcome in tried.items() if is_believed(edit, outcome)), key=rank)
+
+
+def _distinct(tried: Tried, most: int = 1) -> list[Edit]:
+    """The cheapest few edits for each different result."""
+    seen: Counter[Hashable] = Counter()
+    kept = []
     for edit, outcome in tried.items():
-        firsts.setdefault(outcome.fingerprint, edit)
-    return list(firsts.values())
+        seen[outcome.fingerprint] += 1
+        if seen[outcome.fingerprint] <= most:
+            kept.append(edit)
+    return kept

@@ -9,7 +9,7 @@ import numpy as np
 from reglab.checking.second_look.program import Span
 from reglab.checking.second_look.running import numeric
 from reglab.checking.second_look.sites import Sites, callee
-from reglab.checking.second_look.wording import SLIPS
+from reglab.checking.second_look.wording import DOTS, SLIPS
 
 
 def sights(sites: Sites, diagnosis: str) -> Iterator[tuple[Span, str]]:
@@ -23,7 +23,7 @@ def sights(sites: Sites, diagnosis: str) -> Iterator[tuple[Span, str]]:
             and isinstance(node, ast.Constant)
             and not isinstance(sites.parents[node], ast.Tuple | ast.Subscript)
         ):
-            yield span, "These dots are still to be filled in."
+            yield span, DOTS
         is_data = not (callable(value) or isinstance(value, ModuleType | int | float) or value is None)
         if sites.is_global(node) and is_data and set(trace.arguments) - read:
             yield span, SLIPS["global"]

@@ -11,6 +11,8 @@ from reglab.checking.second_look.program import Edit, Program, Span, Splice, bou
 from reglab.checking.second_look.running import Trace, numeric
 
 Shape = tuple[int, ...]
+# Slips that a student who makes one will make wherever there is the chance.
+HABITUAL = {"argument_order", "axis", "ddof", "global", "index_from_one", "log_base", "matrix_product", "order", "tail"}
 
 
 @dataclass(frozen=True)
@@ -38,8 +40,9 @@ class Sites:
         return list(within(self.program.tree))
 
     def value(self, node: ast.AST) -> Any:
-        """The first value that an expression took, or None if it was never reached."""
-        return self.trace.values.get(self.program.span(node))
+        """The first value that an expression took, or None if that is not known."""
+        unreached = self.trace.arguments.get(node.id) if isinstance(node, ast.Name) else None
+        return self.trace.values.get(self.program.span(node), unreached)
 
     def shape(self, node: ast.AST) -> Shape | None:
         """The shape of an expression's value, if that is a number or an array."""
@@ -132,14 +135,18 @@ def with_repeats(program: Program, edits: Iterable[Edit]) -> list[Edit]:
     alike = defaultdict(list)
     for edit in edits:
         typed = [program.text[start:end] for start, end in edit.places]
-        alike[edit.slip, "".join(typed).replace(" ", ""), *(splice[3] for splice in edit.splices)].append(edit)
+        alike[edit.slip, edit.cost, "".join(typed).replace(" ", ""), *(splice[3] for splice in edit.splices)].append(
+            edit
+        )
+        if edit.slip in HABITUAL:
+            alike[edit.slip, *(splice[3] for splice in edit.splices if edit.slip in ("ddof", "axis"))].append(edit)
     repeats = [joined(group, 0.05) for group in alike.values() if len(group) > 1]
-    everything = [*(edit for group in alike.values() for edit in group), *repeats]
+    everything = dict.fromkeys([*(edit for group in alike.values() for edit in group), *repeats])
     return sorted(everything, key=lambda edit: (edit.cost, edit.places[0][1] - edit.places[0][0]))
 
 
 def joined(edits: list[Edit], extra: float = 0.0) -> Edit:
     """One edit that makes all of these, which undo the same slip."""
     places = tuple(sorted({place for edit in edits for place in edit.places}))
-    splices = tuple({splice for edit in edits for splice in edit.splices})
+    splices = tuple(sorted({splice for edit in edits for splice in edit.splices}))
     return Edit(edits[0].slip, min(edit.cost for edit in edits) + extra, places, splices)

@@ -14,17 +14,20 @@ SLIPS = {
     "centring": "This is measured from zero, where it should be measured from its mean.",
     "column": "This is a column, of shape (n, 1), where a plain vector is needed.",
     "comparison": "This is not the comparison that you need.",
-    "complement": "This is the complement of what is needed here: the rest of the whole.",
+    "complement": "This is the complement of what is needed here.",
     "constant_factor": "A constant factor is off here.",
-    "count": "This count is not the right one. Count again: what is being counted?",
+    "count": "This is not the whole number that is needed here. Count again.",
     "ddof": "Check the divisor that this uses: $n$ or $n - 1$? `ddof` chooses it.",
+    "count_for_share": "This is a count, where a share is asked for.",
     "diagonal": "This is a whole matrix, and only some of its entries are needed.",
     "diagonal_matrix": "This is a vector, where a matrix is needed.",
     "direction": "This test is the wrong way round.",
     "early_return": "This `return` is inside the loop, so the function ends on the first pass.",
     "elif": "An `elif` is tested only when the `if` before it fails.",
+    "ends_scale": "These two ends are still on the scale that you worked on. Carry them back to the one asked for.",
     "entrywise_product": "`@` multiplies and then adds up. Here the entries should stay apart.",
     "extra_centring": "This centres the data, and here they should not be centred.",
+    "extra_constant": "This number does not belong here.",
     "extra_factor": "This factor does not belong here.",
     "extra_power": "This power does not belong here. Is the quantity on the right scale without it?",
     "extra_root": "This square root does not belong here.",
@@ -32,15 +35,17 @@ SLIPS = {
     "extra_sum": "This combines the entries into one too soon.",
     "extra_term": "This term does not belong here.",
     "function": "This is not the function that you need here.",
+    "given_function": "This calls the wrong one of the functions that you are given.",
     "global": "This is the notebook's variable. The check passes other data, so work from your function's arguments.",
     "identity": "This matrix keeps the part that should be removed. What is left over?",
-    "index": "This picks the wrong entry. Python counts from 0.",
+    "index": "This picks the wrong entry.",
+    "index_from_one": "This picks the wrong entry. Python counts from 0.",
     "integer_array": "This array holds integers when the input does, so decimals that are put into it are cut off.",
     "law": "This comes from the wrong distribution. Is $\\sigma$ known here, or estimated?",
     "law_function": "This is the wrong function of the distribution: `pdf` is a density, `cdf` a probability "
     "and `ppf` a quantile.",
     "library_name": "Python does not know this name by itself. It belongs to NumPy, so it needs its prefix.",
-    "log_base": "This logarithm has the wrong base.",
+    "log_base": "This has the wrong base: logarithms here are natural ones.",
     "logic": "Must both of these conditions hold, or only one?",
     "matrix_inverse": "This works entry by entry. It does not invert a matrix.",
     "matrix_product": "`*` multiplies entry by entry. It is not the matrix product.",
@@ -51,8 +56,8 @@ SLIPS = {
     "missing_inverse": "This matrix is used as it stands, where its effect should be undone.",
     "missing_max": "This is a whole array, where one number is needed.",
     "missing_mean": "This is a whole array, where one number that sums it up is needed.",
-    "missing_power": "This enters with the wrong power.",
-    "missing_root": "This is on a squared scale, as a variance is, and here it should not be.",
+    "missing_power": "This enters with too low a power.",
+    "missing_root": "This enters with too high a power, as a variance does where a standard deviation is needed.",
     "missing_sum": "This is still a whole array, where its entries should have been combined.",
     "missing_term": "A term is missing here: something should be added or taken away.",
     "missing_times": "Python reads this as calling a function. A product needs its `*`.",
@@ -109,10 +114,9 @@ SLIPS = {
     **{f"r:{name}": f"`{name}` is R's name. In Python, write `{python}`." for name, (python, _) in R_NAMES.items()},
 }
 
-MENDED = {
-    1: "There is one mistake, at the marked place. The rest of your code is sound.",
-    2: "There are two mistakes. The rest of your code is sound.",
-}
-MENDED_SEVERAL = "The mistakes are marked. The rest of your code is sound."
+MENDED = "Look at what is marked. With that put right, your answer passes."
 NOT_MENDED = "Start with what is marked. There is more to mend after it."
 ALSO_NAMED = "There is more than one mistake. Start with what is marked."
+REPEATED = " The same slip comes more than once."
+DOTS = "These dots are still to be filled in."
+SOUND = "Our own working has the same values as your {}, so look at your other lines first."

@@ -1,19 +1,20 @@
-"""Edits that put a value from the worked answer in place of one part of the student's code.
+"""What the worked answer's own values say about a student's code. None of those values is ever shown.
 
-If that mends the code, the mistake lies in that part, whatever it is. The value itself is never shown.
+A graft puts one of them in place of a part of that code. If this mends the code, the mistake lies in that part.
 """
 
 import ast
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
+from reglab.checking.compare import Array
 from reglab.checking.key import Key
 from reglab.checking.second_look.program import Edit, Span, as_program, bound_in
-from reglab.checking.second_look.running import Case, Runner, numeric
+from reglab.checking.second_look.running import Case, Runner, Trace, numeric
 from reglab.checking.second_look.sites import Sites, size
 
 # A part that holds more of the code than this is too large for marking it to help.
@@ -22,63 +23,110 @@ LARGEST_SHARE = 0.72
 
 @dataclass(frozen=True)
 class Worked:
-    cases: list[dict[Span, Any]]
+    values: list[dict[Span, Any]]
     """For each case, the values of the worked answer's expressions that do not depend on chance."""
-    parts: list[Span]
-    """Those that are worth putting into the student's code."""
+    landmarks: Array = field(default_factory=lambda: np.zeros(0))
+    """The total size of each value that it computes on the screening case, in a simulation of one replicate."""
+
+    def met_by(self, trace: Trace) -> set[int]:
+        """The landmarks that a run on that case also reaches."""
+        meets = np.abs(_totals(trace)[:, None] / self.landmarks - 1) < 5e-5
+        return set(np.flatnonzero(meets.any(axis=0)).tolist())
 
 
 def worked_values(key: Key, runner: Runner, cases: list[Case], probe: int) -> Worked:
     """Run the worked answer, which ends the key's solution. A key for credit has none."""
     blocks = re.findall(r"(?s)```python\n(.*?)```", key.solution)
     if not blocks:
-        return Worked([{} for _ in cases], [])
+        return Worked([{} for _ in cases])
     program = as_program(blocks[-1])
     traces = [runner.trace(program, case) for case in cases]
-    sites = Sites(program, traces[probe])
-    other = traces[probe]
-    if "rng" in cases[probe]:
-        other = runner.trace(program, {**cases[probe], "rng": {"seed": 0}, "reps": cases[probe].get("reps", 0) + 1})
-    parts: dict[bytes, Span] = {}
+    sites, once = Sites(program, traces[probe]), traces[probe]
+    if "reps" in cases[probe]:
+        once = runner.trace(program, {**cases[probe], "reps": 1})
+    spans: dict[bytes, Span] = {}
     for node in sites.expressions:
         span, value = program.span(node), numeric(sites.value(node))
-        if value is not None and size(node) > 1 and np.array_equal(value, numeric(other.values.get(span))):  # type: ignore[arg-type]
-            parts.setdefault(value.tobytes(), span)
-    floats = [
-        {span: np.array(numeric(trace.values.get(span)), dtype=float)[()] for span in parts.values()}
-        for trace in traces
-    ]
-    return Worked(floats, list(parts.values()))
+        if value is None or isinstance(node, ast.Name | ast.Constant) or not _same(value, numeric(once.values.get(span))):
+            continue
+        # To graft the answer itself would show nothing.
+        if not any(_is_result(form, sites.trace.result) for form in (value, np.sqrt(value))):
+            spans.setdefault(value.tobytes(), span)
+    values = [{span: np.array(numeric(t.values.get(span)), dtype=float)[()] for span in spans.values()} for t in traces]
+    totals = _totals(once)
+    return Worked(values, np.unique(totals[totals % 1 > 0]))
+
+
+def spare_sound_lines(sites: Sites, worked: Worked, probe: int, edits: Iterable[Edit]) -> list[Edit]:
+    """Make it dearer to change a variable whose value the worked answer has too. The slip is likelier in its use."""
+    assigned = [node for node in sites.expressions if isinstance(sites.parents[node], ast.Assign)]
+    sound = {sites.program.span(node) for node in assigned if _is_sound(sites, node, worked.values[probe])}
+    return [replace(edit, cost=edit.cost + 0.6) if edit.places[0] in sound else edit for edit in edits]
 
 
 def grafts(sites: Sites, worked: Worked, probe: int) -> Iterator[Edit]:
-    """For each modest part of the code that matches nothing in the worked answer, each value that could go there."""
-    values = worked.cases[probe]
+    """For each modest part of the code, an edit for each of the worked answer's values that could go there."""
+    values = worked.values[probe]
     weights = {node: sum(map(size, _feeding(sites, node))) for node in sites.expressions}
     whole = max(weights.values(), default=0)
-    counts = _counts(sites)
+    forms = ["", "**2", "**.5", *(f"{op}{count}" for count in _counts(sites) for op in "*/")]
     for node, weight in weights.items():
         own, parent = numeric(sites.value(node)), sites.parents[node]
+        if own is not None and not isinstance(node, ast.Constant):
+            yield from _additions(sites, node, own.shape, values)
         if own is None or weight > LARGEST_SHARE * whole or _is_result(own, sites.trace.result):
             continue
-        if isinstance(node, ast.Name) and weight > 1:
-            continue  # The expression that it was given is tried in its place.
         if isinstance(getattr(parent, "op", None), ast.Pow) and isinstance(node, ast.Constant):
             continue
-        is_sound = weight > 1 and any(_same(own, value) for value in values.values())
-        for span in worked.parts:
-            if np.shape(values[span]) == own.shape and not _same(own, values[span]):
-                cost = 1.85 + min(weight, 30) / 50 + 0.7 * is_sound + 0.3 * (weight == 1)
-                places = (sites.program.span(node), *_suspects(sites, node, values))
-                for factor, extra in [
-                    ("", 0.0),
-                    *((f"{op}{count}", 0.8) for count in counts for op in "*/"),
-                    ("*-1", 0.9),
-                    ("**2", 0.9),
-                    ("**.5", 0.9),
-                ]:
-                    edit = sites.rewrite("part", cost + extra, node, f"(_worked[{span}]{factor})")
-                    yield Edit("part" if len(places) == 1 else "part_and_sources", edit.cost, places, edit.splices)
+        # A variable that is wrong is blamed where it is defined, and one that is sound where it is used.
+        is_sound, is_variable = _is_sound(sites, node, values), isinstance(node, ast.Name) and weight > 1
+        if (is_variable and not is_sound) or (is_sound and isinstance(parent, ast.Assign)):
+            continue
+        cost = 1.85 + min(weight, 30) / 50 + 0.5 * is_sound + 0.3 * (weight == 1)
+        places = (sites.program.span(node), *_suspects(sites, node, values))
+        for span in (span for span, value in values.items() if np.shape(value) == own.shape and not _same(own, value)):
+            for form in forms:
+                splices = sites.rewrite("", 0, node, f"(_worked[{span}]{form})").splices
+                yield Edit("part_and_sources" if places[1:] else "part", cost + 0.8 * bool(form), places, splices)
+
+
+def _additions(sites: Sites, node: ast.expr, shape: tuple[int, ...], values: dict[Span, Any]) -> Iterator[Edit]:
+    """Edits that supply a whole term or factor that was left out."""
+    parent = type(getattr(sites.parents[node], "op", None))
+    for span in (span for span, value in values.items() if np.shape(value) in ((), shape)):
+        if parent not in (ast.Add, ast.Sub):
+            yield from (sites.wrap("missing_term", 2.45, node, f"#{op}_worked[{span}]") for op in "+-")
+        if parent not in (ast.Mult, ast.Div):
+            yield from (sites.wrap("missing_factor", 2.65, node, f"#{op}_worked[{span}]") for op in "*/")
+
+
+def sound_variables(sites: Sites, worked: Worked, probe: int) -> list[str]:
+    """The student's variables whose values the worked answer computes too."""
+    assignments = [node for node in ast.walk(sites.program.tree) if isinstance(node, ast.Assign)]
+    names = [ast.unparse(node.targets[0]) for node in assignments]
+    return [
+        name
+        for name, node in zip(names, assignments, strict=True)
+        if name.isidentifier()
+        and names.count(name) == 1
+        and np.any(numeric(sites.value(node.value)))  # type: ignore[arg-type]
+        and _is_sound(sites, node.value, worked.values[probe])
+    ]
+
+
+def is_graft(edit: Edit) -> bool:
+    """Whether an edit puts in a value from the worked answer."""
+    return edit.slip in ("part", "part_and_sources")
+
+
+def _totals(trace: Trace) -> Array:
+    arrays = [array for array in map(numeric, trace.values.values()) if array is not None]
+    return np.array([np.abs(array).sum() for array in arrays])
+
+
+def _is_sound(sites: Sites, node: ast.expr, values: dict[Span, Any]) -> bool:
+    own = numeric(sites.value(node))
+    return own is not None and any(_same(own, value) for value in values.values())
 
 
 def _counts(sites: Sites) -> list[str]:
@@ -87,7 +135,9 @@ def _counts(sites: Sites) -> list[str]:
 
 
 def _same(one: Any, other: Any) -> bool:
-    return np.shape(one) == np.shape(other) and bool(np.allclose(one, other, rtol=1e-4, atol=1e-12))
+    return (
+        other is not None and np.shape(one) == np.shape(other) and bool(np.allclose(one, other, rtol=1e-4, atol=1e-12))
+    )
 
 
 def _is_result(value: Any, result: Any) -> bool:
@@ -115,8 +165,7 @@ def _suspects(sites: Sites, node: ast.expr, values: dict[Span, Any]) -> list[Spa
     found = [node]
     for expression in found:
         for source in _sources(sites, expression):
-            own = numeric(sites.value(source))
-            unmatched = own is not None and not any(_same(own, value) for value in values.values())
+            unmatched = sites.shape(source) is not None and not _is_sound(sites, source, values)
             if source not in found and unmatched and size(source) > 2:
                 found.append(source)
     return [sites.program.span(source) for source in found[1:]]

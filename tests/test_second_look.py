@@ -1,0 +1,192 @@
+"""The second look: what it finds, when it keeps silent, and that it can do no harm."""
+
+import os
+import sys
+import time
+
+import numpy as np
+import psutil
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+import reglab.checking.second_look as package
+from reglab.authoring import Function, Mistake, Number
+from reglab.authoring.keys import make_key
+from reglab.authoring.lesson import Exercise
+from reglab.checking.attempt import attempt
+from reglab.checking.judge import judge, withheld
+from reglab.checking.second_look import second_look
+from reglab.checking.second_look.isolation import last_report
+from reglab.checking.second_look.program import Edit, as_program
+from reglab.checking.verdict import Verdict
+from student_cells import run_cell
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the second look needs fork")
+
+
+def key_of(record, worked):
+    key = make_key(Exercise("sample", "00", 1, "", "", f"### BEGIN SOLUTION\n{worked}", record, None, ""), 1)
+    return replace(key, solution=f"```python\n{worked}\n```")
+
+
+VARIANCE = key_of(
+    Function(
+        inputs=lambda rng, case: dict(x=rng.uniform(1, 9, 4 + case), c=rng.uniform(2, 4)),
+        reference=lambda x, c: c**2 * np.var(x, ddof=1),
+        mistakes=[Mistake("not_centred", "You did not centre.", lambda x, c: c**2 * (x @ x) / (len(x) - 1))],
+        why="Why.",
+        hints=["Hint."],
+    ),
+    "def sample(x, c):\n    return c**2 * (np.sum((x - x.mean())**2) / (len(x) - 1))",
+)
+NUMBER = key_of(Number(reference=lambda: 7.3 / (4.1 + 2.6), mistakes=[], why="Why.", hints=["Hint."]), "sample = 1")
+
+
+@pytest.fixture(autouse=True)
+def patient(monkeypatch):
+    """On a busy machine the search must not be cut short by the wait."""
+    monkeypatch.setattr(package, "WALL_SECONDS", 60)
+
+
+def looked_at(cell, key=VARIANCE, earlier="", **names):
+    namespace = {"np": np, **names}
+    run_cell(earlier, namespace)
+    run_cell(cell, namespace)
+    first = judge(key, attempt(namespace["sample"], key.task))
+    return first, second_look(key, namespace["sample"], first, cell, namespace)
+
+
+def marked(verdict):
+    return [mark.line[mark.start : mark.end] for mark in verdict.code]
+
+
+def function(*lines):
+    return "\n    ".join(["def sample(x, c):", *lines])
+
+
+@pytest.mark.parametrize(
+    ("body", "places", "words"),
+    [
+        ("c**2 * np.sum((x - x.mean())**2) / len(x) - 1", ["len(x) - 1"], "Brackets"),
+        ("c**2 * np.var(x)", ["np.var(x)"], "divisor"),
+        ("c * np.var(x)", ["np.var(x)", "c"], "power"),
+        ("c^2 * np.sum((x - x.mean())**2) / (length(x) - 1)", ["^", "length"], "R's name"),
+        ("c**2 * np.sum(x**2) / len(x)", ["len(x)", "x"], "You did not centre."),
+        ("c**2 * np.var(heights, ddof=1)", ["heights"], "notebook's variable"),
+        ("c**2 * np.sum((x - x.max() / 3)**2) / (len(x) - 1)", ["x.max() / 3"], "Work it out again"),
+        ("(σ := c)**2 * np.var(x)", ["np.var(x)"], "divisor"),
+    ],
+)
+def test_slips_are_marked_and_the_score_stays(body, places, words):
+    first, second = looked_at(function(f"return {body}"), heights=np.arange(5.0))
+    assert sorted(marked(second)) == sorted(places)
+    assert words in " ".join(mark.note for mark in second.code)
+    assert (second.status, second.share, second.evidence) == (first.status, first.share, first.evidence)
+
+
+def test_a_helper_in_another_cell_is_searched():
+    _, second = looked_at(function("return c**2 * spread(x)"), earlier="def spread(v):\n    return v.var()")
+    assert marked(second) == ["v.var()"]
+
+
+def test_without_its_cell_a_function_is_read_from_its_own_source():
+    run_cell(function("return c**2 * np.var(x)"), namespace := {"np": np})
+    first = judge(VARIANCE, attempt(namespace["sample"], VARIANCE.task))
+    assert marked(second_look(VARIANCE, namespace["sample"], first, "", namespace)) == ["np.var(x)"]
+
+
+def test_a_cell_that_is_not_what_was_checked_is_left_alone():
+    first = judge(NUMBER, attempt(5.0, NUMBER.task))
+    assert second_look(NUMBER, 5.0, first, "sample = 7.3 / 4.1 + 2.6", {}) == first
+
+
+def test_a_number_is_searched_but_not_guessed_at():
+    assert marked(looked_at("sample = 7.3 / 4.1 + 2.6", NUMBER)[1]) == ["4.1 + 2.6"]
+    # Its root is within the exercise's tolerance of the answer, which among so many edits is luck.
+    assert marked(looked_at("sample = 3.58 / 3", NUMBER)[1]) == []
+
+
+def test_a_withheld_number_gets_no_second_look():
+    key, refused = withheld(NUMBER), Verdict("wrong", diagnosis="form")
+    assert second_look(key, 7.3 / 4.1 + 2.6, refused, "sample = 7.3 / 4.1 + 2.6", {}) is refused
+
+
+def test_without_fork_nothing_is_run(monkeypatch):
+    monkeypatch.delattr(os, "fork")
+    first, second = looked_at(function("return c**2 * np.var(x)"))
+    assert second is first
+
+
+def test_an_edit_that_loops_for_ever_is_passed_over():
+    lines = ["i = 0", "while i < 3:", "    i = i + 1", "return c**2 * np.sum((x - x.max() / 3)**2) / (len(x) - 1)"]
+    assert marked(looked_at(function(*lines))[1]) == ["x.max() / 3"]
+
+
+def test_code_that_cannot_be_interrupted_is_killed():
+    def search():
+        yield b"early"
+        while True:
+            try:
+                time.sleep(3600)
+            except BaseException:
+                continue
+
+    children = set(psutil.Process().children())
+    assert last_report(search, 0.3) in (b"early", None)
+    assert set(psutil.Process().children()) <= children
+
+
+def test_the_students_variables_and_screen_are_untouched(capfd):
+    calls, heights = [], np.zeros(3)
+    lines = ["global count", "count += 1", "calls.append(1)", "heights[0] += 1", "print(1)", "return c**2 * np.var(x)"]
+    run_cell(cell := function(*lines), namespace := dict(np=np, calls=calls, heights=heights, count=0))
+    first = judge(VARIANCE, attempt(namespace["sample"], VARIANCE.task))
+    before = dict(namespace)
+    assert marked(second_look(VARIANCE, namespace["sample"], first, cell, namespace)) == ["np.var(x)"]
+    assert len(calls) == heights[0] == namespace["count"] == len(VARIANCE.task.cases)
+    assert all(namespace[name] is value for name, value in before.items()) and len(namespace) == len(before)
+    assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize(
+    "action",
+    [
+        "(folder / 'new').write_text('x')",
+        "(folder / 'old').write_text('x')",
+        "np.save(folder / 'new', [1])",
+        "(folder / 'old').unlink()",
+        "(folder / 'old').rename(folder / 'new')",
+        "(folder / 'new').mkdir()",
+        "os.system(f'touch {folder}/new')",
+        "print('x', file=handle, flush=True)",
+        "np.ones(2**27)",
+    ],
+)
+def test_nothing_is_written_and_memory_is_capped(tmp_path, action):
+    (tmp_path / "old").write_text("kept")
+    with (tmp_path / "old").open("a") as handle:
+
+        def search():
+            try:
+                eval(action, dict(folder=tmp_path, np=np, os=os, handle=handle))
+            except (OSError, MemoryError):
+                yield b"refused"
+
+        assert last_report(search, 60) == b"refused"
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"old": "kept"}
+
+
+def test_a_notebook_with_a_mapped_file_gets_no_second_look(tmp_path):
+    first, second = looked_at(function("return c**2 * np.var(x)"), table=np.memmap(tmp_path / "t", mode="w+", shape=3))
+    assert second is first
+
+
+@given(st.text("ab ", min_size=1, max_size=8), st.text("xy(", max_size=5), st.integers(0, 4))
+def test_a_mark_finds_the_typed_place_after_an_earlier_edit(start, new, cut):
+    program = as_program(f"z{start} = target")
+    edited = program.edited(Edit("", 0, (), ((0, min(cut, len(start)), 0, new),)))
+    at = edited.text.index("target")
+    mark = edited.marked((at, at + len("target")), "")
+    assert mark.line[mark.start : mark.end] == "target"
