@@ -75,7 +75,7 @@ def function(*lines):
         ("c^2 * np.sum((x - x.mean())**2) / (length(x) - 1)", ["^", "length"], "R's name"),
         ("c**2 * np.sum(x**2) / len(x)", ["len(x)", "x"], "You did not centre."),
         ("c**2 * np.var(heights, ddof=1)", ["heights"], "notebook's variable"),
-        ("c**2 * np.sum((x - x.max() / 3)**2) / (len(x) - 1)", ["x.max() / 3"], "Work it out again"),
+        ("c**2 * np.sum((x - x.mean())**2) / (x.max() + 3)", ["x.max() + 3"], "Work it out again"),
         ("(σ := c)**2 * np.var(x)", ["np.var(x)"], "divisor"),
     ],
 )
@@ -120,8 +120,8 @@ def test_without_fork_nothing_is_run(monkeypatch):
 
 
 def test_an_edit_that_loops_for_ever_is_passed_over():
-    lines = ["i = 0", "while i < 3:", "    i = i + 1", "return c**2 * np.sum((x - x.max() / 3)**2) / (len(x) - 1)"]
-    assert marked(looked_at(function(*lines))[1]) == ["x.max() / 3"]
+    lines = ["i = 0", "while i < 3:", "    i = i + 1", "return c**2 * np.sum((x - x.mean())**2) / (x.max() + 3)"]
+    assert marked(looked_at(function(*lines))[1]) == ["x.max() + 3"]
 
 
 def test_code_that_cannot_be_interrupted_is_killed():

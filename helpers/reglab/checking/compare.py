@@ -85,7 +85,7 @@ def unfilled(result: Array | None, target: Target) -> bool:
     if result is None or target.cuts is None or list(result.shape) != target.shape:
         return False
     # `np.empty` often leaves numbers that are all but zero.
-    zero = (np.abs(result.reshape(len(result), -1)) < 1e-300).all(axis=1)
+    zero = np.abs(result.reshape(len(result), -1)).max(axis=1) < 1e-300
     return bool(zero.any() and not zero[1:-1].any())
 
 

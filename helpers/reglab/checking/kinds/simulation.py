@@ -25,7 +25,7 @@ def _judge(key: Key, attempt: Attempt) -> Verdict:
     if not all(call.drew for call in attempt.calls) and all(result is not None for result in results):
         message = "Nothing was drawn from `rng`. Simulate with the generator that you are given, and no other."
         return Verdict("wrong", message, diagnosis="ignored_argument")
-    if not failing and any(map(unfilled, results, truth.targets)):
+    if any(map(unfilled, results, truth.targets)):
         message = "The first or the last replicate is exactly zero: it was never filled in. Python counts from 0."
         return Verdict("wrong", message, diagnosis="unfilled")
     if not failing:

@@ -20,6 +20,7 @@ from reglab.checking.second_look.program import Program, student_program
 from reglab.checking.second_look.running import Runner
 from reglab.checking.second_look.search import Account, Search, Slip
 from reglab.checking.second_look.sights import sights
+from reglab.checking.second_look.sites import Sites
 from reglab.checking.second_look.worked import Worked, is_graft, sound_variables, worked_values
 from reglab.checking.verdict import MarkedCode, Verdict
 
@@ -63,8 +64,7 @@ def _verdicts(
     if verdict.diagnosis != "cell_failed" and live.fingerprint != typed.fingerprint and not kind_of(key).is_random:
         return
     sites = search.sites(program)
-    seen = [program.marked(place, note) for place, note in sights(sites, verdict.diagnosis)]
-    if seen := list({mark.note: mark for mark in reversed(seen)}.values())[::-1]:
+    if seen := _seen(program, runner, goal, verdict.diagnosis):
         yield replace(verdict, code=seen)
     if any(mark.note == wording.DOTS for mark in seen):
         return
@@ -75,6 +75,17 @@ def _verdicts(
     runner.limit_to(sites.trace.seconds)
     for account in Search(goal, runner, worked, search.deadline).accounts(program):
         yield _told(verdict, account, seen)
+
+
+def _seen(program: Program, runner: Runner, goal: Goal, diagnosis: str) -> list[MarkedCode]:
+    """The first mark of each kind, from the first case that shows anything."""
+    marks: dict[str, MarkedCode] = {}
+    for case in goal.short_cases:
+        for place, note in sights(Sites(program, runner.trace(program, case)), diagnosis):
+            marks.setdefault(note, program.marked(place, note))
+        if marks:
+            break
+    return list(marks.values())
 
 
 def _told(verdict: Verdict, account: Account, seen: list[MarkedCode]) -> Verdict:

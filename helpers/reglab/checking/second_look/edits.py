@@ -84,6 +84,10 @@ STEPS = {
 }  # fmt: skip
 
 
+# An argument that the code never reads is far likelier than another to be the missing factor or term.
+UNREAD = -0.95
+
+
 def small_edits(sites: Sites) -> Iterator[Edit]:
     """Every small edit that suits the program and the values that it computed."""
     for node in sites.expressions:
@@ -107,6 +111,7 @@ def _is_quantity(sites: Sites, node: ast.expr) -> bool:
     parent = sites.parents[node]
     holder = sites.parents[parent] if isinstance(parent, ast.Tuple) else parent
     counts = callee(holder) in ("len", "range", "zeros", "ones", "eye", "empty", "reshape", "unique")
+    counts |= any(isinstance(above, ast.Slice) for above in (parent, sites.parents.get(parent)))
     counts |= isinstance(holder, ast.keyword) and holder.arg in ("size", "axis", "ddof")
     counts |= isinstance(parent, ast.Attribute) and parent.attr in ("shape", "size")
     return sites.shape(node) is not None and not counts and getattr(holder, "slice", None) not in (node, parent)
@@ -172,6 +177,9 @@ def _quantities(sites: Sites, node: ast.expr) -> Iterator[tuple[str, float]]:
             (sites.shape(node) or ())[-1:],
         ):
             pass
+        elif name in sites.unread:
+            yield from [(name, UNREAD), (f"{name}**2", UNREAD + 0.3)]
+            yield from [(f"_np.sqrt({name})", UNREAD + 0.3)] * isinstance(value, int)
         elif isinstance(value, int):
             lengths.add(value)
             yield from [(name, -0.5), (f"_np.sqrt({name})", -0.3)]
@@ -200,8 +208,13 @@ def _factors_and_terms(sites: Sites, node: ast.expr) -> Iterator[Edit]:
                 yield sites.wrap("count_for_share", 1.0, node, "#/reps")
     if _symbol(parent) not in ("+", "-"):
         for text, extra in _quantities(sites, node):
-            if "sqrt" not in text:
-                yield from (sites.wrap("missing_term", 2.4 + abs(extra) / 3, node, f"#{op}{text}") for op in "-+")
+            if "sqrt" not in text and text != getattr(node, "id", ""):
+                yield from (
+                    sites.wrap(
+                        "missing_term", 2.4 + (extra if extra <= UNREAD + 0.3 else abs(extra) / 3), node, f"#{op}{text}"
+                    )
+                    for op in "-+"
+                )
 
 
 def _operators(sites: Sites, node: ast.expr) -> Iterator[Edit]:
@@ -220,6 +233,10 @@ def _operators(sites: Sites, node: ast.expr) -> Iterator[Edit]:
     first, second = sites.program.source(left), sites.program.source(right)
     if slip := {"-": "subtraction_order", "/": "upside_down", "@": "product_order"}.get(typed, ""):
         yield sites.rewrite(slip, 1.25, node, f"(({second}){typed}({first}))")
+    if typed == "/" and isinstance(left, ast.BinOp) and _symbol(left) == "*":
+        mark = sites.program.span(left.right)[0], sites.program.span(node)[1]
+        flipped = f")*({second})/({sites.program.source(left.right)}))"
+        yield sites.rewrite("upside_down", 1.3, node, "((", left.left, flipped, mark=mark)
     if typed in ("*", "@") and len(sites.shape(left) or ()) == len(sites.shape(right) or ()) == 1:
         yield sites.rewrite("outer_product", 1.5, node, "_np.outer(", left, ",", right, ")")
     if len(sites.shape(left) or ()) == 2 and typed == "**" and second.strip("() ") in ("-1", "-1.0"):
@@ -346,8 +363,8 @@ def _calls(sites: Sites, node: ast.expr) -> Iterator[Edit]:
         yield sites.rewrite(slip, 1.4, node, f"({before}", left, f"{after}{op}(", right, "))")
         yield sites.rewrite("scope", 1.5, node, "((", left, f"){op}{before}", right, f"{after})")
         yield sites.rewrite("scope", 1.8, node, f"({before}", left, f"{after}{op}{before}", right, f"{after})")
-    for one, other in itertools.combinations(node.args[:4], 2):
-        swap = [sites.rewrite("", 0, a, sites.program.source(b)).splices[0] for a, b in ((one, other), (other, one))]
+    for pair in itertools.combinations(node.args[:4], 2):
+        swap = [sites.rewrite("", 0, a, sites.program.source(b)).splices[0] for a, b in (pair, pair[::-1])]
         yield Edit("argument_order", 1.35, (whole,), tuple(swap))
     if isinstance(node.func, ast.Name) and name in sites.trace.arguments:
         for other in (other for other, value in sites.trace.arguments.items() if callable(value) and other != name):
@@ -398,7 +415,7 @@ def _options(sites: Sites, node: ast.expr) -> Iterator[Edit]:
                 yield Edit(slip, 0.95, (whole,), ((end - 1, end, 0, f"{comma}{option}={value})"),))
     if name in ("normal", "standard_normal") and sites.shape(node) == () and "size" not in given:
         for variable, value in sites.variables(node).items():
-            if isinstance(value, int) or getattr(value, "ndim", 0):
+            if isinstance(value, int) or (isinstance(value, np.ndarray) and value.ndim):
                 count = variable if isinstance(value, int) else f"len({variable})"
                 yield Edit("one_draw", 1.3, ((start, end),), ((end - 1, end, 0, f"{comma}size={count})"),))
 

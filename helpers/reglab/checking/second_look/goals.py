@@ -18,6 +18,7 @@ Run = Callable[[int, Case], Any]
 # The chance that we allow of some edit, among all those tried, hitting a single number by luck.
 LUCK = 0.015
 FEWEST_TRIES = 40
+OVERFLOW = 1e200
 # A band reaches 5.3 standard errors from the truth. An edited simulation must come within 3.2.
 SHARE_OF_BAND = 0.6
 TRIAL_REPS = (24, 120, 600)
@@ -57,7 +58,7 @@ class ValueGoal:
         self.known = [
             mistake
             for mistake in self.truth.mistakes
-            if not key.task.cases or any(target.value != mistake.targets[0].value for target in mistake.targets)
+            if not key.task.cases or len({repr(target.value) for target in mistake.targets}) > 1
         ]
         rows = [self.truth.targets, *(mistake.targets for mistake in self.known)]
         pieces = [[self._pieces([row[index].value for index in group]) for row in rows] for group in self.groups]
@@ -127,12 +128,12 @@ class ValueGoal:
         for column, piece in enumerate(pieces or []):
             if table := self.tables[number][column].get(piece.shape):
                 rows, values, sizes = table
-                misses[rows, column] = (np.abs(piece.ravel() - values) / sizes).max(axis=1, initial=0.0)
-        return np.where(misses >= 0, misses, np.inf)
+                misses[rows, column] = (np.abs(_bounded(piece).ravel() - values) / sizes).max(axis=1, initial=0.0)
+        return misses
 
     def _outcome(self, misses: Array, pieces: list[Array] | None, fingerprint: Hashable) -> Outcome:
         matches = misses <= self.truth.rtol
-        well_formed = pieces is not None and bool(np.isfinite(misses[0]).all())
+        well_formed = pieces is not None and bool((misses[0] < OVERFLOW**0.5).all())
         if not matches.any():
             return Outcome(fingerprint, well_formed)
         if not self.key.task.cases:
@@ -149,6 +150,11 @@ class ValueGoal:
         return Outcome(fingerprint, well_formed, bool(matches[0].all()), right, mistakes, explained)
 
 
+def _bounded(values: Array) -> Array:
+    """One number stands for NaN and both infinities, so that a mistake that overflows can be matched."""
+    return np.where(np.isfinite(values), values, OVERFLOW)
+
+
 def _tables(rows: list[list[Array] | None]) -> list[dict[tuple[int, ...], tuple[list[int], Array, Array]]]:
     """For each piece and each shape: which rows have it, their entries, and the sizes that errors are measured by."""
     tables = []
@@ -157,8 +163,9 @@ def _tables(rows: list[list[Array] | None]) -> list[dict[tuple[int, ...], tuple[
         table = {}
         for shape in {piece.shape for piece in pieces.values()}:
             chosen = [row for row, piece in pieces.items() if piece.shape == shape]
-            values = np.array([pieces[row].ravel() for row in chosen])
-            sizes = np.maximum(np.abs(values), 0.1 * np.abs(values).max(axis=1, keepdims=True, initial=0.0))
+            values = _bounded(np.array([pieces[row].ravel() for row in chosen]))
+            sizes = np.where(values == OVERFLOW, 0.0, np.abs(values))
+            sizes = np.maximum(sizes, 0.1 * sizes.max(axis=1, keepdims=True, initial=0.0))
             table[shape] = chosen, values, sizes + 1e-6
         tables.append(table)
     return tables

@@ -138,7 +138,8 @@ def _read_in(node: ast.AST) -> set[str]:
 
 
 def _leading_to(name: str, statements: list[ast.stmt]) -> tuple[list[ast.stmt], set[str]]:
-    needed, kept = {name}, []
+    needed = {name}
+    kept: list[ast.stmt] = []
     while (found := [node for node in statements if bound_in([node]) & needed]) != kept:
         kept = found
         needed.update(*map(_read_in, kept))

@@ -25,10 +25,10 @@ COMMON = 1.75
 # These edits can cut the faulty part out of the code, and so land on a named mistake that the student never made.
 DRASTIC = {
     "extra_factor", "extra_step", "extra_sum", "extra_term", "function", "number", "one_entry", "one_entry_only",
-    "operator", "power_scope", "scale", "scope", "typed_number", "variable",
+    "operator", "power_scope", "roles", "scale", "scope", "typed_number", "variable",
 }  # fmt: skip
 # When one of these gives a value that the worked answer has too, it was a slip, and not another way to the answer.
-TELLING = {"ddof", "law_function", "multiplier", "tail", "typed_multiplier"}
+TELLING = {"ddof", "law_function", "matrix_root", "multiplier", "tail", "typed_multiplier"}
 
 Item = TypeVar("Item")
 Tried = dict[Edit, Outcome]
@@ -135,7 +135,7 @@ class Search:
 
     def _completed(self, account: Account, program: Program, base: Outcome, tried: Tried) -> Account | None:
         """The cheapest pair that mends the code, of which the first edit already mends a piece or leaves a name."""
-        firsts = _distinct({edit: outcome for edit, outcome in tried.items() if _is_nearer(outcome, base)}, 2)[:4]
+        firsts = _distinct({e: o for e, o in tried.items() if _is_nearer(o, base) and e.slip != "roles"}, 2)[:4]
         pairs = [(first, other) for first in firsts for other in tried if other is not first]
         for first, other in self._in_time(sorted(filter(_is_credible, pairs), key=_cost)[:BRIEF_PAIRS]):
             if (outcome := self._outcome(program, [first, other], base)).mended:
@@ -247,6 +247,14 @@ def _is_nearer(outcome: Outcome, base: Outcome) -> bool:
     return outcome.mended or outcome.right > base.right or (outcome.right == base.right and outcome.explained)
 
 
+def _is_sink(outcome: Outcome, tried: Tried) -> bool:
+    """Whether a named mistake is simply what is left when some part of the code is disabled, in whatever way."""
+    if outcome.mended or not outcome.explained:
+        return False
+    slips = {edit.slip for edit, other in tried.items() if other.explained and other.mistakes == outcome.mistakes}
+    return "extra_term" in slips or len(slips - {"missing_factor", "missing_term", "part", "part_and_sources"}) > 3
+
+
 def _advances(tried: Tried, base: Outcome) -> list[Edit]:
     """The edits that can be believed on their own, best first."""
 
@@ -255,7 +263,7 @@ def _advances(tried: Tried, base: Outcome) -> list[Edit]:
         return not outcome.mended, -len(outcome.right), not outcome.explained, len(outcome.mistakes), edit.cost
 
     def is_believed(edit: Edit, outcome: Outcome) -> bool:
-        is_gentle = edit.slip not in DRASTIC and edit.cost <= 2.35
+        is_gentle = edit.slip not in DRASTIC and edit.cost <= 2.35 and not _is_sink(outcome, tried)
         return outcome.mended or outcome.right > base.right or (is_gentle and _is_nearer(outcome, base))
 
     return sorted((edit for edit, outcome in tried.items() if is_believed(edit, outcome)), key=rank)

@@ -9,13 +9,12 @@ import numpy as np
 from reglab.checking.second_look.program import Span
 from reglab.checking.second_look.running import numeric
 from reglab.checking.second_look.sites import Sites, callee
-from reglab.checking.second_look.wording import DOTS, SLIPS
+from reglab.checking.second_look.wording import DOTS, NOT_FINITE, SLIPS
 
 
 def sights(sites: Sites, diagnosis: str) -> Iterator[tuple[Span, str]]:
     """Places that are certainly at fault, each with what happened there."""
     program, trace = sites.program, sites.trace
-    read = {node.id for node in sites.expressions if isinstance(node, ast.Name)}
     for node in sites.expressions:
         value, span = sites.value(node), program.span(node)
         if (
@@ -25,7 +24,7 @@ def sights(sites: Sites, diagnosis: str) -> Iterator[tuple[Span, str]]:
         ):
             yield span, DOTS
         is_data = not (callable(value) or isinstance(value, ModuleType | int | float) or value is None)
-        if sites.is_global(node) and is_data and set(trace.arguments) - read:
+        if sites.is_global(node) and is_data and sites.unread:
             yield span, SLIPS["global"]
         if "rng" in trace.arguments and program.source(node).startswith("np.random.") and callee(node):
             yield span, "This does not use the generator `rng` that your function is given."
@@ -33,12 +32,13 @@ def sights(sites: Sites, diagnosis: str) -> Iterator[tuple[Span, str]]:
             shapes = {sites.shape(node.left), sites.shape(node.right)}
             if (shape := sites.shape(node)) and shapes == {shape[:1], (shape[0], 1)} and shape[0] > 1:
                 yield span, "A column of shape (n, 1) meets a vector of shape (n,) here, which gives an n by n table."
-    if trace.stopped_at and diagnosis.startswith("exception"):
+    if trace.stopped_at and diagnosis in ("exception", "exception_clue", "cell_failed"):
         yield trace.stopped_at, f"Python stopped here.{_shapes_at(sites, trace.stopped_at)}"
     if diagnosis == "not_finite":
         for span, value in trace.values.items():
             if (array := numeric(value)) is not None and not np.isfinite(array).all():
-                yield span, "NaN or infinity first appears here."
+                called = next((callee(node) for node in sites.expressions if program.span(node) == span), "")
+                yield span, NOT_FINITE.get(called, "NaN or infinity first appears here.")
                 break
 
 

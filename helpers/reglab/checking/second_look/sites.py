@@ -39,6 +39,11 @@ class Sites:
 
         return list(within(self.program.tree))
 
+    @functools.cached_property
+    def unread(self) -> set[str]:
+        """The arguments that the program never reads."""
+        return set(self.trace.arguments) - {node.id for node in self.expressions if isinstance(node, ast.Name)}
+
     def value(self, node: ast.AST) -> Any:
         """The first value that an expression took, or None if that is not known."""
         unreached = self.trace.arguments.get(node.id) if isinstance(node, ast.Name) else None

@@ -11,7 +11,7 @@ SLIPS = {
     "brackets": "These brackets group things that should not be grouped.",
     "broadcast": "This lines up with the wrong direction of the array that it is combined with.",
     "caret": "In Python `^` is not a power. Write `**`.",
-    "centring": "This is measured from zero, where it should be measured from its mean.",
+    "centring": "This is not measured from its mean, and here it should be.",
     "column": "This is a column, of shape (n, 1), where a plain vector is needed.",
     "comparison": "This is not the comparison that you need.",
     "complement": "This is the complement of what is needed here.",
@@ -120,3 +120,8 @@ ALSO_NAMED = "There is more than one mistake. Start with what is marked."
 REPEATED = " The same slip comes more than once."
 DOTS = "These dots are still to be filled in."
 SOUND = "Our own working has the same values as your {}, so look at your other lines first."
+NOT_FINITE = {
+    "exp": "This exponential overflows to infinity on some inputs.",
+    "log": "On some inputs this takes the logarithm of zero, or of something negative.",
+    "sqrt": "On some inputs this takes the root of something negative.",
+}

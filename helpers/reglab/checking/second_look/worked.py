@@ -47,7 +47,11 @@ def worked_values(key: Key, runner: Runner, cases: list[Case], probe: int) -> Wo
     spans: dict[bytes, Span] = {}
     for node in sites.expressions:
         span, value = program.span(node), numeric(sites.value(node))
-        if value is None or isinstance(node, ast.Name | ast.Constant) or not _same(value, numeric(once.values.get(span))):
+        if (
+            value is None
+            or isinstance(node, ast.Name | ast.Constant)
+            or not _same(value, numeric(once.values.get(span)))
+        ):
             continue
         # To graft the answer itself would show nothing.
         if not any(_is_result(form, sites.trace.result) for form in (value, np.sqrt(value))):
