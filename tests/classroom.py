@@ -130,9 +130,11 @@ def hand_in(folder, work):
     return folder
 
 
-def graded(path, folder, runner, roster=None, assignments=(), columns=(), accept=(), **settings):
+def graded(path, folder, runner, roster=None, assignments=(), columns=(), accept=(), groups=None, **settings):
     """`reglab grade`. The settings are those of an assignment, such as timeout and due."""
-    options = Options(list(assignments), roster, list(columns), {"timeout": 3.0} | settings, list(accept))
+    options = Options(
+        list(assignments), roster, list(columns), {"timeout": 3.0} | settings, list(accept), groups=groups
+    )
     return Results(folder, grade(path, folder, runner, options))
 
 

@@ -15,8 +15,11 @@ from hypothesis import strategies as st
 
 from downloads import SYSTEMS, download_files, enrol, write_folder, write_zip, zip_bytes
 from reglab.errors import Refusal
-from reglab.staff.lms import Sender, collect, feedback_zip, folder_name, parse_due, write_csv
+from reglab.staff.lms import Sender, collect
 from reglab.staff.lms import archive as reading
+from reglab.staff.results.feedback import feedback_zip
+from reglab.staff.safe_text import folder_name, write_csv
+from reglab.staff.times import parse_due
 
 NB = b'{"cells": [], "nbformat": 4}'
 NAMES = ["Ann Sample", "Zoë Sample", "Smith, Jr.", "=1+1"]

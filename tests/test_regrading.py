@@ -29,7 +29,7 @@ from classroom import (
 from downloads import write_sample, write_zip
 from reglab.errors import Refusal
 from reglab.staff.course_folder import open_course
-from reglab.staff.lms import parse_due
+from reglab.staff.times import parse_due
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
 NEW_EXERCISE = '''# %% [markdown]

@@ -107,6 +107,10 @@ def grade(
     assignment: Annotated[list[str] | None, Option(help="What to grade. By default, what most students did.")] = None,
     roster: Annotated[Path | None, Option(help="Your exported grade sheet.", exists=True, dir_okay=False)] = None,
     column: Annotated[list[str] | None, Option(help="The sheet's column: HEADER, or NAME=HEADER.")] = None,
+    in_points: Annotated[
+        bool, Option("--in-points", help="Say that a column of an unknown kind takes points.")
+    ] = False,
+    groups: Annotated[Path | None, Option(help="A CSV file of ids and groups.", exists=True, dir_okay=False)] = None,
     due: Annotated[str | None, Option(help="Record lateness against this, as in '2027-02-01 17:00'.")] = None,
     timeout: Annotated[float | None, Option(min=0.1, help=f"{TIMEOUT} 30 at first.")] = None,
     memory: Annotated[int | None, Option(min=64, help="Megabytes for each submission. 1024 at first.")] = None,
@@ -122,12 +126,13 @@ def grade(
     with Runner(confined=sandbox, hidden=[folder, path, *filter(None, [roster])]) as runner:
         from reglab.staff.grade import Options
         from reglab.staff.grade import grade as grade_download
-        from reglab.staff.lms import parse_due
         from reglab.staff.results.summary import print_summary
+        from reglab.staff.times import parse_due
 
         given = {"due": due and parse_due(due), "timeout": timeout, "memory": memory, "answers_released": reveal}
         settings = {name: value for name, value in given.items() if value not in (None, "")}
-        options = Options(assignment or [], roster, column or [], settings, accept or [], jobs)
+        settings |= {"in_points": True} if in_points else {}
+        options = Options(assignment or [], roster, column or [], settings, accept or [], jobs, groups)
         summary = grade_download(path, folder, runner, options)
     print_summary(summary, folder)
     raise typer.Exit(NEEDS_ATTENTION if summary.triage else 0)

@@ -28,7 +28,10 @@ def copy_lessons(root: Path, folder: Path, solutions: bool) -> list[Path]:
     lessons = {folder / path.name: path.read_bytes() for path in sorted((root / "notebooks").glob("*.ipynb"))}
     if solutions:
         lessons |= {folder / "worked" / name: content for name, content in _worked_editions(root)}
-    for path in filter(Path.is_file, [*root.glob("notebooks/keys/*/*"), *root.glob("notebooks/data/**/*")]):
+    for path in filter(
+        Path.is_file,
+        [*root.glob("notebooks/keys/*/*"), *root.glob("notebooks/data/**/*"), *root.glob("notebooks/*.html")],
+    ):
         write_if_changed(folder / path.relative_to(root / "notebooks"), path.read_bytes())
     missing = [path for path in lessons if not os.path.lexists(path)]
     for path in missing:

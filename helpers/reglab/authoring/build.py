@@ -26,7 +26,7 @@ def build(root: Path, wanted: list[str] | None = None, check: bool = False) -> l
     lessons = [read_lesson(root, name) for name in names]
     outputs = dict(_outputs(root, lessons))
     if not wanted and (root / "solutions" / f"{review.SOURCE}.py").exists():
-        outputs[root / "notebooks" / f"{review.NAME}.ipynb"] = notebook_bytes(review.review_notebook(root, lessons))
+        outputs |= {root / "notebooks" / name: text for name, text in review.review_files(root, lessons).items()}
     folders = [root / KEYS / name for name in names] if wanted else (root / KEYS).glob("*")
     present = [path for folder in folders for path in folder.glob("*.json")]
     present += [] if wanted else (root / "notebooks").glob("[0-9][0-9]_*.ipynb")
@@ -87,6 +87,8 @@ def check_header(lesson: Lesson) -> None:
 
 
 def _current(path: Path, content: bytes) -> bool:
+    if path.suffix == ".html":
+        return path.exists() and path.read_bytes() == content
     return path.exists() and _alike(json.loads(path.read_bytes()), json.loads(content))
 
 

@@ -4,23 +4,24 @@ import itertools
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
+from reglab.authoring import results_sheet
 from reglab.authoring.lesson import Lesson, Passage
 from reglab.authoring.lesson_files import read_lesson
-from reglab.authoring.notebooks import notebook
+from reglab.authoring.notebooks import notebook, notebook_bytes
 
 SOURCE, NAME, HEADING = "_review", "review", "## What to remember"
 
 
-def review_notebook(root: Path, lessons: Iterable[Lesson], withheld: Collection[str] = ()) -> dict[str, Any]:
-    """The notebook, with these lessons' results, less any that give away a `withheld` exercise."""
+def review_files(root: Path, lessons: Iterable[Lesson], withheld: Collection[str] = ()) -> dict[str, bytes]:
+    """The notebook and its sheet to print, with these lessons' results, less any that give a `withheld` answer away."""
     review = read_lesson(root, SOURCE)
     found = ((lesson, _results(lesson, withheld)) for lesson in lessons)
     sheet = "\n\n".join(f"### {lesson.name[:2]} · {lesson.title}\n\n{results}" for lesson, results in found if results)
     sheet = sheet or "*A lesson's results appear here once its answers are released.*"
     items = [replace(item, source=item.source.replace("<!-- results -->", sheet)) for item in review.items]
-    return notebook(replace(review, name=NAME, items=items), "student", [])
+    content = notebook(replace(review, name=NAME, items=items), "student", [])
+    return {f"{NAME}.ipynb": notebook_bytes(content), results_sheet.FILE: results_sheet.results_sheet(content)}
 
 
 def _results(lesson: Lesson, withheld: Collection[str]) -> str:

@@ -3,7 +3,6 @@
 import os
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field
-from dataclasses import replace as with_fields
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -26,7 +25,7 @@ from reglab.staff.assignments.setting import change_settings, frozen
 from reglab.staff.course_folder import Course, open_course
 from reglab.staff.gradebook import GradedWith, Submission
 from reglab.staff.intake import set_aside, take_in
-from reglab.staff.lms import Sheet, collect
+from reglab.staff.lms import Sheet, collect, read_groups, with_owners
 from reglab.staff.people import person_ids
 from reglab.staff.results.formgrader import write_for_formgrader
 from reglab.staff.results.publish import Summary, publish
@@ -47,18 +46,20 @@ class Options:
     accept: list[str] = field(default_factory=list)
     """Students whose held grades are to go through."""
     jobs: int | None = None
+    groups: Path | None = None
 
 
 def grade(path: Path, folder: Path, runner: Runner, options: Options, ours: Path = course_root()) -> Summary:  # noqa: B008
     """Grade the download at `path`. An assignment that was never set is set first, from the lessons in `ours`."""
     export = options.roster.read_bytes() if options.roster else b""
     sheet = Sheet(export) if options.roster else None
+    groups = read_groups(options.groups.read_bytes()) if options.groups else {}
     with collect(path) as download, open_course(folder) as course:
         book, material = course.book, Material(folder, ours)
         were_set = {name: assignment for name in book.assignment_names() if (assignment := book.assignment(name))}
         blanks = blank_notebooks(PRACTICE_KEYS) | {name: read_notebook(a.blank) for name, a in were_set.items()}
         recogniser, known = Recogniser(blanks), list(dict.fromkeys([*were_set, *material.roots]))
-        handed_in = (with_fields(f, sender=sheet.identify(f.sender)) if sheet else f for f in download.files)
+        handed_in = with_owners(download.files, sheet.roster if sheet else None, groups)
         named = [resolve(word, [*known, *material.files.keys() - set(known)]) for word in options.assignments]
         if never_set := [name for name in named if name not in known]:
             raise Refusal(

@@ -12,8 +12,9 @@ from reglab.files import write_if_changed
 from reglab.runner.recognise import different_copies
 from reglab.staff.course_folder import Course
 from reglab.staff.gradebook import Submission
-from reglab.staff.lms import Problem, Sender, folder_name
+from reglab.staff.lms import Problem, Submitted
 from reglab.staff.people import person_ids
+from reglab.staff.safe_text import folder_name
 from reglab.staff.sort_download import File
 
 BY_HAND = ("folder", "nbgrader")
@@ -24,7 +25,7 @@ def take_in(course: Course, assignment: str, files: list[File], chosen_by_ta: bo
     students = _Students(course, assignment)
     by_student: dict[str, list[File]] = defaultdict(list)
     for file in files:
-        by_student[students.folder_of(file.submitted.sender)].append(file)
+        by_student[students.folder_of(file.submitted)].append(file)
     problems: list[Problem] = []
     with course.book.transaction():
         for student, own in by_student.items():
@@ -61,17 +62,23 @@ class _Students:
 
     def __init__(self, course: Course, assignment: str) -> None:
         self._course = course
-        senders = {s.student: s.sender for s in course.book.submissions(assignment)}
+        senders, self._groups = {}, {}
+        for submission in course.book.submissions(assignment):
+            senders[submission.student] = submission.sender
+            # Canvas files a group's work under whichever member uploaded last.
+            self._groups[frozenset(member.id for member in submission.members)] = submission.student
         published = course.book.published()
         self._known = {(sender.system, sender.id): student for student, sender in senders.items()}
         self._emails = {sender.email.casefold(): student for student, sender in senders.items() if sender.email}
         # Every name by which a TA might mean a student: the id in grades.csv, the LMS's, and the folder's.
-        self._typed = {person: student for (_, student), person in person_ids(published).items()}
-        self._typed |= {p: s for (name, s), p in person_ids(published).items() if name == assignment}
+        people = sorted(person_ids(published).items(), key=lambda item: item[0][0] == assignment)
+        self._typed = {person: student for (_, student), person in people if "/" not in student}
         self._typed |= {name: student for student, sender in senders.items() for name in (sender.id, student)}
 
-    def folder_of(self, sender: Sender) -> str:
+    def folder_of(self, file: Submitted) -> str:
+        sender, group = file.sender, frozenset(member.id for member in file.members)
         found = self._known.get((sender.system, sender.id)) or self._emails.get(sender.email.casefold())
+        found = (self._groups.get(group) if group else None) or found
         if not found and sender.system in BY_HAND:
             found = self._typed.get(sender.id) or self._emails.get(sender.id.casefold())
         # A folder that stock nbgrader knows keeps its name, which is its id in the gradebook.
@@ -92,8 +99,11 @@ def _updated(
     from_lms = handed.sender.system not in BY_HAND or handed.sender.system == before.sender.system
     if from_lms:
         again = (handed.sender.system, handed.sender.id) == (before.sender.system, before.sender.id)
-        sender = before.sender if again and not handed.sender.email else handed.sender
+        # A sheet may have told us more about them than this download does.
+        sender = before.sender if again and not handed.sender.email and " " not in handed.sender.name else handed.sender
+        sender = replace(sender, email=sender.email or before.sender.email)
         after = replace(after, sender=sender, feedback_name=before.feedback_name or handed.feedback_name)
+        after = replace(after, members=list(handed.members) or before.members)
     latest, notes = _latest(files)
     chosen = latest[0] if len(latest) == 1 else None
     handed = (chosen or files[-1]).submitted
@@ -120,11 +130,13 @@ def _updated(
         time = handed.time or (before.time if current else None)
         late = before.late if handed.late is None and current else handed.late
         after = replace(after, order=order, zipped=before.zipped if current else handed.zipped, time=time, late=late)
-        after = replace(after, feedback_name=handed.feedback_name or after.feedback_name)
+        draft = before.draft if current and handed.late is None and not handed.draft else handed.draft
+        after = replace(after, feedback_name=handed.feedback_name or after.feedback_name, draft=draft)
     if not chosen:
         for file in latest:
             _keep_superseded(course, before, file.submitted.read())
-        return replace(after, trouble="ambiguous" if latest else "unreadable", notes=notes)
+        candidates = [(file.submitted.origin, file.digest) for file in latest]
+        return replace(after, trouble="ambiguous" if latest else "unreadable", candidates=candidates, notes=notes)
     path, content = course.notebook_path("submitted", before.student, before.assignment), handed.read()
     if path.exists() and (earlier := path.read_bytes()) != content:
         _keep_superseded(course, before, earlier)
@@ -136,6 +148,7 @@ def _updated(
         after,
         digest=chosen.digest,
         trouble="",
+        candidates=[],
         notes=before.notes if current and not (from_lms or before.trouble) else notes,
     )
 

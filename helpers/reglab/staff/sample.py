@@ -9,7 +9,7 @@ from reglab.authoring.lesson_files import lesson_names, read_lesson
 from reglab.authoring.notebooks import notebook, notebook_bytes
 from reglab.authoring.sample_answers import answer_cells
 from reglab.errors import Refusal
-from reglab.staff.lms import write_csv
+from reglab.staff.safe_text import write_csv
 
 
 def sample_notebooks(root: Path, lesson_name: str, count: int, seed: int = 0) -> Iterator[bytes]:

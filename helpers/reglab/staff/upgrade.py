@@ -16,7 +16,7 @@ from reglab.staff.assignments.builds import released_builds
 from reglab.staff.assignments.freeze import package_data
 from reglab.staff.course_folder import Course
 from reglab.staff.gradebook import Grade, GradedWith, Submission, grade_of
-from reglab.staff.lms import Sender, Sheet
+from reglab.staff.lms import Sender, Sheet, Submitted, with_owners
 from reglab.staff.results.sheets import Column, fill_sheets
 
 
@@ -92,7 +92,9 @@ def _assignment(course: Course, scheme: dict[str, Any]) -> Assignment:
 def _submission(entry: dict[str, Any], sheets: list[Sheet]) -> Submission:
     sender = msgspec.convert(entry["sender"], Sender)
     if sender.system == "moodle":
-        sender = max([sender, *(sheet.identify(sender) for sheet in sheets)], key=lambda known: known.email)
+        file = Submitted(sender, "", None, None, None, "", bytes)
+        known = [owned.sender for sheet in sheets for owned in with_owners([file], sheet.roster, {})]
+        sender = next((each for each in known if each.email), sender)
     graded_with = None
     if entry["stamp"]:
         file, version, timeout, memory = entry["stamp"].split()

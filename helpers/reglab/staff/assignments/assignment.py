@@ -28,6 +28,8 @@ class Settings(Struct, frozen=True):
     column: str = ""
     """The header of its column in the grade sheet, where that is not evident."""
     answers_released: bool = False
+    in_points: bool = False
+    """Whether a TA has said that its column takes points, though the sheet calls it something unknown."""
 
     @property
     def limits(self) -> Limits:

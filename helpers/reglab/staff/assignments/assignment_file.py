@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from reglab.errors import Refusal, nearest
-from reglab.staff.lms import parse_due
+from reglab.staff.times import parse_due
 
 MAX_BYTES = 100_000
 EXAMPLES = {

@@ -44,6 +44,8 @@ class Grade(Struct, frozen=True):
     scores: list[Score]
     notes: list[str]
     graded_with: GradedWith | None
+    members: list[Sender] = []
+    """Who gets it, if it is a group's."""
     was_given: bool = False
     """Whether this or any earlier grade of the student's for the assignment has been given out."""
 
@@ -97,6 +99,7 @@ def grade_of(submission: Submission, assignment: Assignment, due: datetime | Non
         scores,
         notes,
         s.graded_with,
+        s.members,
     )
 
 

@@ -45,6 +45,8 @@ class Submission(Struct, frozen=True):
     """The name of the student's folders, and their id in nbgrader."""
     assignment: str
     sender: Sender
+    members: list[Sender] = []
+    """Who gets its grade, if it is a group's."""
     feedback_name: str = ""
     digest: str = ""
     """SHA-256 of the notebook that is graded."""
@@ -59,6 +61,10 @@ class Submission(Struct, frozen=True):
     """As the LMS flags it."""
     trouble: Literal["", "unreadable", "ambiguous"] = ""
     """Why there is no one notebook to grade, if there is not."""
+    candidates: list[tuple[str, str]] = []
+    """While it is ambiguous: each notebook's name in the download, and its digest. They are in superseded/."""
+    draft: bool = False
+    """Whether the LMS says that it was uploaded but never submitted."""
     doubt: str = ""
     """Why its result should not be trusted until a TA has looked."""
     accepted: str = ""
@@ -71,7 +77,8 @@ class Submission(Struct, frozen=True):
     @property
     def hold(self) -> str:
         """Why its grade waits for a TA, if it does."""
-        return self.doubt if self.accepted != self.digest else ""
+        doubt = self.doubt or ("The LMS has this as a draft, which was never submitted." if self.draft else "")
+        return doubt if self.accepted != self.digest else ""
 
     def old_mark(self, exercise: str) -> Mark | None:
         """The last mark that an earlier answer to this exercise had."""

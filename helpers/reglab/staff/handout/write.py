@@ -10,7 +10,6 @@ from jinja2 import Environment, PackageLoader
 from reglab.authoring import review
 from reglab.authoring.keys import PRACTICE_SEED
 from reglab.authoring.lesson_files import lesson_names
-from reglab.authoring.notebooks import notebook_bytes
 from reglab.errors import Refusal
 from reglab.files import HANDOUT_MANIFEST, write_if_changed
 from reglab.runner.sandbox import Runner
@@ -100,8 +99,7 @@ def write_handout(folder: Path, request: Request, material: Material, course: Co
     for assignment in assignments:
         _add(files, assignment, student_files(assignment, secret, [*names, review.NAME], given_before))
     past = [material.lesson(name) for name in names if released[name] and name in material.roots]
-    if (material.ours / "solutions" / f"{review.SOURCE}.py").exists():
-        files[f"notebooks/{review.NAME}.ipynb"] = notebook_bytes(review.review_notebook(material.ours, past, secret))
+    files |= {f"notebooks/{name}": text for name, text in review.review_files(material.ours, past, secret).items()}
 
     kept = _update(folder, files, before.files)
     digests = {name: _digest(content) for name, content in files.items() if name not in kept}

@@ -12,7 +12,7 @@ import yaml
 from reglab.errors import Refusal
 from reglab.staff.lms.archive import Member
 from reglab.staff.lms.model import Sender, System
-from reglab.staff.lms.times import recorded_time
+from reglab.staff.times import recorded_time
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,8 @@ _CANVAS_ANONYMOUS = re.compile(
     r"(?P<late>LATE_)?(?P<id>anon_(?!\d{5})[A-Za-z0-9]{5})_(?:(?P<upload>\d+)_.*|(?:text|link)\.html)"
 )
 _MOODLE = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_(?P<plugin>assignsubmission_[a-z]+)(?P<rest>_.*)?")
-_BLACKBOARD = re.compile(r"(?P<stem>.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?P<rest>_.*|\.txt)")
+# The word before the time is "attempt", in the language of the site.
+_BLACKBOARD = re.compile(r"(?P<stem>.+?)_[^_\d]+_(?P<time>\d{4}(?:-\d\d){5})(?P<rest>_.*|\.txt)")
 _BLACKBOARD_NAME = re.compile(r"^[^:\n]*:\s*(?P<name>.*) \((?P<id>[^()\n]+)\)\s*$", re.MULTILINE)
 _BRIGHTSPACE = re.compile(
     r"(?P<first>\d+)-(?P<second>\d+) - (?P<name>.+?) ?- "

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from reglab.staff.lms.archive import Member
 from reglab.staff.lms.download_layouts import Handin, is_paperwork, small_text
 from reglab.staff.lms.model import Sender, System
-from reglab.staff.lms.times import recorded_time
+from reglab.staff.times import recorded_time
 
 # Names that people give to work and to collections of it, and not to students.
 _IMPERSONAL = re.compile(

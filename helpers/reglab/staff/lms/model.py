@@ -34,6 +34,8 @@ class Submitted:
     read: Callable[[], bytes]  # thread-safe while the download is open; may refuse this one file
     zipped: datetime | None = None  # its date in a zip
     assignment: str = ""  # the folder that names one, in nbgrader's layout
+    members: tuple[Sender, ...] = ()  # who gets its grade, if it is a group's
+    draft: bool = False  # uploaded, but never submitted
 
 
 @dataclass(frozen=True)

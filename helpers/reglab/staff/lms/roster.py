@@ -6,7 +6,7 @@ from collections import defaultdict
 
 from reglab.staff.lms.model import Sender
 from reglab.staff.lms.sheet_layouts import SheetLayout
-from reglab.staff.lms.table import Row
+from reglab.staff.lms.table import Row, printable
 
 _ROUNDED_ID = re.compile(r"\d[.,]?\d*E\+\d+", re.IGNORECASE)
 
@@ -34,13 +34,37 @@ class Roster:
             self._cause += ' The sheet is not in UTF-8, so accented names cannot be compared: save it as "CSV UTF-8".'
 
     def rows(self, sender: Sender) -> list[Row]:
-        """The rows that fit by the strictest comparison that finds any."""
+        """The rows that fit. An id whose name disagrees with its row's is never trusted."""
+        return [row for row in self.rows_by_id(sender) if self._has_name(row, sender)]
+
+    def rows_by_id(self, sender: Sender) -> list[Row]:
+        """The rows that fit by the strictest comparison that finds any, whatever names they have."""
         for keys in self._comparisons(sender):
             if rows := {row: None for key in keys for row in self._rows.get(key, [])}:
                 return list(rows)
         return []
 
+    def name(self, row: Row) -> str:
+        """The row's student. Where headers are translated, the name is in the first cells but the id's."""
+        layout = self.layout
+        columns = layout.name_columns[0] if self.has_names else [i for i in (0, 1) if i != layout.key]
+        return printable(" ".join(row[index] for index in columns))
+
+    def _has_name(self, row: Row, sender: Sender) -> bool:
+        if sender.system not in ("canvas", "moodle", "blackboard") or sender.name == sender.id:
+            return True
+        # Canvas runs a name's words together, and Moodle calls a hidden student what the row's id does.
+        theirs, ours = (_letters(text) for text in (sender.name, self.name(row)))
+        known = "".join([*ours, *_letters(row[self.layout.key or 0])])
+        return all(word in "".join(theirs) for word in ours) or all(word in known for word in theirs)
+
     def why_missing(self, sender: Sender) -> str:
+        """What a TA should know about a student who has no row."""
+        for row in self.rows_by_id(sender)[:1]:
+            group = (
+                "For group work, give --groups." if sender.system != "moodle" else "Is it this assignment's worksheet?"
+            )
+            return f" That id is on line {row.line}, but under the name {self.name(row)}. {group}"
         if sender.system in ("canvas", "moodle", "brightspace") and sender.system != self.layout.system:
             return f" The work came from {sender.system.title()}: give the sheet that it exports."
         if sender.system == "canvas" and sender.id.startswith("anon_"):
@@ -75,6 +99,12 @@ def _id_keys(kind: str, text: str) -> list[tuple[str, str]]:
 
 
 def _name_key(name: str) -> tuple[str, str]:
-    """The same for "Doe, Jane", "Jane Doe" and "jane_doe"."""
+    """The same for "Doe, Jane", "Jane Doe", "jane_doe" and "Jane Doe 20271234"."""
     letters = re.sub("['’]", "", unicodedata.normalize("NFKC", name).casefold())
-    return "name", " ".join(sorted(re.findall(r"[^\s,._-]+", letters)))
+    return "name", " ".join(sorted(re.findall(r"[^\s,._-]+", re.sub(r"\w?\d{5,}", "", letters))))
+
+
+def _letters(name: str) -> list[str]:
+    """A name's words, without accents or digits."""
+    plain = "".join(c for c in unicodedata.normalize("NFKD", name.casefold()) if not unicodedata.combining(c))
+    return re.findall(r"[^\W\d_]+", plain)

@@ -47,6 +47,7 @@ class Column:
     maximum: str = ""  # as the sheet writes it; empty where it does not say
     maximum_column: int | None = None  # where each row says it instead
     read_only: bool = False
+    unknown_kind: str = ""  # what the sheet calls it, where that is not known to mean points
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,7 @@ class SheetLayout:
 
 
 def squashed(text: str) -> str:
+    """Letters and digits alone, in one case."""
     return re.sub(r"[\W_]", "", text).casefold()
 
 
@@ -130,9 +132,8 @@ def _blackboard(header: Row, rows: list[Row]) -> SheetLayout | None:
         if match := _BLACKBOARD_COLUMN.fullmatch(text):
             # A calculated column is worth "up to" so many points.
             calculated = (match["bound"] or "").strip() or _NOT_A_GRADE.fullmatch(squashed(match["title"]))
-            not_points = re.match(r"(?i)text|percent|letter|complete", match["kind"] or "")
-            read_only = bool(calculated or not_points)
-            columns.append(Column(index, text, match["title"], match["max"] or "", read_only=read_only))
+            kind = "" if squashed(match["kind"] or "score") == "score" else match["kind"]
+            columns.append(Column(index, text, match["title"], match["max"] or "", None, bool(calculated), kind))
     # Where "Username" is translated, it still follows the two names.
     key = _first(header, "username", 2 if columns and columns[0].index > 2 else None)
     if not columns or key is None:
@@ -141,17 +142,11 @@ def _blackboard(header: Row, rows: list[Row]) -> SheetLayout | None:
 
 
 def _brightspace(header: Row, rows: list[Row]) -> SheetLayout | None:
-    columns = [
-        Column(
-            i,
-            text,
-            match["title"],
-            match["max"] or "",
-            read_only=squashed(match["kind"] or "numeric") != "numeric",
-        )
-        for i, text in enumerate(header.values)
-        if (match := _BRIGHTSPACE_COLUMN.fullmatch(text))
-    ]
+    columns = []
+    for index, text in enumerate(header.values):
+        if match := _BRIGHTSPACE_COLUMN.fullmatch(text):
+            kind = "" if squashed(match["kind"] or "numeric") == "numeric" else match["kind"]
+            columns.append(Column(index, text, match["title"], match["max"] or "", unknown_kind=kind))
     if not _find(header, "orgdefinedid|username") or not (columns or _find(header, "endoflineindicator")):
         return None
     return SheetLayout("brightspace", header, _students(rows, _find(header, _ID)), columns)

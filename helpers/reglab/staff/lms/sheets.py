@@ -6,8 +6,6 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 
-from msgspec.structs import replace
-
 from reglab.errors import Refusal
 from reglab.staff.lms.columns import choose_column, named_column
 from reglab.staff.lms.model import Earned, FilledSheet, Problem, Sender
@@ -17,7 +15,6 @@ from reglab.staff.lms.table import Row, printable, read_text
 
 _EXCUSED = {"ex", "excused", "exempt", "exempted"}
 _NO = {"no", "nein", "non", "nee", "não", "nej", "nei", "nie", "ne", "ei", "нет", "否", "いいえ"}
-_EMAIL = re.compile(r"[^\s@]+@[^\s@]+\.[^\s@]+")
 _NUMBER = re.compile(r"(?P<whole>\d*|\d{1,3}(?:[,.' ]\d{3})+)(?:(?P<mark>[.,])(?P<fraction>\d+))?")
 _THOUSANDS_OR_DECIMALS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 
@@ -33,26 +30,25 @@ class Sheet:
         with _printable_refusals():
             self._text = read_text(content)
             self._layout, self._separator = read_layout(self._text)
-        self._roster = Roster(self._layout, self._text.is_legacy)
+        self.roster = Roster(self._layout, self._text.is_legacy)
         self.system, self.headers = self._layout.system, [column.header for column in self._layout.columns]
 
-    def column_for(self, name: str, title: str = "", wanted: str = "", taken: Collection[str] = ()) -> str:
+    def column_for(
+        self, name: str, title: str = "", wanted: str = "", taken: Collection[str] = (), in_points: bool = False
+    ) -> str:
         """The header of an assignment's column: the one `wanted`, or else the evident one."""
         with _printable_refusals():
-            return choose_column(self._layout, name, title, wanted, taken).header
-
-    def identify(self, sender: Sender) -> Sender:
-        """A sender with what their row adds: Canvas's downloads squash names, and Moodle's have no lasting id."""
-        rows = self._roster.rows(sender)
-        if len(rows) != 1 or sender.system not in ("canvas", "moodle"):
-            return sender
-        if sender.system == "canvas":
-            return replace(sender, name=self._name(rows[0]) or sender.name)
-        return replace(sender, email=next((printable(v) for v in rows[0].values if _EMAIL.fullmatch(v)), ""))
+            column = choose_column(self._layout, name, title, wanted, taken)
+            if column.unknown_kind and not in_points:
+                raise Refusal(
+                    f'The column "{column.header}" is of the kind "{column.unknown_kind}", which may not be points, so '
+                    "nothing was written. If it does take points, grade again with --in-points."
+                )
+        return column.header
 
     def cell(self, header: str, sender: Sender) -> str:
         """What one student's cell holds."""
-        rows = self._roster.rows(sender)
+        rows = self.roster.rows(sender)
         return rows[0][named_column(self._layout, header).index] if len(rows) == 1 else ""
 
     def filled(
@@ -85,12 +81,9 @@ class Sheet:
         counts = Counter(who for who, _ in rows)
         return {who: row for who, row in rows if counts[who] == 1}
 
-    def _name(self, row: Row) -> str:
-        return printable(" ".join(row[index] for columns in self._layout.name_columns[:1] for index in columns))
-
     def _filled(self, column: Column, earned: list[Earned], decide: Decide) -> FilledSheet:
         layout = self._layout
-        if not self._roster.has_names and any(each.sender.system == "brightspace" for each in earned):
+        if not self.roster.has_names and any(each.sender.system == "brightspace" for each in earned):
             raise Refusal(
                 "A Brightspace download identifies students by name, and the sheet has no names. "
                 "Export it again with Last Name and First Name ticked."
@@ -99,14 +92,14 @@ class Sheet:
         changes: dict[Row, dict[int, str]] = defaultdict(dict)
         problems: list[Problem] = []
         filled, left, absent = 0, Counter[str](), []
-        for row, each in _pair(self._roster, earned, problems):
+        for row, each in _pair(self.roster, earned, problems):
             cell, grade = row[column.index], None
             if cell.casefold() in _EXCUSED:
                 left["excused"] += 1
                 continue
             if each is None:
                 left["absent"] += 1
-                absent.append(self._name(row) or f"line {row.line}")
+                absent.append(self.roster.name(row) or f"line {row.line}")
                 continue
             if each.waiting or each.points is None or each.max_points <= 0:
                 left[each.waiting or "unreadable"] += 1

@@ -7,7 +7,7 @@ from reglab.staff.gradebook import Change, Grade
 
 def change_between(old: Grade | None, new: Grade) -> Change | None:
     """The change from the grade that was last published, if anyone could have seen that one or an earlier one."""
-    if not (old and old.was_given) or old.given == new.given:
+    if not (old and old.was_given) or (old.given == new.given and _ids(old) == _ids(new)):
         return None
     was, now = ({score.exercise: (score.points, score.max_points) for score in g.scores} for g in (old, new))
     moved = [name for name in {**was, **now} if was.get(name) != now.get(name)] if was and now else []
@@ -26,6 +26,8 @@ def overwritten(grade: Grade, cell: str, sheet: str) -> Change:
 
 def _cause(old: Grade, new: Grade) -> str:
     was, now = old.graded_with, new.graded_with
+    if _ids(old) != _ids(new):
+        return f"it now goes to {'; '.join(member.label for member in new.members)}"
     if new.status in ("unreadable", "ambiguous") or not (was and now) or was.file != now.file:
         return "another file was handed in" + ("" if new.given else f", whose status is {new.status}")
     if was.version != now.version:
@@ -37,3 +39,7 @@ def _cause(old: Grade, new: Grade) -> str:
 
 def _shown(points: tuple[float | None, float] | None) -> str:
     return f"{points[0]:g} of {points[1]:g}" if points and points[0] is not None else ""
+
+
+def _ids(grade: Grade) -> set[str]:
+    return {member.id for member in grade.members}

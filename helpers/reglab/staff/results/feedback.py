@@ -1,8 +1,10 @@
 """The page that a student gets back."""
 
 import hashlib
-from collections.abc import Mapping
-from pathlib import Path
+import io
+import zipfile
+from collections.abc import Iterable, Mapping
+from pathlib import Path, PurePosixPath
 
 import msgspec
 
@@ -39,3 +41,19 @@ def write_feedback(
         grade=grade, assignment=assignment, exercises=exercises, errors=errors, released=released
     )
     write_atomic(path, page.encode() + stamp)
+
+
+def feedback_zip(pages: Iterable[tuple[str, Path]]) -> bytes:
+    """Zip each page under its feedback name, if it has one. Pages that share a name are numbered."""
+    content = io.BytesIO()
+    seen: dict[str, int] = {}
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, page in pages:
+            if not name:
+                continue
+            seen[name] = count = seen.get(name, 0) + 1
+            path = PurePosixPath(name)
+            member = zipfile.ZipInfo(name if count == 1 else str(path.with_stem(f"{path.stem}-{count}")))
+            member.external_attr = 0o644 << 16
+            archive.writestr(member, page.read_bytes(), zipfile.ZIP_DEFLATED, compresslevel=1)
+    return content.getvalue()

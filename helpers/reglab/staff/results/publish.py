@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from datetime import datetime
 from pathlib import Path
 
 from msgspec import Struct
@@ -11,12 +12,13 @@ from reglab.files import write_if_changed
 from reglab.staff.assignments.assignment import Assignment
 from reglab.staff.course_folder import Course
 from reglab.staff.gradebook import Change, Grade, GradedWith, Mark, grade_of
-from reglab.staff.lms import Problem, feedback_zip, write_csv
-from reglab.staff.people import person_ids
+from reglab.staff.lms import Problem
+from reglab.staff.people import for_each_student, person_ids
 from reglab.staff.results.changes import change_between, overwritten
-from reglab.staff.results.feedback import write_feedback
+from reglab.staff.results.feedback import feedback_zip, write_feedback
 from reglab.staff.results.report import report_page
 from reglab.staff.results.sheets import Filled, fill_sheets, without_copy
+from reglab.staff.safe_text import write_csv
 
 SCORES = ("student", "lesson", "exercise", "status", "points", "max_points", "mistake")
 GRADES = ("student", "lesson", "status", "points", "max_points", "name", "submitted", "late", "attempts")
@@ -51,12 +53,12 @@ def publish(course: Course, names: list[str] | None = None) -> Summary:
     lines = [line for name in chosen for line in _publish_one(course, in_use[name])]
     grades, changes = book.published(), book.changes(only_unshown=True)
     people, labels = person_ids(grades), {(g.assignment, g.student): g.sender.label for g in grades}
+    students, due = for_each_student(grades), {name: book.settings(name).due for name in in_use}
     _write_changes(course, people)
-    write_csv(course.results / "scores.csv", SCORES, (row for g in grades for row in _score_rows(g, people)))
-    write_csv(course.results / "grades.csv", GRADES, (_grade_row(grade, people) for grade in grades))
+    write_csv(course.results / "scores.csv", SCORES, (row for g in students for row in _score_rows(g, people)))
+    write_csv(course.results / "grades.csv", GRADES, (_grade_row(g, people, due.get(g.assignment)) for g in students))
     triage = {name: list(_triage(course, name, grades)) for name in in_use}
     absent = {name: book.value(f"absent {name}", list[str], []) for name in in_use}
-    due = {name: book.settings(name).due for name in in_use}
     order = sorted(in_use, key=lambda name: due[name]) if all(due.values()) else list(in_use)  # type: ignore[arg-type,return-value]
     page = report_page([in_use[name] for name in order], grades, people, absent, triage)
     write_if_changed(course.results / "report.html", page.encode())
@@ -82,7 +84,7 @@ def _record_grades(
     with book.transaction():
         settings, marks = book.settings(name), book.marks(name)
         grades, fresh = {grade.student: grade for grade in book.published(name)}, {}
-        changes, waiting = [], 0
+        changes, waiting, before = [], 0, for_each_student(grades.values())
         for s in book.submissions(name):
             old, now = (
                 grades.get(s.student),
@@ -96,7 +98,15 @@ def _record_grades(
             new = replace(new, was_given=bool(new.given or (old and old.was_given)))
             grades[s.student] = fresh[s.student] = new
             changes.append(change_between(old, new))
-        filled = fill_sheets(course, assignment, list(grades.values()))
+        students = {grade.student: grade for grade in for_each_student(grades.values())}
+        # Someone who has left a group has its grade taken back out of the sheet.
+        senders = {grade.sender.id for grade in students.values()}
+        left = [replace(g, status="absent") for g in before if g.student not in students and g.sender.id not in senders]
+        filled = fill_sheets(course, assignment, [*students.values(), *left])
+        if settings.due and (unknown := sum(grade.late is None for grade in grades.values())):
+            filled.lines.append(
+                f"Lateness is unknown for {unknown}: nothing that could be read says when they handed in."
+            )
         if waiting:
             again = f"reglab grade {course.folder / 'submitted'} --course {course.folder} --assignment {name}"
             filled.problems.append(
@@ -156,8 +166,8 @@ def _score_rows(grade: Grade, people: dict[tuple[str, str], str]) -> Iterator[tu
         )
 
 
-def _grade_row(grade: Grade, people: dict[tuple[str, str], str]) -> tuple[object, ...]:
-    late = {True: "yes", False: "no", None: ""}[grade.late]
+def _grade_row(grade: Grade, people: dict[tuple[str, str], str], due: datetime | None) -> tuple[object, ...]:
+    late = {True: "yes", False: "no", None: "unknown" if due else ""}[grade.late]
     record = grade.sender.name, grade.time.isoformat() if grade.time else "", late, grade.attempts
     return (
         people[grade.assignment, grade.student],

@@ -10,6 +10,7 @@ from reglab.staff.assignments.assignment import Assignment
 from reglab.staff.gradebook import Grade, Score
 from reglab.staff.gradebook.grade import wording
 from reglab.staff.lms import Problem
+from reglab.staff.people import for_each_student
 from reglab.staff.results.pages import templates
 from reglab.staff.results.term import share, term_rows
 
@@ -31,7 +32,7 @@ def report_page(
     return templates.get_template("report.html").render(
         triage=[problem for problems in triage.values() for problem in problems],
         names=names,
-        term=term_rows(names, [grade for grade in grades if grade.assignment in names], people),
+        term=term_rows(names, for_each_student(g for g in grades if g.assignment in names), people),
         share=share,
         absent=absent,
         sections=[_section(assignment, theirs) for assignment, theirs in reversed(scored) if theirs],

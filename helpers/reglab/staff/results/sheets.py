@@ -13,7 +13,14 @@ from reglab.staff.course_folder import Course
 from reglab.staff.gradebook import Grade
 from reglab.staff.lms import Earned, Problem, Sender, Sheet, same_grade
 
-WAITING = {"graded": "", "to_mark": "still to mark", "held": "held", "ambiguous": "held", "ungraded": "not yet graded"}
+WAITING = {
+    "graded": "",
+    "absent": "absent",
+    "to_mark": "still to mark",
+    "held": "held",
+    "ambiguous": "held",
+    "ungraded": "not yet graded",
+}
 
 
 class Column(Struct):
@@ -22,7 +29,7 @@ class Column(Struct):
     header: str = ""
     """Empty until it is evident, or the TA has said."""
     last: dict[str, str] = {}
-    """The grade that each student last had for this column. A cell that differs was typed by hand."""
+    """The grade that each id in the LMS last had for this column. A cell that differs was typed by hand."""
     replacing: dict[str, str] = {}
     """Our own cells that are about to be overwritten, and so are still there if that is interrupted."""
 
@@ -100,10 +107,11 @@ def fill_sheets(course: Course, assignment: Assignment, grades: list[Grade]) -> 
         try:
             exported = Sheet(export.read_bytes())
             current = Sheet(copy.read_bytes()) if copy.exists() else exported
-            column, wanted = columns[assignment.name], book.settings(assignment.name).column
-            if wanted or not column.header:
+            column, settings = columns[assignment.name], book.settings(assignment.name)
+            if settings.column or not column.header:
+                taken = _taken(sheets, name, assignment.name, exported)
                 header = exported.column_for(
-                    assignment.name, assignment.title, wanted, _taken(sheets, name, assignment.name, exported)
+                    assignment.name, assignment.title, settings.column, taken, settings.in_points
                 )
                 if column.header not in ("", header):
                     taken_back = [Earned(grade.sender, None, 0) for grade in grades]
@@ -142,7 +150,7 @@ class _Cells:
         self._grades = {grade.sender: grade for grade in grades}
 
     def decide(self, sender: Sender, cell: str, grade: str | None) -> str:
-        student, exported = self._grades[sender].student, self._exported.cell(self._column.header, sender)
+        student, exported = sender.id, self._exported.cell(self._column.header, sender)
         last, known = self._column.last.pop(student, None), self._ours.get(student, [])
         written = any(text and same_grade(cell, text) for text in (last, self._column.replacing.get(student)))
         if written:

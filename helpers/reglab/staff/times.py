@@ -1,8 +1,9 @@
 """Due dates as a TA types them, and submission times as an LMS writes them."""
 
+import functools
 import re
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
 from dateutil import parser
 
@@ -47,6 +48,17 @@ def recorded_time(text: str) -> datetime | None:
 def _zone(name: str | None, offset: int | None) -> tzinfo | None:
     if offset is not None:
         return timezone(timedelta(seconds=offset)) if offset else UTC
-    if name:
-        raise ValueError(f"abbreviations such as {name} name different zones in different countries")
-    return None
+    if name and len(offsets := _offsets_called(name)) != 1:
+        raise ValueError(f"{name} does not name one zone: abbreviations differ between countries")
+    return timezone(min(offsets)) if name else None
+
+
+@functools.cache
+def _offsets_called(name: str) -> set[timedelta]:
+    """What an abbreviation such as CEST means on this computer or, if nothing, anywhere in the world."""
+    seasons = [datetime(datetime.now().year, month, 15) for month in (1, 7)]
+    for zones in [None], map(ZoneInfo, available_timezones()):
+        times = [season.astimezone(zone) for zone in zones for season in seasons]
+        if offsets := {time.utcoffset() or timedelta() for time in times if time.tzname() == name}:
+            return offsets
+    return set()

@@ -1,13 +1,12 @@
-"""Names and files that leave the grader, in which a student's text must stay text."""
+"""Folder names and CSV files, in which a student's text must stay text."""
 
 import csv
 import hashlib
 import io
 import re
 import unicodedata
-import zipfile
 from collections.abc import Iterable, Sequence
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from reglab.files import write_atomic
 
@@ -40,19 +39,3 @@ def _cell(value: object) -> object:
     if isinstance(value, float):
         return f"{value:.12g}"
     return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
-
-
-def feedback_zip(pages: Iterable[tuple[str, Path]]) -> bytes:
-    """Zip each page under its feedback name, if it has one. Pages that share a name are numbered."""
-    content = io.BytesIO()
-    seen: dict[str, int] = {}
-    with zipfile.ZipFile(content, "w") as archive:
-        for name, page in pages:
-            if not name:
-                continue
-            seen[name] = count = seen.get(name, 0) + 1
-            path = PurePosixPath(name)
-            member = zipfile.ZipInfo(name if count == 1 else str(path.with_stem(f"{path.stem}-{count}")))
-            member.external_attr = 0o644 << 16
-            archive.writestr(member, page.read_bytes(), zipfile.ZIP_DEFLATED, compresslevel=1)
-    return content.getvalue()
