@@ -193,6 +193,7 @@ def test_outside_a_notebook_an_authors_own_slip_is_raised():
     assert "NameError" in result.stderr
 
 
-def test_the_students_garbage_collector_is_left_alone():
-    code = "import gc\nbefore = gc.get_freeze_count()\nfrom reglab import check\nprint(gc.get_freeze_count() - before)"
-    assert python(code).stdout == "0\n"
+def test_a_check_leaves_the_garbage_collector_as_it_was():
+    state = "print(gc.isenabled(), gc.get_freeze_count())"
+    lines = python(f"import gc\n{state}\nfrom reglab import check\n{RIGHT}\n{CHECK}\n{state}").stdout.splitlines()
+    assert len(lines) > 2 and lines[0] == lines[-1]

@@ -1,8 +1,10 @@
 """The student's verbs, and the hidden test that nbgrader runs."""
 
+import contextlib
+import gc
 import os
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -49,6 +51,19 @@ def use_keys(name: str) -> None:
     _notebook = name
 
 
+@contextlib.contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A full garbage collection scans every library, which takes several times as long as a check."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_collector_paused()
 def check(name: str | Problem, answer: Any) -> None:
     """Check your answer to the exercise called `name`, or to a practice problem, and show what was found."""
     if not isinstance(name, str):
