@@ -8,7 +8,19 @@ if TYPE_CHECKING:
     from reglab.checking.notebook import check, hint, once_written, progress, solution, use_keys
     from reglab.problems import practice
 
-__all__ = ["check", "data", "explore", "hint", "once_written", "practice", "progress", "solution", "use_keys"]
+__all__ = [
+    "check",
+    "data",
+    "explore",
+    "hint",
+    "my_problem",
+    "once_written",
+    "practice",
+    "progress",
+    "solution",
+    "use_keys",
+]
+_HOMES = {"my_problem": "reglab.checking.my_problem", "practice": "reglab.problems"}
 
 
 def __getattr__(name: str) -> Any:
@@ -16,6 +28,5 @@ def __getattr__(name: str) -> Any:
     if name in ("data", "explore"):
         return importlib.import_module(f"reglab.{name}")
     if name in __all__:
-        home = "reglab.problems" if name == "practice" else "reglab.checking.notebook"
-        return getattr(importlib.import_module(home), name)
+        return getattr(importlib.import_module(_HOMES.get(name, "reglab.checking.notebook")), name)
     raise AttributeError(f"module 'reglab' has no attribute {name!r}")

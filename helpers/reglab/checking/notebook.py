@@ -35,6 +35,8 @@ _shell = get_ipython()
 _folder = Path.cwd()
 _key_folders = key_folders(_folder)
 _notebook = ""
+# Keys that were made in this kernel, for a student's own numbers. They come before any on disk.
+drawn_keys: dict[str, Key] = {}
 
 
 class Problem(Protocol):
@@ -49,6 +51,16 @@ def use_keys(name: str) -> None:
     """Say which assignment this notebook is, since its exercises may be in a lesson too."""
     global _notebook
     _notebook = name
+
+
+def notebook_name() -> str:
+    """The name of the lesson or assignment that this kernel is running, or "" if nothing has shown it yet."""
+    return _notebook or (_practice_key(next(reversed(_verdicts))).lesson if _verdicts else "")
+
+
+def key_folders_here() -> list[Path]:
+    """The folders in which this kernel looks for keys, the nearest first."""
+    return _key_folders
 
 
 @contextlib.contextmanager
@@ -121,12 +133,13 @@ def solution(name: str | Problem) -> None:
 
 def progress() -> None:
     """Show how this lesson's exercises stood when each was last checked."""
-    if not (lesson := _current_notebook()):
+    if not (lesson := notebook_name()):
         return show_card("waiting", "No check has run since the kernel started. Choose Run ▸ Run All Cells.")
     keys = next(filter(None, (notebook_keys(folder, lesson) for folder in _key_folders)), [])
     verdicts = {name: _failed_cell(name) or verdict for name, verdict in _verdicts.items()}
     written = written_answers(_shell.user_ns if _shell else {}, _folder)
     here = [key for key in keys if not key.extra or key.name in verdicts or key.name in written]
+    here = [drawn_keys.get(key.name, key) for key in here]
     show_progress(here, verdicts, written)
 
 
@@ -172,7 +185,7 @@ def _next_step(verdict: Verdict, key: Key) -> str:
 
 def _statuses(names: list[str], namespace: Mapping[str, Any]) -> dict[str, str]:
     # A lesson may supply a function that was an exercise in another.
-    lesson = _current_notebook()
+    lesson = notebook_name()
     keys = [key for key in map(_find_key, names) if key and lesson in ("", key.lesson)]
     return {key.name: judge(key, attempt(namespace.get(key.name, ...), key.task)).status for key in keys}
 
@@ -183,10 +196,6 @@ def _leans_on_a_failing_answer(assigned: set[str], read: set[str]) -> bool:
     return bool(_shell and failing & set(names_behind(read, _shell.user_ns)) and any(map(_find_key, assigned)))
 
 
-def _current_notebook() -> str:
-    return _practice_key(next(reversed(_verdicts))).lesson if _verdicts else _notebook
-
-
 def _as_problem(problem: Problem, verb: str) -> Problem:
     if not callable(getattr(problem, verb, None)):
         example = 'check("origin_slope", origin_slope)' if verb == "check" else f'{verb}("origin_slope")'
@@ -195,7 +204,8 @@ def _as_problem(problem: Problem, verb: str) -> Problem:
 
 
 def _find_key(name: str) -> Key | None:
-    return next(filter(None, (find_key(folder, name, _notebook) for folder in _key_folders)), None)
+    on_disk = (find_key(folder, name, _notebook) for folder in _key_folders)
+    return drawn_keys.get(name) or next(filter(None, on_disk), None)
 
 
 def _practice_key(name: str) -> Key:
