@@ -16,7 +16,7 @@ from reglab.files import course_root
 from worked import lesson
 
 expect.set_options(timeout=PATIENCE * 1000)
-pytestmark = needs_browser
+pytestmark = [pytest.mark.browser, needs_browser]
 
 LESSON = course_root() / "notebooks" / "02_one_estimator_three_ways.ipynb"
 RIGHT = "def origin_slope(x, y):\n    return x @ y / (x @ x)"
