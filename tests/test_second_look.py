@@ -86,6 +86,19 @@ def test_slips_are_marked_and_the_score_stays(body, places, words):
     assert (second.status, second.share, second.evidence) == (first.status, first.share, first.evidence)
 
 
+def test_with_no_edit_an_argument_that_cancels_is_named():
+    _, second = looked_at(function("return np.sin(x).max() * c / c"))
+    assert (second.message, second.code) == ("Your result should change with `c`, and it does not.", [])
+
+
+@pytest.mark.parametrize(
+    ("cell", "places"),
+    [("b <- X %*% y", ["%*%", "<-"]), ("for i in 1:n:", ["1:n"]), ("z = birds$mass", ["$"]), ("z = (a  # <- $b", [])],
+)
+def test_syntax_from_r_is_marked_in_a_cell_that_cannot_run(cell, places):
+    assert marked(second_look(NUMBER, ..., Verdict("error", diagnosis="cell_failed"), cell, {})) == places
+
+
 def test_a_helper_in_another_cell_is_searched():
     _, second = looked_at(function("return c**2 * spread(x)"), earlier="def spread(v):\n    return v.var()")
     assert marked(second) == ["v.var()"]

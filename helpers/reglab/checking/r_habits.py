@@ -1,5 +1,6 @@
-"""Names from R: what to write in Python, and an expression that acts as R's name does."""
+"""Habits from R, and what Python has in their place."""
 
+# For each name: what to write in Python, and an expression that acts as R's name does.
 R_NAMES = {
     "length": ("len(x)", "len"),
     "nrow": ("X.shape[0]", "len"),
@@ -40,4 +41,13 @@ R_NAMES = {
     "rbinom": ("rng.binomial(trials, chance, size)", "(lambda n, size, prob: rng.binomial(size, prob, n))"),
     "TRUE": ("True", "True"),
     "FALSE": ("False", "False"),
+}
+
+# A pattern whose one group is R's syntax, and what to say of it.
+R_SYNTAX = {
+    r"(%\*%)": "That is R's matrix product. Python's is `@`.",
+    r"^\w+ *(<-)": "That is R's assignment. Python's is `=`.",
+    r"^for .* in (\w+:\w+)": "That is R's sequence. Python's is `range(n)`, which counts from 0.",
+    r"^[^\"']*\w(\$)[a-z]": "That is how R picks a column. Here, use a dot.",
+    r"(&&|\|\|)": "That is R's logic. Python has `and` and `or`, and for arrays `&` and `|`.",
 }

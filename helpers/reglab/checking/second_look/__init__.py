@@ -1,5 +1,6 @@
 """A second look at a failing answer: find the place in the student's own code, and say what kind of slip it is."""
 
+import functools
 import mmap
 import time
 from collections.abc import Iterator
@@ -14,14 +15,15 @@ from reglab.checking.key import Key
 from reglab.checking.kinds import kind_of
 from reglab.checking.kinds.simulation import RESEMBLANCE
 from reglab.checking.second_look import wording
+from reglab.checking.second_look.dependence import dependence
 from reglab.checking.second_look.goals import Goal, SimulationGoal, ValueGoal
 from reglab.checking.second_look.isolation import last_report
-from reglab.checking.second_look.program import Program, student_program
+from reglab.checking.second_look.program import MAX_CHARACTERS, Program, student_program
 from reglab.checking.second_look.running import Runner
 from reglab.checking.second_look.search import Account, Search, Slip
-from reglab.checking.second_look.sights import sights
+from reglab.checking.second_look.sights import r_syntax, sights
 from reglab.checking.second_look.sites import Sites
-from reglab.checking.second_look.worked import Worked, is_graft, sound_variables, worked_values
+from reglab.checking.second_look.worked import Worked, is_graft, worked_program, worked_values
 from reglab.checking.verdict import MarkedCode, Verdict
 
 # The search gives up after this much computing, and is killed after this much waiting.
@@ -39,6 +41,8 @@ def second_look(key: Key, answer: Any, verdict: Verdict, cell: str, namespace: d
         return verdict
     if (verdict.mistake and not kind.is_random) or verdict.diagnosis in ("unwritten", "changed_argument"):
         return verdict
+    if verdict.status == "error" and (marks := r_syntax(cell[:MAX_CHARACTERS])):
+        return replace(verdict, code=marks)
     # A mapped file is the one thing that a copy of this process would still share with it.
     if any(isinstance(value, np.memmap | mmap.mmap) for value in namespace.values()):
         return verdict
@@ -68,10 +72,12 @@ def _verdicts(
         yield replace(verdict, code=seen)
     if any(mark.note == wording.DOTS for mark in seen):
         return
-    worked = worked_values(key, runner, goal.short_cases, goal.probe_case[0])
-    if not seen and (sound := sound_variables(sites, worked, goal.probe_case[0])):
-        note = wording.SOUND.format(", ".join(f"`{name}`" for name in sound))
-        yield replace(verdict, notes=[*verdict.notes, note])
+    solution = worked_program(key)
+    if solution and verdict.diagnosis == UNEXPLAINED and not goal.is_noisy:
+        mine, right = (functools.partial(search.run(code.text), 0) for code in (program, solution))
+        if sentences := list(dependence(key, mine, right)):
+            yield replace(verdict, message=" ".join(sentences), diagnosis="dependence", code=seen)
+    worked = worked_values(solution, runner, goal.short_cases, goal.probe_case[0])
     runner.limit_to(sites.trace.seconds)
     for account in Search(goal, runner, worked, search.deadline).accounts(program):
         yield _told(verdict, account, seen)

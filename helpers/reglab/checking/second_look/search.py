@@ -22,6 +22,7 @@ MAX_PAIRED_EDITS = 300
 BRIEF_PAIRS = 1200
 # Edits that cost no more than this undo common slips. They are tried first, and believed on less evidence.
 COMMON = 1.75
+LEAD_COST = 1.85
 # These edits can cut the faulty part out of the code, and so land on a named mistake that the student never made.
 DRASTIC = {
     "extra_factor", "extra_step", "extra_sum", "extra_term", "function", "number", "one_entry", "one_entry_only",
@@ -77,6 +78,16 @@ class Search:
             account, program = account.after(program, [edit], Outcome()), program.edited(edit)
             yield account
         outcome = self.goal.start(self.run(program.text))
+        # A simulation's results are slow to get and blurred, but the values on the way to them are exact.
+        for _ in range(MAX_STEPS if self.goal.is_noisy and outcome.fingerprint is not None else 0):
+            edits = [edit for edit in self._edits(program) if edit.cost <= LEAD_COST and edit.slip not in DRASTIC]
+            if not (
+                edit := next((edit for edit, is_telling in self._leads(program, edits).items() if is_telling), None)
+            ):
+                break
+            account, program = account.after(program, [edit], Outcome()), program.edited(edit)
+            yield account
+            outcome = self.goal.start(self.run(program.text))
         if account.slips and self.goal.confirm(self.run(program.text)).mended:
             yield replace(account, mended=True)
             return
@@ -99,15 +110,20 @@ class Search:
 
         return run
 
-    def _extend(
-        self, account: Account, program: Program, base: Outcome, steps: int, guessed: bool = False
-    ) -> Iterator[Account]:
-        """Fuller accounts. When the last edit was only `guessed`, the search is short and trusts only common slips."""
+    def _edits(self, program: Program) -> list[Edit]:
+        """Every edit to try, cheapest first."""
         sites, probe = self.sites(program), self.goal.probe_case[0]
         edits = spare_sound_lines(sites, self.worked, probe, small_edits(sites))
         edits = with_repeats(program, [*edits, *grafts(sites, self.worked, probe)])
         if not self.goal.max_paired_cost:
             edits = [edit for edit in edits if not _bends_a_share(sites, edit)]
+        return edits
+
+    def _extend(
+        self, account: Account, program: Program, base: Outcome, steps: int, guessed: bool = False
+    ) -> Iterator[Account]:
+        """Fuller accounts. When the last edit was only `guessed`, the search is short and trusts only common slips."""
+        edits = self._edits(program)
         rare = [edit for edit in edits if COMMON < edit.cost <= self.goal.max_cost]
         tried: Tried = {}
         for batch in ([edit for edit in edits if edit.cost <= COMMON], [] if guessed else rare):
@@ -149,21 +165,24 @@ class Search:
         common = {edit: outcome for edit, outcome in tried.items() if edit.cost <= COMMON and edit.slip not in DRASTIC}
         running = _distinct({e: o for e, o in common.items() if o.well_formed and not base.well_formed})
         leads = self._leads(program, [edit for edit, outcome in common.items() if outcome.fingerprint is not None])
-        if telling := [edit for edit in leads if edit.slip in TELLING]:
+        if telling := [edit for edit, is_telling in leads.items() if is_telling]:
             yield account.after(program, telling[:1], base)
         if self.goal.max_paired_cost and not running:
             yield from (found := list(self._pairs(account, program, base, tried, COMMON, most=BRIEF_PAIRS, whole=True)))
             if found:
                 return
-        for edit in self._in_time(dict.fromkeys([*running[:3], *leads[:3]])):
+        for edit in self._in_time(dict.fromkeys([*running[:3], *list(leads)[:3]])):
             after = account.after(program, [edit], tried[edit])
             if further := list(self._extend(after, program.edited(edit), tried[edit], steps - 1, guessed=True)):
                 yield further[-1]
                 return
         yield from self._pairs(account, program, base, tried, self.goal.max_paired_cost)
 
-    def _leads(self, program: Program, edits: list[Edit]) -> list[Edit]:
-        """The edits after which the code computes something that the worked answer does, and that it did not before."""
+    def _leads(self, program: Program, edits: list[Edit]) -> dict[Edit, bool]:
+        """The edits after which the code meets more of the worked answer's values, and whether each proves a slip.
+
+        One value may be met on another way to the answer. A simulation has few ways, so two values suffice.
+        """
         index, case = self.goal.probe_case
 
         def met(text: str | None) -> set[int]:
@@ -179,7 +198,8 @@ class Search:
             edit: met(program.text_with([edit])) for edit in self._in_time(edits if self.worked.landmarks.size else [])
         }
         firsts = {frozenset(now): edit for edit, now in reversed(gains.items()) if now > before}
-        return sorted(firsts.values(), key=lambda edit: (-len(gains[edit]), edit.cost))
+        leads = sorted(firsts.values(), key=lambda edit: (-len(gains[edit]), edit.cost))
+        return {edit: edit.slip in TELLING or (self.goal.is_noisy and len(gains[edit] - before) > 1) for edit in leads}
 
     def _pairs(
         self,
@@ -221,8 +241,10 @@ def _cost(edits: Sequence[Edit]) -> float:
 
 
 def _bends_a_share(sites: Sites, edit: Edit) -> bool:
-    """Arithmetic on a finished share, such as taking its root, can bring it near the truth and mend nothing."""
+    """Moving a threshold, or taking the root of a finished share, can bring it near the truth and mend nothing."""
     start, end = edit.places[0]
+    if edit.slip == "number" and sites.program.text[start:end] == "0":
+        return True
     line = sites.program.text[sites.program.text.rfind("\n", 0, start) + 1 : sites.program.text.index("\n", end)]
     is_finished = line.lstrip().startswith("return") and not set("<>") & set(line)
     return is_finished and edit.slip not in (

@@ -1,15 +1,28 @@
 """What can be seen to be wrong in one run of the code, when no edit accounts for it."""
 
 import ast
+import re
 from collections.abc import Iterator
 from types import ModuleType
 
 import numpy as np
 
+from reglab.checking.r_habits import R_SYNTAX
 from reglab.checking.second_look.program import Span
 from reglab.checking.second_look.running import numeric
 from reglab.checking.second_look.sites import Sites, callee
 from reglab.checking.second_look.wording import DOTS, NOT_FINITE, SLIPS
+from reglab.checking.verdict import MarkedCode
+
+
+def r_syntax(cell: str) -> list[MarkedCode]:
+    """The first use in a cell of each piece of R's syntax. This needs no run, and no cell that Python can read."""
+    lines = [line.partition("#")[0].strip() for line in cell.splitlines()]
+    marks = []
+    for pattern, note in R_SYNTAX.items():
+        if found := next(filter(None, (re.search(pattern, line) for line in lines)), None):
+            marks.append(MarkedCode(found.string, *found.span(1), note))
+    return marks
 
 
 def sights(sites: Sites, diagnosis: str) -> Iterator[tuple[Span, str]]:

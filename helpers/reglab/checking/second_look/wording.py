@@ -119,7 +119,6 @@ NOT_MENDED = "Start with what is marked. There is more to mend after it."
 ALSO_NAMED = "There is more than one mistake. Start with what is marked."
 REPEATED = " The same slip comes more than once."
 DOTS = "These dots are still to be filled in."
-SOUND = "Our own working has the same values as your {}, so look at your other lines first."
 NOT_FINITE = {
     "exp": "This exponential overflows to infinity on some inputs.",
     "log": "On some inputs this takes the logarithm of zero, or of something negative.",

@@ -13,7 +13,7 @@ import numpy as np
 
 from reglab.checking.compare import Array
 from reglab.checking.key import Key
-from reglab.checking.second_look.program import Edit, Span, as_program, bound_in
+from reglab.checking.second_look.program import Edit, Program, Span, as_program, bound_in
 from reglab.checking.second_look.running import Case, Runner, Trace, numeric
 from reglab.checking.second_look.sites import Sites, size
 
@@ -34,12 +34,16 @@ class Worked:
         return set(np.flatnonzero(meets.any(axis=0)).tolist())
 
 
-def worked_values(key: Key, runner: Runner, cases: list[Case], probe: int) -> Worked:
-    """Run the worked answer, which ends the key's solution. A key for credit has none."""
+def worked_program(key: Key) -> Program | None:
+    """The worked answer, which ends the key's solution. A key for credit has none."""
     blocks = re.findall(r"(?s)```python\n(.*?)```", key.solution)
-    if not blocks:
+    return as_program(blocks[-1]) if blocks else None
+
+
+def worked_values(program: Program | None, runner: Runner, cases: list[Case], probe: int) -> Worked:
+    """Run the worked answer on every case."""
+    if not program:
         return Worked([{} for _ in cases])
-    program = as_program(blocks[-1])
     traces = [runner.trace(program, case) for case in cases]
     sites, once = Sites(program, traces[probe]), traces[probe]
     if "reps" in cases[probe]:
@@ -58,7 +62,7 @@ def worked_values(key: Key, runner: Runner, cases: list[Case], probe: int) -> Wo
             spans.setdefault(value.tobytes(), span)
     values = [{span: np.array(numeric(t.values.get(span)), dtype=float)[()] for span in spans.values()} for t in traces]
     totals = _totals(once)
-    return Worked(values, np.unique(totals[totals % 1 > 0]))
+    return Worked(values, np.unique(totals[totals % 1 > 0].astype(np.float32)).astype(float))
 
 
 def spare_sound_lines(sites: Sites, worked: Worked, probe: int, edits: Iterable[Edit]) -> list[Edit]:
@@ -102,20 +106,6 @@ def _additions(sites: Sites, node: ast.expr, shape: tuple[int, ...], values: dic
             yield from (sites.wrap("missing_term", 2.45, node, f"#{op}_worked[{span}]") for op in "+-")
         if parent not in (ast.Mult, ast.Div):
             yield from (sites.wrap("missing_factor", 2.65, node, f"#{op}_worked[{span}]") for op in "*/")
-
-
-def sound_variables(sites: Sites, worked: Worked, probe: int) -> list[str]:
-    """The student's variables whose values the worked answer computes too."""
-    assignments = [node for node in ast.walk(sites.program.tree) if isinstance(node, ast.Assign)]
-    names = [ast.unparse(node.targets[0]) for node in assignments]
-    return [
-        name
-        for name, node in zip(names, assignments, strict=True)
-        if name.isidentifier()
-        and names.count(name) == 1
-        and np.any(numeric(sites.value(node.value)))  # type: ignore[arg-type]
-        and _is_sound(sites, node.value, worked.values[probe])
-    ]
 
 
 def is_graft(edit: Edit) -> bool:
