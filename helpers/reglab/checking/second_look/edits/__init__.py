@@ -1,11 +1,8 @@
 """The small edits that undo common slips. Costs run from 1, for the commonest, to about 3."""
 
 import ast
-import itertools
 from collections.abc import Iterator
 from types import ModuleType
-
-import numpy as np
 
 from reglab.checking.second_look.edits.arithmetic import brackets, operators
 from reglab.checking.second_look.edits.flow import statements
@@ -13,8 +10,7 @@ from reglab.checking.second_look.edits.functions import calls, options
 from reglab.checking.second_look.edits.omissions import missing_factors_and_terms, missing_steps
 from reglab.checking.second_look.edits.values import names, numbers
 from reglab.checking.second_look.program import Edit
-from reglab.checking.second_look.running import numeric
-from reglab.checking.second_look.sites import Sites, callee, joined, size
+from reglab.checking.second_look.sites import Sites
 
 
 def small_edits(sites: Sites) -> Iterator[Edit]:
