@@ -148,7 +148,7 @@ def test_a_copied_lesson_is_reworded_and_graded_like_ours(tmp_path, runner):
     assert command("reglab", "copy", "2", "--course", tmp_path).returncode == 0
     edit(tmp_path / "solutions" / f"{LESSON}.py", "The age of the universe", "How old is everything")
     with pytest.raises(Refusal, match="there already"):
-        Material(tmp_path).copy_lesson("02")
+        Material(tmp_path).copy("02")
     set_up(tmp_path, runner, "02")
     assert "How old is everything" in json.dumps(released(tmp_path, LESSON))
     work = Work.of(tmp_path / "release" / LESSON / f"{LESSON}.ipynb")

@@ -80,12 +80,15 @@ def course(
 
 
 @commands.command()
-def copy(lesson: Annotated[str, Argument(help="One of our lessons, such as 03.")], folder: CourseFolder) -> None:
-    """Copy a lesson into your course folder, where it takes the place of ours and you can reword it."""
+def copy(
+    name: Annotated[str, Argument(help="A lesson such as 03, or an example: homework, section or quiz.")],
+    folder: CourseFolder,
+) -> None:
+    """Copy a lesson or an example assignment into your course folder, where you can change it."""
     from reglab.staff.assignments.material import Material
 
-    paths = " and ".join(str(folder / path) for path in Material(folder).copy_lesson(lesson))
-    print(f"Edit {paths}. Then run: reglab course {folder} {lesson}")
+    paths = " and ".join(str(folder / path) for path in Material(folder).copy(name))
+    print(f"Edit {paths} as you like. Then run: reglab course {folder} {name}")
 
 
 @commands.command()
@@ -212,6 +215,24 @@ def gradescope(
             path, autograder = write_autograder(course, assignment, out, visibility)
     print(f"Upload {path} to Gradescope, and keep it from students.")
     print(f"Autograder points: {autograder.worth(written=False):g}. To mark there: {autograder.worth(written=True):g}.")
+
+
+@commands.command("print")
+def print_pages(
+    name: Annotated[str, Argument(help="The assignment.")],
+    folder: CourseFolder,
+    versions: Annotated[int, Option(min=1, max=500, help="How many, each with its own numbers.")] = 1,
+) -> None:
+    """Write an assignment as pages to print, with a separate key for each version."""
+    with _trying_out() as runner:
+        from reglab.staff.assignments.commands import opened
+        from reglab.staff.assignments.printing import write_paper
+
+        with opened(folder, name, runner) as (_, assignment):
+            place = write_paper(folder, assignment, versions)
+    print(f"Open {place / 'version-1.html'} in a browser and print it. Keep key-1.html to yourself. Versions: {versions}.")
+    if versions > 1 and not assignment.draws:
+        print("They all have the same questions. To give each its own numbers, add `problems` to the assignment's file.")
 
 
 def _trying_out() -> "Runner":

@@ -88,7 +88,8 @@ def compose(name: str, title: str, due: str, intro: str, parts: list[Part], poin
     total = sum(item.record.points for item in body if isinstance(item, Exercise))
     facts = " ".join(filter(None, [due and f"Due {due}.", f"{total:g} point{'' if total == 1 else 's'}."]))
     top = Passage("markdown", "\n\n".join(filter(None, [f"# {title}", f"**{facts}**", intro, HOW_TO])))
-    set_up = Passage("code", "\n".join([*imports, "", VERBS, "", f'use_keys("{name}")']).strip())
+    verbs = VERBS.replace("hint,", "hint, my_problem,") if any(getattr(item, "shows", "") for item in body) else VERBS
+    set_up = Passage("code", "\n".join([*imports, "", verbs, "", f'use_keys("{name}")']).strip())
     return Lesson(name, title, {}, numbered([top, set_up, *body, Passage("code", "progress()")]))
 
 

@@ -46,6 +46,8 @@ class Exercise:
     stretch: bool = False
     second_half: bool = False
     extra: bool = False
+    shows: str = ""
+    """A cell to go under the prompt, which shows each student their own numbers."""
 
     @property
     def kind(self) -> Kind:

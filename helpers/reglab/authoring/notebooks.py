@@ -98,6 +98,8 @@ def _exercise_cells(exercise: Exercise, edition: Edition) -> Iterator[Cell]:
         note += f', marked by a person. Double-click the cell below to write in it. For a nudge, run `hint("{name}")`'
     prompt = f"### Exercise {exercise.position}. {exercise.title}\n\n{exercise.prompt}\n\n*{note}.*"
     yield _cell("markdown", f"{name}-prompt", prompt)
+    if exercise.shows:
+        yield _cell("code", digest(exercise.shows), exercise.shows)
     marked = exercise.source if exercise.kind.by_hand else _with_placeholder(exercise)
     answer = {"student": stub(exercise), "worked": exercise.worked, "source": marked}[edition]
     if exercise.kind.by_hand:
@@ -113,9 +115,10 @@ def _exercise_cells(exercise: Exercise, edition: Edition) -> Iterator[Cell]:
     yield _cell("code", name, answer, solution=True)
     test = check_call(name)
     if edition == "source":
+        module, own = ("my_problem", ", student_id") if exercise.shows else ("notebook", "")
         test += (
-            "\n### BEGIN HIDDEN TESTS\nfrom reglab.checking.notebook import hidden_test\n"
-            f'hidden_test("{name}", {name}, "{exercise.lesson}")\n### END HIDDEN TESTS'
+            f"\n### BEGIN HIDDEN TESTS\nfrom reglab.checking.{module} import hidden_test\n"
+            f'hidden_test("{name}", {name}, "{exercise.lesson}"{own})\n### END HIDDEN TESTS'
         )
     yield _cell("code", check_id(name), test, points=worth)
 

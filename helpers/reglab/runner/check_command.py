@@ -4,6 +4,7 @@ from pathlib import Path
 
 from reglab.checking.key import Key
 from reglab.checking.key_files import key_folders, notebook_keys
+from reglab.checking.own_numbers import find_draw, typed_id
 from reglab.checking.verdict import Verdict, points
 from reglab.checking.verdict_display import verdict_text
 from reglab.errors import Refusal
@@ -24,6 +25,8 @@ def check_notebook(path: Path, runner: Runner) -> tuple[list[Key], NotebookResul
         raise Refusal(f"The keys of {name} were not found. Put the notebook beside the keys/ folder that came with it.")
     folder, blank = homes[name]
     keys, present, build = notebook_keys(folder, name), names_in(notebook), notebook.build.get("exercises")
+    own_id = typed_id(cell.source for cell in notebook.cells)
+    keys = [(find_draw([folder], name, key.name, own_id) or ("", key))[1] for key in keys]
     had = build if isinstance(build, dict) else blank.build["exercises"]
     text = "\n".join(cell.source for cell in blank.cells)
     data = (file for file in (folder.parent / "data").glob("**/*") if file.name in text and file.is_file())

@@ -1,5 +1,6 @@
 """`reglab grade`: take a download in, run what is new, and publish the results."""
 
+import dataclasses
 import os
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field
@@ -12,6 +13,7 @@ from rich.console import Console
 from rich.progress import track
 
 from reglab.checking.key_files import PRACTICE_KEYS
+from reglab.checking.own_numbers import typed_id
 from reglab.errors import Refusal
 from reglab.files import course_root
 from reglab.runner.notebook_file import read_notebook
@@ -31,6 +33,7 @@ from reglab.staff.results.formgrader import write_for_formgrader
 from reglab.staff.results.publish import Summary, publish
 from reglab.staff.results.sheets import keep_export
 from reglab.staff.sort_download import examine, sort_download
+from reglab.staff.student_ids import check_ids
 
 BATCH = 25
 
@@ -126,10 +129,13 @@ def _run_what_changed(course: Course, assignment: Assignment, runner: Runner, jo
         except (Refusal, FileNotFoundError) as error:
             return replace(before, trouble="unreadable", notes=[f"The copy in submitted/ is damaged: {error}"])
         graded = exercises_to_grade(notebook, assignment)
-        result = run_notebook(notebook, graded.exercises, plan, runner)
+        typed = typed_id(cell.source for cell in notebook.cells if cell.cell_type == "code") if assignment.draws else ""
+        own = assignment.for_student(typed)
+        its_plan = dataclasses.replace(plan, practice=own.practice, secret=own.secret) if assignment.draws else plan
+        result = run_notebook(notebook, graded.exercises, its_plan, runner)
         result = replace(result, notes=[*filter(None, [graded.note]), *result.notes])
-        after = replace(before, result=result, doubt=graded.hold, graded_with=graded_with(before))
-        write_for_formgrader(course, assignment, after)
+        after = replace(before, result=result, doubt=graded.hold, typed_id=typed, graded_with=graded_with(before))
+        write_for_formgrader(course, own, after)
         return after
 
     changed = [
@@ -150,4 +156,6 @@ def _run_what_changed(course: Course, assignment: Assignment, runner: Runner, jo
             book.save_results(assignment, [submission for submission in batch if not submission.trouble])
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
+    if assignment.draws:
+        check_ids(book, assignment)
     return len(changed)

@@ -100,8 +100,7 @@ def _updated(
     if from_lms:
         again = (handed.sender.system, handed.sender.id) == (before.sender.system, before.sender.id)
         # A sheet may have told us more about them than this download does.
-        sender = before.sender if again and not handed.sender.email and " " not in handed.sender.name else handed.sender
-        sender = replace(sender, email=sender.email or before.sender.email)
+        sender = before.sender if again and not (handed.sender.other_ids or handed.sender.email) else handed.sender
         after = replace(after, sender=sender, feedback_name=before.feedback_name or handed.feedback_name)
         after = replace(after, members=list(handed.members) or before.members)
     latest, notes = _latest(files)

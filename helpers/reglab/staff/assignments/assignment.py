@@ -3,8 +3,10 @@
 from datetime import datetime
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from reglab.checking.key import Key
+from reglab.checking.own_numbers import draw_number, read_draw
 from reglab.runner.find_answers import BlankNotebook
 from reglab.runner.notebook_file import read_notebook
 from reglab.runner.run_notebook import RunPlan
@@ -57,11 +59,25 @@ class Assignment(Struct, frozen=True):
     """Changes when anything here does, or the code that runs and judges answers."""
     from_file: dict[str, object] = {}
     """The settings that its file stated."""
+    draws: dict[str, list[bytes]] = {}
+    """The pool of each problem with own numbers."""
 
     @property
     def keys(self) -> list[Key]:
         """The secret keys of the exercises in its notebook."""
         return [key for key in self.secret if not key.extra]
+
+    def for_student(self, student_id: str) -> "Assignment":
+        """The assignment with the prompts and keys of the numbers that belong to this id."""
+        numbers = {name: draw_number(self.name, name, student_id, len(pool)) for name, pool in self.draws.items()}
+        return self.with_draws(numbers) if numbers else self
+
+    def with_draws(self, numbers: dict[str, int]) -> "Assignment":
+        """The assignment with the prompt and key of the numbered draw of each problem."""
+        own = {name: read_draw(self.draws[name][number]) for name, number in numbers.items()}
+        secret, practice = ([own[k.name][1] if k.name in own else k for k in keys] for keys in (self.secret, self.practice))
+        prompts = self.prompts | {name: prompt for name, (prompt, _) in own.items()}
+        return replace(self, secret=secret, practice=practice, prompts=prompts)
 
     def run_plan(self, limits: Limits | None = None) -> RunPlan:
         """What the runner needs to grade a notebook of this assignment."""

@@ -17,6 +17,7 @@ EXAMPLES = {
     "intro": '"Words for the top of the notebook."',
     "due": '"2027-02-01 17:00"',
     "exercises": '["origin_slope", "hubble_age"], or "03" for a whole lesson',
+    "problems": '["t_or_z", "slope_from_table"]',
     "drop": '["left_out_miss"]',
     "points": "{ origin_slope = 5 }",
     "timeout": "30",
@@ -35,6 +36,8 @@ class AssignmentFile:
     """As it was typed, for the notebook to show."""
     exercises: list[str]
     """Names of exercises, and of whole lessons."""
+    problems: list[str]
+    """Names of generators, from which each student gets their own numbers."""
     drop: list[str]
     points: dict[str, float]
     settings: dict[str, object]
@@ -85,7 +88,7 @@ def read_assignment_file(path: Path) -> AssignmentFile:
             )
         if isinstance(worth, bool) or not isinstance(worth, int | float) or not 0 <= worth <= 10_000:
             raise _refusal(path, text, name, f"the points of {name} must be a number from 0 to 10,000")
-    if not names_of("exercises"):
+    if not (names_of("exercises") or names_of("problems")):
         raise _refusal(path, text, "exercises", f"say what to set, as in exercises = {EXAMPLES['exercises']}")
     settings = {name: value_of(name, kinds, None) for name, kinds in _SETTINGS.items() if name in stated}
     for name, least in ("timeout", 0.1), ("memory", 64):
@@ -97,7 +100,7 @@ def read_assignment_file(path: Path) -> AssignmentFile:
         except Refusal as refusal:
             raise _refusal(path, text, "due", str(refusal)) from None
     title, intro = " ".join(value_of("title", str, "").split()) or path.stem, value_of("intro", str, "").strip()
-    return AssignmentFile(path, text, title, intro, due, names_of("exercises"), names_of("drop"), points, settings)
+    return AssignmentFile(path, text, title, intro, due, names_of("exercises"), names_of("problems"), names_of("drop"), points, settings)
 
 
 _SETTINGS: dict[str, Any] = {"timeout": int | float, "memory": int, "column": str}

@@ -15,6 +15,7 @@ from reglab.authoring.lesson import Lesson
 from reglab.authoring.lesson_files import lesson_names
 from reglab.authoring.notebooks import notebook, notebook_bytes
 from reglab.checking import evidence
+from reglab.checking.own_numbers import draw_line
 from reglab.data import data_sets, table
 from reglab.errors import Refusal
 from reglab.files import PACKAGE
@@ -59,6 +60,11 @@ def freeze(
         {e.name: WrittenQuestion(e.worked, dict(getattr(e.record, "rubric", {}))) for e in exercises if e.kind.by_hand},
         package_data(text) | _own_data(lesson.name, text, material.own),
         builds,
+        draws={
+            key.name: [draw_line(*draw) for draw in exercise.record.placed(key)]  # type: ignore[attr-defined]
+            for exercise, key in zip(exercises, secret, strict=True)
+            if exercise.shows
+        },
     )
     code = sorted(path for part in ("checking", "runner") for path in (PACKAGE / part).rglob("*.py"))
     content = b"".join([msgspec.msgpack.encode(assignment), *map(Path.read_bytes, code)])

@@ -5,8 +5,8 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from reglab.authoring.build import check_header
-from reglab.authoring.compose import StillUsed, compose, pick, whole
-from reglab.authoring.lesson import Lesson
+from reglab.authoring.compose import Part, StillUsed, compose, pick, whole
+from reglab.authoring.lesson import Exercise, Lesson
 from reglab.authoring.lesson_files import lesson_names, read_lesson
 from reglab.errors import Refusal, nearest
 from reglab.files import course_root, write_atomic
@@ -28,10 +28,10 @@ class Material:
         """Every lesson and assignment file."""
         return list(dict.fromkeys([*self.roots, *self.files]))
 
-    def notebook(self, name: str) -> tuple[Lesson, dict[str, object], list[str]]:
+    def notebook(self, name: str, seed: int = 0) -> tuple[Lesson, dict[str, object], list[str]]:
         """What an assignment holds, the settings that its file states, and the exercises that had to be brought in."""
         if name in self.files:
-            return self._composed(read_assignment_file(self.files[name]))
+            return self._composed(read_assignment_file(self.files[name]), seed)
         if name not in self.roots:
             raise Refusal(f"{name} cannot be updated, because assignments/{name}.toml is gone. Put it back.")
         lesson = self.lesson(name)
@@ -39,11 +39,13 @@ class Material:
             lesson = compose(name, lesson.title, "", "", [whole(lesson, set(), set())], {})
         return lesson, {}, []
 
-    def copy_lesson(self, wanted: str) -> list[Path]:
-        """Copy one of our lessons into the course folder, to be reworded there."""
+    def copy(self, wanted: str) -> list[Path]:
+        """Copy one of our lessons or example assignments into the course folder, to be changed there."""
         assert self.own
-        name = resolve(wanted, lesson_names(self.ours))
+        examples = [path.stem for path in sorted(self.ours.glob("assignments/*.toml"))]
+        name = resolve(wanted, [*lesson_names(self.ours), *examples])
         paths = [Path(part, f"{name}.py") for part in ("solutions", "autograde_tests")]
+        paths = [Path("assignments", f"{name}.toml")] if name in examples else paths
         for path in paths:
             if (self.own / path).exists():
                 raise Refusal(f"{self.own / path} is there already, and was left as it is.")
@@ -65,7 +67,7 @@ class Material:
         named = re.compile(rb"""^# %%.*\bexercise=["'](\w+)""", re.MULTILINE)
         return {name.decode(): path.stem for path in paths for name in named.findall(path.read_bytes())}
 
-    def _composed(self, file: AssignmentFile) -> tuple[Lesson, dict[str, object], list[str]]:
+    def _composed(self, file: AssignmentFile, seed: int) -> tuple[Lesson, dict[str, object], list[str]]:
         picked: dict[str, set[str]] = {}
         entire = set()
         homes = {name.lower(): name for name in self._homes}
@@ -93,9 +95,11 @@ class Material:
                 f"Keep it for no points, with {error.dropped} = 0 under [points], or drop the exercise that uses it."
             )
             raise file.refusal(error.dropped, f"{error}. {advice}") from None
-        names = [e.name for part in parts for e in part.lesson.exercises if any(i.name == e.name for i in part.items)]
+        if file.problems:
+            parts.append(self._problems(file, seed))
+        names = [item.name for part in parts for item in part.items if isinstance(item, Exercise)]
         if twice := next((name for name in names if names.count(name) > 1), ""):
-            raise file.refusal("exercises", f"two of these lessons have an exercise called {twice!r}. Rename yours")
+            raise file.refusal("exercises", f"two things here are called {twice!r}. Rename yours")
         spelt = {name.lower(): name for name in names}
         for name in file.points.keys() - spelt.keys():
             raise file.refusal(name, f"{name!r} has points, but is not in this assignment.{nearest(name, names)}")
@@ -104,6 +108,16 @@ class Material:
         if not any(exercise.record.points for exercise in lesson.exercises):
             raise file.refusal("exercises", "nothing here is worth any points")
         return lesson, file.settings, [name for part in parts for name in part.brought_in if name not in points]
+
+    def _problems(self, file: AssignmentFile, seed: int) -> Part:
+        # Loaded only here, since most assignments have no problems and the bank is large.
+        from reglab.authoring.own_numbers import problems_part
+        from reglab.problems.bank import generators
+
+        known = {name.lower(): generator for name, generator in generators(self.own).items()}
+        for word in (word for word in file.problems if word.lower() not in known):
+            raise file.refusal(word, f"no problem is called {word!r}.{nearest(word, known)}")
+        return problems_part(file.path.stem, [known[name] for name in dict.fromkeys(map(str.lower, file.problems))], seed)
 
 
 def resolve(word: str, names: list[str]) -> str:

@@ -9,6 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from reglab.authoring.notebooks import notebook_bytes
+from reglab.checking import own_numbers
 from reglab.checking.key_files import KEYS, SECRET_KEYS, key_text
 from reglab.files import write_if_changed
 from reglab.runner.sandbox import Runner
@@ -33,7 +34,7 @@ def set_assignments(course: Course, material: Material, names: Iterable[str], ru
     book, ready = course.book, []
     for name in names:
         before, settings = book.assignment(name), book.settings(name)
-        lesson, stated, brought_in = material.notebook(name)
+        lesson, stated, brought_in = material.notebook(name, course.seed)
         assignment = replace(freeze(lesson, material, course.seed, before.builds if before else []), from_file=stated)
         settings = _with_changes_of_file(settings, before.from_file if before else {}, stated)
         same = before is not None and before.version == assignment.version
@@ -72,9 +73,10 @@ def write_folders(course: Course, assignment: Assignment, settings: Settings) ->
     # Both hold the same cells, so that nbgrader's own `generate_assignment` gives no more away.
     source = {**release, f"{name}.ipynb": notebook_bytes(withheld_notebook(assignment.source, secret))}
     for step, files in ("release", release), ("source", source):
-        _mirror(course.folder / step / name, files, f"{KEYS}/{name}/*.json")
+        _mirror(course.folder / step / name, files, f"{KEYS}/{name}/*")
     keys = {f"{key.name}.json": key_text(key).encode() for key in assignment.secret}
-    _mirror(course.folder / SECRET_KEYS / name, keys, "*.json")
+    keys |= {f"{problem}{own_numbers.SUFFIX}": b"\n".join(draws) for problem, draws in assignment.draws.items()}
+    _mirror(course.folder / SECRET_KEYS / name, keys, "*")
 
 
 def _mirror(folder: Path, files: Mapping[str, bytes], ours: str) -> None:

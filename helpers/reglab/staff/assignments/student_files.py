@@ -5,6 +5,7 @@ from collections.abc import Collection
 from typing import Any
 
 from reglab.authoring.notebooks import notebook_bytes, without_links
+from reglab.checking import own_numbers
 from reglab.checking.judge import withheld
 from reglab.checking.key_files import BLANK_NOTEBOOK, KEYS, key_text
 from reglab.staff.assignments.assignment import Assignment
@@ -32,4 +33,11 @@ def student_files(
     for key in assignment.practice:
         if not key.extra or key.name in extras:
             files[f"{KEYS}/{name}/{key.name}.json"] = key_text(withheld(key) if key.name in secret else key).encode()
+    for problem, lines in assignment.draws.items():
+        files[f"{KEYS}/{name}/{problem}{own_numbers.SUFFIX}"] = b"\n".join(map(_withheld_draw, lines) if problem in secret else lines)
     return files
+
+
+def _withheld_draw(line: bytes) -> bytes:
+    prompt, key = own_numbers.read_draw(line)
+    return own_numbers.draw_line(prompt, withheld(key))

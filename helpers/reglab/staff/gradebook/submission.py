@@ -67,6 +67,9 @@ class Submission(Struct, frozen=True):
     """Whether the LMS says that it was uploaded but never submitted."""
     doubt: str = ""
     """Why its result should not be trusted until a TA has looked."""
+    typed_id: str = ""
+    """The id in the notebook, which decides the numbers of its problems."""
+    id_doubt: str = ""
     accepted: str = ""
     """The digest of a held notebook whose grade a TA has let through."""
     notes: list[str] = []
@@ -77,7 +80,7 @@ class Submission(Struct, frozen=True):
     @property
     def hold(self) -> str:
         """Why its grade waits for a TA, if it does."""
-        doubt = self.doubt or ("The LMS has this as a draft, which was never submitted." if self.draft else "")
+        doubt = self.doubt or self.id_doubt or ("The LMS has this as a draft, which was never submitted." if self.draft else "")
         return doubt if self.accepted != self.digest else ""
 
     def old_mark(self, exercise: str) -> Mark | None:

@@ -11,6 +11,7 @@ import msgspec
 
 from reglab.checking.judge import concealed
 from reglab.checking.key import Key
+from reglab.checking.own_numbers import is_one_of, typed_id
 from reglab.checking.verdict import points
 from reglab.checking.verdict_display import verdict_text
 from reglab.errors import Refusal
@@ -27,8 +28,9 @@ ASSIGNMENT = "assignment.msgpack"
 MEMORY_MB = 400
 MAX_FILES = 20
 NOBODY = 65534
+METADATA = "submission_metadata.json"
 # The metadata holds the results of the student's earlier submissions.
-PRIVATE = ("source", "results", "submission", "submission_metadata.json")
+PRIVATE = ("source", "results", "submission", METADATA)
 
 Json = dict[str, Any]
 
@@ -68,6 +70,7 @@ def grade_submission(folder: Path, autograder: Autograder, runner: Runner) -> Js
     assignment, visibility = autograder.assignment, autograder.visibility
     try:
         notebook = _the_notebook(folder, assignment)
+        assignment = assignment.for_student(_own_id(notebook, folder.with_name(METADATA)) if assignment.draws else "")
     except Refusal as problem:
         advice = f"Nothing was graded. Hand in one notebook: your saved copy of {assignment.name}.ipynb."
         return _results([_test("Your notebook", [advice, str(problem)], "visible", status="failed")], "visible")
@@ -109,6 +112,16 @@ def _the_notebook(folder: Path, assignment: Assignment) -> Notebook:
     if not different:
         raise Refusal("\n".join(problems) or "The submission is empty.")
     return _read(folder / different[0])
+
+
+def _own_id(notebook: Notebook, metadata: Path) -> str:
+    """Gradescope cannot hold a grade, so a student whose id is not theirs is told at once, and can hand in again."""
+    typed = typed_id(cell.source for cell in notebook.cells if cell.cell_type == "code")
+    users = json.loads(metadata.read_bytes()).get("users", []) if metadata.exists() else []
+    own = [str(user.get(field) or "") for user in users for field in ("sid", "email")]
+    if not is_one_of(typed, own):
+        raise Refusal("Its student_id must be your id or email on Gradescope. Mend it, and work the numbers that it shows.")
+    return typed
 
 
 def _read(path: Path) -> Notebook:

@@ -17,6 +17,7 @@ class Sender(Struct, frozen=True):
     id: str
     name: str
     email: str = ""
+    other_ids: tuple[str, ...] = ()  # from their row of a sheet
 
     @property
     def label(self) -> str:

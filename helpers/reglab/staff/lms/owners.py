@@ -58,20 +58,28 @@ def with_owners(files: Iterable[Submitted], roster: Roster | None, groups: Group
             file = replace(
                 file, members=tuple(_named(Sender(system, each, each), roster) for each in dict.fromkeys(ids))
             )
-        elif system == "canvas":
+        else:
             file = replace(file, sender=_named(file.sender, roster))
         yield file
 
 
 def _named(sender: Sender, roster: Roster | None) -> Sender:
     rows = roster.rows(sender) if roster else []
-    return Sender(sender.system, sender.id, roster.name(rows[0]), sender.email) if roster and len(rows) == 1 else sender
+    if not roster or len(rows) != 1:
+        return sender
+    # Canvas's downloads run a name's words together.
+    name = roster.name(rows[0]) if sender.system == "canvas" else sender.name
+    return Sender(sender.system, sender.id, name, sender.email, _ids(rows[0], roster))
+
+
+def _ids(row: Row, roster: Roster) -> tuple[str, ...]:
+    return tuple(printable(row[index]) for index in roster.layout.id_columns if row[index])
 
 
 def _moodle_student(row: Row, roster: Roster) -> Sender:
     email = next((cell for cell in row.values[:6] if re.fullmatch(r"[^\s@]+@[^\s@]+", cell)), "")
     number = re.sub(r"^\D+", "", row[roster.layout.key or 0])
-    return Sender("moodle", number, roster.name(row) if email or roster.has_names else number, printable(email))
+    return Sender("moodle", number, roster.name(row) if email or roster.has_names else number, printable(email), _ids(row, roster))
 
 
 def _with_moodle_status(file: Submitted, row: Row, roster: Roster) -> Submitted:

@@ -28,6 +28,7 @@ def write_feedback(
     stamp = f"\n<!-- {hashlib.sha256(shown).hexdigest()[:16]} -->\n".encode()
     if path.exists() and path.read_bytes().endswith(stamp):
         return
+    assignment = assignment.for_student(submission.typed_id)
     keys, exercises = {key.name: key for key in assignment.secret}, []
     for score in grade.scores:
         assert submission.result

@@ -28,6 +28,8 @@ def write_for_formgrader(course: Course, assignment: Assignment, submission: Sub
         outcome = result.outcomes.get(key.name)
         answer = outcome.answer if outcome else ""
         cells.append(template[f"{key.name}-prompt"])
+        if key.name in assignment.draws:
+            cells.append(_cell("markdown", f"{key.name}-numbers", inert_markdown(assignment.prompts[key.name])))
         if key.name in assignment.written:
             cells.append({**template[key.name], "source": inert_markdown(answer or "*No answer.*")})
             continue

@@ -1,0 +1,39 @@
+"""Check the id that each student typed for their own numbers. One that is mistyped or shared is held, never zeroed."""
+
+from collections import defaultdict
+
+from msgspec.structs import replace
+
+from reglab.checking.own_numbers import is_one_of
+from reglab.staff.assignments.assignment import Assignment
+from reglab.staff.gradebook import Gradebook, Submission
+
+
+def check_ids(book: Gradebook, assignment: Assignment) -> None:
+    """Record what is wrong with each submission's id, if anything. An id matters only where a problem was attempted."""
+    users = defaultdict(list)
+    for s in book.submissions(assignment.name):
+        if _attempted(s, assignment) and s.typed_id:
+            users[s.typed_id].append(s.sender)
+    with book.transaction():
+        for s in book.submissions(assignment.name):
+            # Feedback shows the reason, so it names nobody else.
+            doubt = _doubt(s, shared=len(users[s.typed_id]) > 1) if _attempted(s, assignment) else ""
+            if doubt != s.id_doubt:
+                book.save([replace(s, id_doubt=doubt)])
+
+
+def _attempted(submission: Submission, assignment: Assignment) -> bool:
+    outcomes = submission.result.outcomes if submission.result and not submission.trouble else {}
+    return any(outcome.verdict.status != "blank" for name, outcome in outcomes.items() if name in assignment.draws)
+
+
+def _doubt(submission: Submission, shared: bool) -> str:
+    people = [submission.sender, *submission.members]
+    own = [text for who in people for text in (who.id, who.email, *who.other_ids)]
+    if not submission.typed_id:
+        return "Its problems are answered, but no id was typed, so it is not known which numbers were worked on."
+    if not is_one_of(submission.typed_id, own):
+        sheet = "" if any(who.other_ids for who in people) else " Their other ids are known only from a --roster."
+        return f"The id in it, `{submission.typed_id}`, is not known to be this student's.{sheet}"
+    return f"Another notebook has the same id in it, `{submission.typed_id}`." if shared else ""
