@@ -71,7 +71,9 @@ def test_each_id_has_its_own_numbers_and_the_release_has_no_answer(term):
 def test_another_course_has_other_numbers(term, tmp_path, runner):
     for part in "problems", "assignments":
         shutil.copytree(term[0] / part, tmp_path / part)
-    assert not set(set_up(tmp_path, runner, "hw")[0].assignment.draws["own_sum"][:20]) & set(term[1].draws["own_sum"][:20])
+    assert not set(set_up(tmp_path, runner, "hw")[0].assignment.draws["own_sum"][:20]) & set(
+        term[1].draws["own_sum"][:20]
+    )
 
 
 @given(st.from_regex(r"[a-z1-9][a-z0-9@.]{2,12}", fullmatch=True), st.sampled_from([" {} ", "00{}", "#{}"]))
@@ -93,7 +95,9 @@ def test_own_numbers_earn_full_marks_and_a_friends_earn_nothing(course, term, so
     assert results.points(ANN.number) == 6 and results.score(BOB.number, "own_sum")["points"] == "0"
     assert results.points(BOB.number) <= 1  # a later part may follow from the friend's earlier one
     own = term[1].for_student(ANN.username)
-    assert own.prompts["own_sum"].split("\n")[0] in results.feedback(ANN.number) and "Add the columns" in results.feedback(ANN.number)
+    assert own.prompts["own_sum"].split("\n")[0] in results.feedback(
+        ANN.number
+    ) and "Add the columns" in results.feedback(ANN.number)
 
 
 def test_an_id_that_is_mistyped_shared_or_missing_is_held(course, solved, tmp_path, runner):
@@ -101,9 +105,37 @@ def test_an_id_that_is_mistyped_shared_or_missing_is_held(course, solved, tmp_pa
     work = {student: solved(text) for student, text in typed.items()}
     work["flo"] = Work.of(course / "release" / "hw" / "hw.ipynb")
     results = graded(hand_in(tmp_path / "in", work), course, runner)
-    assert [(row["status"], row["points"]) for row in results.rows("grades.csv")] == [*[("held", "")] * 4, ("graded", "6"), ("graded", "0")]
-    assert "same id" in results.triage("ann") and "`cyy`, is not known" in results.triage("cy") and "no id" in results.triage("di")
+    assert [(row["status"], row["points"]) for row in results.rows("grades.csv")] == [
+        *[("held", "")] * 4,
+        ("graded", "6"),
+        ("graded", "0"),
+    ]
+    assert (
+        "same id" in results.triage("ann")
+        and "`cyy`, is not known" in results.triage("cy")
+        and "no id" in results.triage("di")
+    )
     assert graded(tmp_path / "in", course, runner, accept=["cy"]).points("cy") == 6
+
+
+def test_a_classmates_figures_are_held_though_a_later_part_follows_from_them(tmp_path, runner):
+    follows = (
+        OWN.replace("    p.number(", "    total = p.number(")
+        + '    p.number("Treble it.", 3 * total, hint=".", working=".")\n'
+    )
+    write_files(tmp_path, {"problems/mine.py": follows, "assignments/hw.toml": 'problems = "own_sum"'})
+    assignment = set_up(tmp_path, runner, "hw")[0].assignment
+    total, trebled = right_answer(assignment.for_student("ann").keys[0])
+    work = {}
+    for student, answer in ("ann", [total, trebled]), ("bob", [total, trebled]), ("cy", [total + 1, trebled + 3]):
+        work[student] = Work.of(tmp_path / "release" / "hw" / "hw.ipynb").set("own_sum", f"own_sum = {answer}")
+        work[student].add("own_sum", f"student_id = {student!r}", offset=0)
+    results = graded(hand_in(tmp_path / "in", work), tmp_path, runner)
+    assert [row["points"] for row in results.rows("grades.csv")] == [
+        "2",
+        "",
+        "1",
+    ] and "figure for figure" in results.triage("bob")
 
 
 def test_work_on_numbers_that_have_since_changed_is_held(course, solved, tmp_path, runner):
@@ -128,10 +160,14 @@ def test_the_notebook_shows_them_and_stock_nbgrader_gives_the_same_scores(course
 
 @pytest.mark.parametrize(("typed", "score"), [("ann", 6), ("bob", 0)])
 def test_gradescope_grades_only_a_students_own_id(course, solved, tmp_path, runner, typed, score):
-    write_files(tmp_path, {"submission_metadata.json": json.dumps({"users": [{"email": "ann@example.edu", "sid": None}]})})
+    write_files(
+        tmp_path, {"submission_metadata.json": json.dumps({"users": [{"email": "ann@example.edu", "sid": None}]})}
+    )
     with open_course(course) as opened:
         autograder = Autograder(opened.book.assignment("hw"), opened.book.settings("hw"), "visible")
-    results = grade_submission(hand_in(tmp_path, {"submission/hw.ipynb": solved(typed)}) / "submission", autograder, runner)
+    results = grade_submission(
+        hand_in(tmp_path, {"submission/hw.ipynb": solved(typed)}) / "submission", autograder, runner
+    )
     assert results["score"] == score and ("student_id must be" in results["tests"][0]["output"]) == (not score)
 
 
@@ -143,7 +179,9 @@ def test_paper_has_numbered_versions_and_separate_keys_and_is_the_same_on_every_
         quiz, key = pages[f"version-{version}.html"], pages[f"key-{version}.html"]
         a, b = map(int, quiz.split("Take ")[1].split(".")[0].split(" and "))
         assert f"Take {a} and {b}" in key and str(a + b) in key and "4 points" in key
-        assert "Add the columns" not in quiz and "student_id" not in quiz and "http" not in quiz.replace("http-equiv", "")
+        assert (
+            "Add the columns" not in quiz and "student_id" not in quiz and "http" not in quiz.replace("http-equiv", "")
+        )
     assert command("reglab", "print", "hw", "--course", course, "--versions", 2).returncode == 0
     assert {path.name: path.read_text() for path in place.iterdir()} == {n: t for n, t in pages.items() if "3" not in n}
 

@@ -230,9 +230,13 @@ def print_pages(
 
         with opened(folder, name, runner) as (_, assignment):
             place = write_paper(folder, assignment, versions)
-    print(f"Open {place / 'version-1.html'} in a browser and print it. Keep key-1.html to yourself. Versions: {versions}.")
+    print(
+        f"Open {place / 'version-1.html'} in a browser and print it. Keep key-1.html to yourself. Versions: {versions}."
+    )
     if versions > 1 and not assignment.draws:
-        print("They all have the same questions. To give each its own numbers, add `problems` to the assignment's file.")
+        print(
+            "They all have the same questions. To give each its own numbers, add `problems` to the assignment's file."
+        )
 
 
 def _trying_out() -> "Runner":

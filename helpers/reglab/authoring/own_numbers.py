@@ -18,8 +18,10 @@ from reglab.runner.cells import digest
 
 MOST_DRAWS, MOST_BYTES = 1000, 4 * 2**20
 TITLE = "Problems with your own numbers"
-ASK_FOR_ID = """Your id decides your numbers, so type it before you start: your student number, username or email, as your course's site
-has it. If you change it, the problems change."""
+ASK_FOR_ID = (
+    "Your id decides your numbers, so type it before you start: your student number, username or email, as your "
+    "course's site has it. If you change it, the problems change."
+)
 ID_CELL = 'student_id = ...  # replace the dots with your id in quotes, as in "s1234567"'
 
 
@@ -48,11 +50,22 @@ def problems_part(assignment: str, generators: list[Generator], seed: int) -> Pa
         first = draws[0].key
         # The digest makes other numbers another build, so that work on the old ones is held.
         numbers = digest("".join(draw.prompt for draw in draws))
-        how = "Run the next cell to see your problem. Give its parts in order, as in `[1.25, \"B\"]`."
+        how = 'Run the next cell to see your problem. Give its parts in order, as in `[1.25, "B"]`.'
         source = f"### {BEGIN}\n{name} = {right_answer(first)!r}\n### {END}"
         record = Drawn(hints=first.hints, points=first.points, draws=draws)
         items.append(
-            Exercise(name, assignment, 0, generator.title, f"{how}<!-- {numbers} -->", source, record, Path(), name, shows=f'my_problem("{name}", student_id)')
+            Exercise(
+                name,
+                assignment,
+                0,
+                generator.title,
+                f"{how}<!-- {numbers} -->",
+                source,
+                record,
+                Path(),
+                name,
+                shows=f'my_problem("{name}", student_id)',
+            )
         )
     return Part(Lesson("", TITLE, {}, []), items, [])
 

@@ -47,7 +47,9 @@ def paper_pages(
     return quiz.encode(), _templates.get_template("paper.html").render(**shown, items=questions, is_key=True).encode()
 
 
-def _items(cells: list[dict[str, Any]], keys: Mapping[str, Key], prompts: Mapping[str, str]) -> Iterator[Question | str]:
+def _items(
+    cells: list[dict[str, Any]], keys: Mapping[str, Key], prompts: Mapping[str, str]
+) -> Iterator[Question | str]:
     """Questions, and the Markdown between them. What only a screen can do is left out."""
     by_id, skipped = {cell["id"]: cell for cell in cells}, {*keys, *map(check_id, keys)}
     for cell in (cell for cell in cells if cell["id"] not in skipped):
@@ -60,7 +62,9 @@ def _items(cells: list[dict[str, Any]], keys: Mapping[str, Key], prompts: Mappin
         elif cell["cell_type"] == "markdown":
             if source not in (ASK_FOR_ID, f"## {TITLE}") and not source.startswith("---"):
                 yield re.sub(r"<details>.*?</details>", "", source, flags=re.DOTALL)
-        elif not re.search(r"reglab|student_id|explore\.|once_written|progress\(|^\w+ = data\.\w+\(\)(\n\w+)?\Z", source):
+        elif not re.search(
+            r"reglab|student_id|explore\.|once_written|progress\(|^\w+ = data\.\w+\(\)(\n\w+)?\Z", source
+        ):
             yield f"```\n{source}\n```"
 
 

@@ -16,7 +16,9 @@ def my_problem(name: str, student_id: object) -> None:
     """Show the problem called `name`, with the numbers that belong to this id."""
     found = find_draw(notebook.key_folders_here(), notebook.notebook_name(), name, student_id)
     if not found:
-        return show_card("waiting", "Your numbers were not found. Keep this notebook beside the `keys` folder that came with it.")
+        return show_card(
+            "waiting", "Your numbers were not found. Keep this notebook beside the `keys` folder that came with it."
+        )
     prompt, notebook.drawn_keys[name] = found
     if not plain_id(student_id):
         return show_card("waiting", "Type your id in the cell `student_id = ...` above, run it, then run this one.")

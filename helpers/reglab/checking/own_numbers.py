@@ -27,7 +27,9 @@ def typed_id(cells: Iterable[str]) -> str:
 
 def is_one_of(student_id: str, ids: Iterable[str]) -> bool:
     """Whether a typed id is one of these, or the part of one before its @."""
-    return bool(student_id) and student_id in {plain_id(part) for text in ids for part in (text, text.partition("@")[0])}
+    return bool(student_id) and student_id in {
+        plain_id(part) for text in ids for part in (text, text.partition("@")[0])
+    }
 
 
 def draw_number(assignment: str, problem: str, student_id: object, draws: int) -> int:

@@ -1,5 +1,6 @@
 """Check the id that each student typed for their own numbers. One that is mistyped or shared is held, never zeroed."""
 
+import re
 from collections import defaultdict
 
 from msgspec.structs import replace
@@ -11,14 +12,18 @@ from reglab.staff.gradebook import Gradebook, Submission
 
 def check_ids(book: Gradebook, assignment: Assignment) -> None:
     """Record what is wrong with each submission's id, if anything. An id matters only where a problem was attempted."""
-    users = defaultdict(list)
+    users, right = defaultdict(list), set()
     for s in book.submissions(assignment.name):
         if _attempted(s, assignment) and s.typed_id:
             users[s.typed_id].append(s.sender)
+        right |= _answers(s, assignment, "correct")
     with book.transaction():
         for s in book.submissions(assignment.name):
             # Feedback shows the reason, so it names nobody else.
             doubt = _doubt(s, shared=len(users[s.typed_id]) > 1) if _attempted(s, assignment) else ""
+            # Marks for following through cannot tell a slip from a friend's values, so a copy is looked for.
+            for name, _ in sorted(_answers(s, assignment, "partial") & right) if not doubt else []:
+                doubt = f"Its answer to `{name}` is, figure for figure, the right one for a classmate's numbers."
             if doubt != s.id_doubt:
                 book.save([replace(s, id_doubt=doubt)])
 
@@ -26,6 +31,14 @@ def check_ids(book: Gradebook, assignment: Assignment) -> None:
 def _attempted(submission: Submission, assignment: Assignment) -> bool:
     outcomes = submission.result.outcomes if submission.result and not submission.trouble else {}
     return any(outcome.verdict.status != "blank" for name, outcome in outcomes.items() if name in assignment.draws)
+
+
+def _answers(submission: Submission, assignment: Assignment, status: str) -> set[tuple[str, tuple[str, ...]]]:
+    """The figures typed for each problem that got this verdict, where there are enough to be no coincidence."""
+    outcomes = submission.result.outcomes.items() if submission.result else ()
+    typed = ((name, o.answer) for name, o in outcomes if name in assignment.draws and o.verdict.status == status)
+    figures = ((name, tuple(re.findall(r"(?<!\w)-?[\d.]+", text))) for name, text in typed)
+    return {(name, numbers) for name, numbers in figures if len(numbers) > 1 and len("".join(numbers)) > 6}
 
 
 def _doubt(submission: Submission, shared: bool) -> str:

@@ -75,7 +75,9 @@ class Assignment(Struct, frozen=True):
     def with_draws(self, numbers: dict[str, int]) -> "Assignment":
         """The assignment with the prompt and key of the numbered draw of each problem."""
         own = {name: read_draw(self.draws[name][number]) for name, number in numbers.items()}
-        secret, practice = ([own[k.name][1] if k.name in own else k for k in keys] for keys in (self.secret, self.practice))
+        secret, practice = (
+            [own[k.name][1] if k.name in own else k for k in keys] for keys in (self.secret, self.practice)
+        )
         prompts = self.prompts | {name: prompt for name, (prompt, _) in own.items()}
         return replace(self, secret=secret, practice=practice, prompts=prompts)
 

@@ -100,7 +100,9 @@ def read_assignment_file(path: Path) -> AssignmentFile:
         except Refusal as refusal:
             raise _refusal(path, text, "due", str(refusal)) from None
     title, intro = " ".join(value_of("title", str, "").split()) or path.stem, value_of("intro", str, "").strip()
-    return AssignmentFile(path, text, title, intro, due, names_of("exercises"), names_of("problems"), names_of("drop"), points, settings)
+    return AssignmentFile(
+        path, text, title, intro, due, names_of("exercises"), names_of("problems"), names_of("drop"), points, settings
+    )
 
 
 _SETTINGS: dict[str, Any] = {"timeout": int | float, "memory": int, "column": str}

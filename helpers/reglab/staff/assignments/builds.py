@@ -35,7 +35,9 @@ def exercises_to_grade(notebook: Notebook, assignment: Assignment) -> Graded:
         claim = f"This notebook says that it comes from a build without {_listed(lacking)}"
         return Graded(list(now), hold=f"{claim}, and this course gave out no such build.")
     if redrawn := [name for name in assignment.draws if claimed.get(name, now[name]) != now[name]]:
-        return Graded(list(now), hold=f"The numbers of {_listed(redrawn)} have changed since this notebook was given out.")
+        return Graded(
+            list(now), hold=f"The numbers of {_listed(redrawn)} have changed since this notebook was given out."
+        )
     differences = {
         "It lacks {}, which is left out of its maximum.": lacking,
         "It has {}, which is no longer graded.": [name for name in claimed if name not in known],

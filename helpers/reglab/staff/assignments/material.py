@@ -117,7 +117,9 @@ class Material:
         known = {name.lower(): generator for name, generator in generators(self.own).items()}
         for word in (word for word in file.problems if word.lower() not in known):
             raise file.refusal(word, f"no problem is called {word!r}.{nearest(word, known)}")
-        return problems_part(file.path.stem, [known[name] for name in dict.fromkeys(map(str.lower, file.problems))], seed)
+        return problems_part(
+            file.path.stem, [known[name] for name in dict.fromkeys(map(str.lower, file.problems))], seed
+        )
 
 
 def resolve(word: str, names: list[str]) -> str:

@@ -12,7 +12,7 @@ def write_paper(folder: Path, assignment: Assignment, versions: int) -> Path:
     """Write the pages under paper/NAME/ in the course folder, and give that place."""
     place = folder / "paper" / assignment.name
     notebook = withheld_notebook(assignment.blank, [key.name for key in assignment.keys])
-    pages = {}
+    pages: dict[str, bytes] = {}
     for version in range(1, versions + 1):
         # From the end of each pool, since the first draw is the one that a notebook with no id has.
         own = assignment.with_draws({name: -version % len(pool) for name, pool in assignment.draws.items()})

@@ -34,7 +34,9 @@ def student_files(
         if not key.extra or key.name in extras:
             files[f"{KEYS}/{name}/{key.name}.json"] = key_text(withheld(key) if key.name in secret else key).encode()
     for problem, lines in assignment.draws.items():
-        files[f"{KEYS}/{name}/{problem}{own_numbers.SUFFIX}"] = b"\n".join(map(_withheld_draw, lines) if problem in secret else lines)
+        files[f"{KEYS}/{name}/{problem}{own_numbers.SUFFIX}"] = b"\n".join(
+            map(_withheld_draw, lines) if problem in secret else lines
+        )
     return files
 
 

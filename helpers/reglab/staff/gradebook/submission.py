@@ -80,7 +80,11 @@ class Submission(Struct, frozen=True):
     @property
     def hold(self) -> str:
         """Why its grade waits for a TA, if it does."""
-        doubt = self.doubt or self.id_doubt or ("The LMS has this as a draft, which was never submitted." if self.draft else "")
+        doubt = (
+            self.doubt
+            or self.id_doubt
+            or ("The LMS has this as a draft, which was never submitted." if self.draft else "")
+        )
         return doubt if self.accepted != self.digest else ""
 
     def old_mark(self, exercise: str) -> Mark | None:

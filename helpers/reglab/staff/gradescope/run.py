@@ -120,7 +120,9 @@ def _own_id(notebook: Notebook, metadata: Path) -> str:
     users = json.loads(metadata.read_bytes()).get("users", []) if metadata.exists() else []
     own = [str(user.get(field) or "") for user in users for field in ("sid", "email")]
     if not is_one_of(typed, own):
-        raise Refusal("Its student_id must be your id or email on Gradescope. Mend it, and work the numbers that it shows.")
+        raise Refusal(
+            "Its student_id must be your id or email on Gradescope. Mend it, and work the numbers that it shows."
+        )
     return typed
 
 

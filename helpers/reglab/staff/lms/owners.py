@@ -79,7 +79,9 @@ def _ids(row: Row, roster: Roster) -> tuple[str, ...]:
 def _moodle_student(row: Row, roster: Roster) -> Sender:
     email = next((cell for cell in row.values[:6] if re.fullmatch(r"[^\s@]+@[^\s@]+", cell)), "")
     number = re.sub(r"^\D+", "", row[roster.layout.key or 0])
-    return Sender("moodle", number, roster.name(row) if email or roster.has_names else number, printable(email), _ids(row, roster))
+    return Sender(
+        "moodle", number, roster.name(row) if email or roster.has_names else number, printable(email), _ids(row, roster)
+    )
 
 
 def _with_moodle_status(file: Submitted, row: Row, roster: Roster) -> Submitted:

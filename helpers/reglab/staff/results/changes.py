@@ -34,7 +34,13 @@ def _cause(old: Grade, new: Grade) -> str:
         return "the assignment was updated"
     if was != now:
         return "the limits were changed"
-    return "a TA changed a mark" if old.scores and new.scores else "it is held" if new.status == "held" else "it is no longer held"
+    return (
+        "a TA changed a mark"
+        if old.scores and new.scores
+        else "it is held"
+        if new.status == "held"
+        else "it is no longer held"
+    )
 
 
 def _shown(points: tuple[float | None, float] | None) -> str:
