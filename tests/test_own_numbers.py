@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import unicodedata
 
 import nbformat
 import pytest
@@ -178,7 +179,7 @@ def test_paper_has_numbered_versions_and_separate_keys_and_is_the_same_on_every_
     for version in 1, 2, 3:
         quiz, key = pages[f"version-{version}.html"], pages[f"key-{version}.html"]
         a, b = map(int, quiz.split("Take ")[1].split(".")[0].split(" and "))
-        assert f"Take {a} and {b}" in key and str(a + b) in key and "4 points" in key
+        assert f"Take {a} and {b}" in key and str(a + b) in unicodedata.normalize("NFKC", key) and "4 points" in key
         assert (
             "Add the columns" not in quiz and "student_id" not in quiz and "http" not in quiz.replace("http-equiv", "")
         )

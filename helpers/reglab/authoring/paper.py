@@ -10,7 +10,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader
 
 from reglab.authoring.compose import HOW_TO
-from reglab.authoring.own_numbers import ASK_FOR_ID, TITLE
+from reglab.authoring.own_numbers import ASK_FOR_ID
 from reglab.checking.key import Key
 from reglab.checking.kinds import kind_of
 from reglab.checking.prose import prose
@@ -19,7 +19,7 @@ from reglab.runner.cells import check_id
 MOST_ROWS = 40
 # Millimetres of room for working.
 ROOM = {"choice": 8, "groups": 14, "proof": 10, "reasons": 10, "number": 38, "written": 62, "derivation": 75}
-ROOM_FOR_CODE, ROOM_FOR_A_PART = 48, 26
+ROOM_FOR_CODE, ROOM_FOR_A_PART = 48, 19
 _templates = Environment(loader=PackageLoader("reglab.authoring"), autoescape=True, trim_blocks=True)
 _templates.filters.update(prose=prose, number="{:g}".format)
 
@@ -60,7 +60,7 @@ def _items(
             room = ROOM_FOR_CODE if is_function else ROOM.get(key.task.kind, ROOM_FOR_A_PART * len(key.parts))
             yield Question(key, prompts[key.name], code, room)
         elif cell["cell_type"] == "markdown":
-            if source not in (ASK_FOR_ID, f"## {TITLE}") and not source.startswith("---"):
+            if source != ASK_FOR_ID and not re.fullmatch(r"## .*|---\n\n.*", source):
                 yield re.sub(r"<details>.*?</details>", "", source, flags=re.DOTALL)
         elif not re.search(
             r"reglab|student_id|explore\.|once_written|progress\(|^\w+ = data\.\w+\(\)(\n\w+)?\Z", source
