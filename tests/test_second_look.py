@@ -10,9 +10,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
+from scipy import stats
 
 import reglab.checking.second_look as package
-from reglab.authoring import Function, Mistake, Number
+from reglab import data
+from reglab.authoring import Function, Mistake, Number, Simulation, draws_follow
 from reglab.authoring.keys import make_key
 from reglab.authoring.lesson import Exercise
 from reglab.checking.attempt import attempt
@@ -99,6 +101,11 @@ def test_syntax_from_r_is_marked_in_a_cell_that_cannot_run(cell, places):
     assert marked(second_look(NUMBER, ..., Verdict("error", diagnosis="cell_failed"), cell, {})) == places
 
 
+def test_a_cell_may_load_a_data_set():
+    cell = "hubble = data.hubble()\nsample = 7.3 / 4.1 + 2.6 + 0 * hubble.distance[0]"
+    assert "4.1 + 2.6" in marked(looked_at(cell, NUMBER, data=data)[1])[0]
+
+
 def test_a_helper_in_another_cell_is_searched():
     _, second = looked_at(function("return c**2 * spread(x)"), earlier="def spread(v):\n    return v.var()")
     assert marked(second) == ["v.var()"]
@@ -119,6 +126,20 @@ def test_a_number_is_searched_but_not_guessed_at():
     assert marked(looked_at("sample = 7.3 / 4.1 + 2.6", NUMBER)[1]) == ["4.1 + 2.6"]
     # Its root is within the exercise's tolerance of the answer, which among so many edits is luck.
     assert marked(looked_at("sample = 3.58 / 3", NUMBER)[1]) == []
+
+
+def test_two_slips_in_a_simulation_are_both_marked():
+    record = Simulation(
+        inputs=lambda rng, case: dict(sd=2.0 + case, reps=2000),
+        reference=lambda sd, reps: draws_follow(reps, stats.norm(1, sd)),
+        mistakes=[],
+        why="Why.",
+        hints=["Hint."],
+    )
+    key = key_of(record, "def sample(sd, reps, rng):\n    return 1 + rng.normal(0, sd, reps)")
+    lines = ["out = np.zeros(reps)", "for i in range(1, reps):", "    out[i] = 1 + rng.normal(0, sd**2)", "return out"]
+    _, second = looked_at("\n    ".join(["def sample(sd, reps, rng):", *lines]), key)
+    assert sorted(marked(second)) == ["range(1, reps)", "sd**2"]
 
 
 def test_a_withheld_number_gets_no_second_look():

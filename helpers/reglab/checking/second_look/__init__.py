@@ -61,7 +61,7 @@ def _verdicts(
     """Ever more helpful verdicts."""
     goal: Goal = SimulationGoal(key) if kind_of(key).is_random else ValueGoal(key)
     runner = Runner(key.name, namespace)
-    search = Search(goal, runner, Worked([{} for _ in goal.cases]), time.process_time() + CPU_SECONDS)
+    search = Search(goal, runner, Worked([{} for _ in goal.cases]), time.thread_time() + CPU_SECONDS)
     typed = goal.start(search.run(program.text))
     live = goal.screen(lambda _, case: runner.outcome(lambda: answer, case))
     # The cell may have been run with other values than the notebook now holds. Then it is not what was checked.
@@ -103,7 +103,7 @@ def _told(verdict: Verdict, account: Account, seen: list[MarkedCode]) -> Verdict
     # A simulation's mistake is named from its results alone, and the code itself is better evidence.
     is_kept = verdict.diagnosis not in VAGUE and not verdict.mistake
     message = f"{verdict.message} {summary}" if is_kept else summary
-    notes = [*(f"**Also:** {text}" for text in named), *(note for note in verdict.notes if note != RESEMBLANCE)]
+    notes = [*(wording.LEFT_OVER + text for text in named), *(note for note in verdict.notes if note != RESEMBLANCE)]
     return replace(verdict, message=message, mistake="", diagnosis="second_look", code=marks, notes=notes)
 
 
@@ -115,7 +115,7 @@ def _marks(slip: Slip) -> list[MarkedCode]:
         mark = slip.program.marked(place, "")
         lines.setdefault(mark.line, mark)
     *others, last = list(lines.values())[-MAX_MARKS:]
-    note = slip.named.message if slip.named else wording.SLIPS[edit.slip]
+    note = wording.LEFT_HERE + slip.named.message if slip.named else wording.SLIPS[edit.slip]
     if len(edit.places) > len(others) + 1 and not is_graft(edit) and edit.slip != "roles":
         note += wording.REPEATED
     return [*others, replace(last, note=note)]

@@ -19,8 +19,9 @@ Run = Callable[[int, Case], Any]
 LUCK = 0.015
 FEWEST_TRIES = 40
 OVERFLOW = 1e200
-# A band reaches 5.3 standard errors from the truth. An edited simulation must come within 3.2.
-SHARE_OF_BAND = 0.6
+# How much of a band, which reaches 5.3 standard errors, an edited simulation may use. Draws have hundreds of bands.
+SHARE_REACH = 0.6
+DRAWS_REACH = 0.9
 TRIAL_REPS = (24, 120, 600)
 
 
@@ -183,7 +184,7 @@ class SimulationGoal:
         self.key, self.targets = key, key.truth.targets
         self.cases: list[Case] = [*key.task.cases]
         # Draws are judged on many quantiles, which no pair of edits meets by luck. One share is soon met.
-        self.max_paired_cost = 0.0 if self.targets[0].cuts is None else 2.5
+        self.max_paired_cost, self.reach = (0.0, SHARE_REACH) if self.targets[0].cuts is None else (2.5, DRAWS_REACH)
         self.probe = 0
 
     @property
@@ -206,7 +207,7 @@ class SimulationGoal:
         """The outcome on every case."""
         order = sorted(range(len(self.cases)), key=lambda index: index != self.probe)
         stages = [(index, reps) for reps in (*TRIAL_REPS[1:], None) for index in order]
-        return Outcome((), True, all(self._distance(run, *stage)[0] <= SHARE_OF_BAND for stage in stages))
+        return Outcome((), True, all(self._distance(run, *stage)[0] <= self.reach for stage in stages))
 
     @property
     def short_cases(self) -> list[Case]:

@@ -100,7 +100,8 @@ def as_program(text: str) -> Program:
 
 def student_program(name: str, answer: Any, cell: str, namespace: Mapping[str, Any]) -> Program | None:
     """The statements of the cell that lead to `name`, after the student's own helpers from other cells."""
-    for source in (re.sub(r"(?m)^[%!].*", "", cell), _source_of(answer)):
+    # Magics are not Python, and a data set is in the notebook already.
+    for source in (re.sub(r"(?m)^([%!].*|\w+ *= *data\.\w+\(\))$", "", cell), _source_of(answer)):
         with contextlib.suppress(SyntaxError, ValueError):
             statements, needed = _leading_to(name, ast.parse(source).body)
             if statements:

@@ -80,9 +80,9 @@ class Runner:
             return value
 
         tree = ast.fix_missing_locations(_Watched(program).visit(ast.parse(program.text)))
-        began = time.process_time()
+        began = time.thread_time()
         result = self.result(compile(tree, FILENAME, "exec"), case, _see=see, **extra)
-        seconds = time.process_time() - began
+        seconds = time.thread_time() - began
         if not isinstance(result, BaseException):
             return Trace(values, arguments(case), result, None, None, seconds)
         frames = [frame for frame in traceback.extract_tb(result.__traceback__) if frame.filename == FILENAME]

@@ -67,7 +67,7 @@ class Search:
     runner: Runner
     worked: Worked
     deadline: float
-    """By the clock of `time.process_time`."""
+    """By the clock of `time.thread_time`."""
 
     def accounts(self, program: Program) -> Iterator[Account]:
         """Ever fuller accounts of what is wrong, so that the last is the best whenever time runs out."""
@@ -81,11 +81,10 @@ class Search:
         # A simulation's results are slow to get and blurred, but the values on the way to them are exact.
         for _ in range(MAX_STEPS if self.goal.is_noisy and outcome.fingerprint is not None else 0):
             edits = [edit for edit in self._edits(program) if edit.cost <= LEAD_COST and edit.slip not in DRASTIC]
-            if not (
-                edit := next((edit for edit, is_telling in self._leads(program, edits).items() if is_telling), None)
-            ):
+            telling = [edit for edit, is_telling in self._leads(program, edits).items() if is_telling]
+            if not telling:
                 break
-            account, program = account.after(program, [edit], Outcome()), program.edited(edit)
+            account, program = account.after(program, telling[:1], Outcome()), program.edited(telling[0])
             yield account
             outcome = self.goal.start(self.run(program.text))
         if account.slips and self.goal.confirm(self.run(program.text)).mended:
@@ -233,7 +232,7 @@ class Search:
         return Outcome(outcome.fingerprint, outcome.well_formed, right=outcome.right & base.right, mistakes=still)
 
     def _in_time(self, items: Iterable[Item]) -> Iterator[Item]:
-        return itertools.takewhile(lambda _: time.process_time() < self.deadline, items)
+        return itertools.takewhile(lambda _: time.thread_time() < self.deadline, items)
 
 
 def _cost(edits: Sequence[Edit]) -> float:

@@ -124,3 +124,6 @@ NOT_FINITE = {
     "log": "On some inputs this takes the logarithm of zero, or of something negative.",
     "sqrt": "On some inputs this takes the root of something negative.",
 }
+# A named mistake's message may call the rest right, which holds only once the other slips are undone.
+LEFT_OVER = "**Once that is put right, this is left.** "
+LEFT_HERE = "**Once the rest is put right, this is left.** "
