@@ -1,6 +1,6 @@
 """Problems on fitted values and residuals."""
 
-from reglab.problems import Draft, Plot, dot, generator, products, stories, table
+from reglab.problems import Draft, Plot, dot, generator, products, roundable, stories, table
 
 
 @generator("03", "The missing residual")
@@ -148,14 +148,14 @@ def residual_sums(p: Draft) -> None:
     )
     p.number(
         "Find the sum of the residuals.",
-        sum(y) - theta * sum(x),
+        sum(y) - roundable(theta * sum(x)),
         hint=r"Add $y_i - \hat\theta x_i$ over all the points.",
         working=rf"$\sum \hat u_i = \sum y_i - \hat\theta \sum x_i = {sum(y)} - {theta} \times {sum(x)}$.",
     )
     p.mistake("sum_to_zero", 0, "Only an intercept makes the residuals add to zero.")
     p.number(
         "Find the residual sum of squares.",
-        dot(y, y) - theta * dot(x, y),
+        dot(y, y) - roundable(theta * dot(x, y)),
         hint="The fitted values and the residuals are orthogonal, so Pythagoras applies.",
         working=r"The residuals are orthogonal to $x$, so "
         rf"$\RSS = \sum y_i^2 - \hat\theta \sum x_i y_i = {dot(y, y)} - {theta} \times {dot(x, y)}$.",

@@ -48,6 +48,7 @@ def projection_of_curve(p: Draft) -> None:
     )
     mx, my = dot(chance, x), dot(chance, mean)
     cov, vx = dot(chance, x, mean) - mx * my, dot(chance, x, x) - mx**2
+    p.require(abs(cov) > 0.1 * abs(mx * my))
     beta = p.number(
         r"Find $\beta$.",
         cov / vx,

@@ -136,6 +136,7 @@ def two_group_logistic(p: Draft) -> None:
         r"independent, with $\logit \pi(x) = \theta_0 + \theta_1 x$. The table gives counts.",
         table({"$x$": [0, 1], "$y = 1$": yes, "$y = 0$": no}),
     )
+    p.require(not 0.8 < yes[0] / no[0] < 1.25)
     share = [yes[g] / (yes[g] + no[g]) for g in (0, 1)]
     intercept = p.number(
         r"Find the maximum likelihood estimate $\hat\theta_0$.",
