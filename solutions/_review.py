@@ -57,7 +57,8 @@ To choose what you practise, change the call:
 r"""
 ## The results on one sheet
 
-A result is only as good as its conditions, so learn the two together.
+A result is only as good as its conditions, so learn the two together. To print them on the two sides of one sheet, find
+[results.html](results.html) in the file browser, right-click it, choose **Open in New Browser Tab**, and print from there.
 
 <!-- results -->
 """

@@ -1,12 +1,23 @@
 """The kinds of exercise. Each has a module of its name, which says how it is attempted and judged."""
 
 from reglab.checking.key import Key
-from reglab.checking.kinds import choice, formula, function, groups, number, proof, reasons, simulation, written
+from reglab.checking.kinds import (
+    choice,
+    formula,
+    function,
+    groups,
+    number,
+    problem,
+    proof,
+    reasons,
+    simulation,
+    written,
+)
 from reglab.checking.kinds.base import Kind
 
 KINDS: dict[str, Kind] = {
     module.__name__.rpartition(".")[2]: module.KIND
-    for module in (choice, formula, function, groups, number, proof, reasons, simulation, written)
+    for module in (choice, formula, function, groups, number, problem, proof, reasons, simulation, written)
 }
 
 
