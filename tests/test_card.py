@@ -63,8 +63,8 @@ def test_a_chain_and_a_marked_line_as_text():
     verdict = Verdict("wrong", "Line 2 is false.", rows=rows, code=[MarkedCode("rss / n - p", 6, 11, "Brackets.")])
     assert verdict_text(verdict, heading="Not right").split("\n") == [
         "✗ Not right. Line 2 is false.",
-        "  ✓ E[X Y]",
-        "  ✗ = E[X] E[Y]   needs independence",
+        "   1 ✓ E[X Y]",
+        "   2 ✗ = E[X] E[Y]   needs independence",
         "  rss / n - p",
         "        ^^^^^ Brackets.",
     ]

@@ -24,12 +24,10 @@ _MATH_ATTRIBUTES = (
     "display displaystyle scriptlevel mathvariant stretchy symmetric largeop movablelimits form accent accentunder "
     "linethickness lspace rspace minsize maxsize columnspan"
 )
-_MATH_STYLES = (
-    "font-family font-feature-settings text-align justify-items padding-left padding-right "
-    "border-left border-right border-top"
-)
+_MATH_STYLES = "font-family text-align justify-items padding-left padding-right border-left border-right border-top"
 # Chromium lays out mathematics well only in a font made for it, and on Linux it looks for just one by itself.
 _MATH_FONTS = "'Latin Modern Math', 'STIX Two Math', 'Cambria Math', 'Noto Sans Math', 'DejaVu Math TeX Gyre', math"
+_PRIMED = re.compile(r"<msup>(<mi>[^<]*</mi>)<mo>([′″‴])</mo></msup>")
 _MACRO = re.compile(r"\\([egx]?def|let|(re)?new(command|environment)|provide|Declare)")
 _PICTURE = re.compile(r"data:image/(png|jpeg|gif|webp);base64,[\w+/=]*")
 _WITH_SPARE = Markup(
@@ -40,7 +38,6 @@ _cleaner = nh3.Cleaner(
     attributes={
         "img": {"src", "alt"},
         "mspace": {"width"},
-        "mo": {"style"},
         "mtd": {"style"},
         "*": set(_MATH_ATTRIBUTES.split()),
     },
@@ -60,8 +57,8 @@ def _mathml(latex: str, block: bool) -> str:
         # Python's strings can hold half of a surrogate pair, which cannot be passed on.
         with contextlib.suppress(LatexError, UnicodeEncodeError):
             mathml = _converter.convert_with_local_state(latex, displaystyle=block)
-            # Unless it is asked for a font's full-size prime, Chromium shrinks and raises one that is small already.
-            return re.sub("<mo(?=>[′″‴])", "<mo style=\"font-feature-settings: 'ssty'\"", mathml)
+            # A font's prime is small and raised already, and as a superscript Chromium would leave only a speck.
+            return _PRIMED.sub(r'<mrow>\1<mo lspace="0.05em" rspace="0">\2</mo></mrow>', mathml)
     return f"<code>{escape(latex)}</code>"
 
 

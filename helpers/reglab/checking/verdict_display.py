@@ -18,11 +18,16 @@ def _relation_and_rest(row: Row) -> tuple[str, str]:
     return found[1] or "", found[2].strip()
 
 
+def _is_chain(rows: list[Row]) -> bool:
+    """Whether the rows are a chain, whose lines messages name by number, and not a problem's lettered parts."""
+    return any(_relation_and_rest(row)[0] for row in rows)
+
+
 templates = Environment(
     loader=PackageLoader("reglab.checking"), autoescape=True, trim_blocks=True, lstrip_blocks=True, auto_reload=False
 )
 templates.filters.update(line=card_line, prose=card_prose, formula=card_formula, relation_and_rest=_relation_and_rest)
-templates.globals["looks"] = LOOKS
+templates.globals.update(looks=LOOKS, is_chain=_is_chain)
 _CARD = templates.get_template("card.html")
 
 
@@ -54,8 +59,10 @@ def card_text(look: str, content: Verdict, *, heading: str = "", body: str = "",
 
 def _working_lines(content: Verdict) -> Iterator[str]:
     width = max((len(row.text) for row in content.rows if len(row.text) <= 60), default=0)
-    for row in content.rows:
-        yield f"{LOOKS[row.look][0]} {row.text:{width}}   {row.note}".rstrip()
+    numbered = _is_chain(content.rows)
+    for number, row in enumerate(content.rows, 1):
+        margin = f"{number:2} " if numbered else ""
+        yield f"{margin}{LOOKS[row.look][0]} {row.text:{width}}   {row.note}".rstrip()
     for marked in content.code:
         yield marked.line
         yield f"{' ' * marked.start}{'^' * max(marked.end - marked.start, 1)} {marked.note}".rstrip()
