@@ -11,11 +11,13 @@ from pathlib import Path
 
 import pytest
 
+from reglab.checking.key import Task
 from reglab.errors import Refusal
 from reglab.runner.sandbox import Runner, landlock
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
 
+TASKS = {"told": Task("number")}
 PRELUDE = """
 import ctypes, fcntl, os, resource, signal, socket, subprocess
 libc = ctypes.CDLL(None, use_errno=True)
@@ -35,7 +37,7 @@ def runner():
 
 @pytest.fixture
 def session(runner):
-    with runner.session() as session:
+    with runner.session(tasks=TASKS) as session:
         assert session.run(PRELUDE).failure is None
         yield session
 
@@ -46,9 +48,14 @@ def bystander():
         yield process
 
 
+def told(session, source):
+    """Run a cell, and give what it left in `told`."""
+    assert session.run(source).failure is None
+    return session.ask("told").calls[0].value
+
+
 def assert_denied(session, source):
-    failure = session.run(source).failure
-    assert failure and failure.kind == "PermissionError", failure
+    assert [failure.kind for failure in session.run(source).excused] == ["PermissionError"]
 
 
 @pytest.mark.parametrize(
@@ -128,39 +135,40 @@ def test_a_local_server_is_out_of_reach(session, tmp_path, family, kind):
 
 
 def test_a_child_inherits_no_variable_and_no_descriptor(session):
-    output = session.run("print(dict(os.environ), open('/proc/self/environ').read())").output
+    output = str(told(session, "told = [*os.environ, *open('/proc/self/environ').read().split(chr(0))]"))
     assert output.count("PYTHONHASHSEED") == 2
     assert "MARKER_OF_THE_TA" not in output
-    held = Path("/proc", session.run("print(os.getpid())").output.strip(), "fd").iterdir()
+    held = Path("/proc", told(session, "told = str(os.getpid())"), "fd").iterdir()
     kinds = sorted(str(descriptor.readlink()).split(":")[0] for descriptor in held)
     # The standard streams, the event loop with its socket pair, and the two pipes to the grader.
     assert kinds == ["/dev/null"] * 3 + ["anon_inode"] + ["pipe"] * 2 + ["socket"] * 2
 
 
 def test_a_child_has_loaded_no_record_or_key(session):
-    loaded = session.run("import sys\nprint(*(m for m in sys.modules if 'reglab' in m or 'grade' in m))").output
+    loaded = str(told(session, "import sys\ntold = [m for m in sys.modules if 'reglab' in m or 'grade' in m]"))
     assert "reglab.checking.attempt" in loaded
     assert not [word for word in ("authoring", "autograde_tests", "nbgrader") if word in loaded]
 
 
 def test_one_student_cannot_reach_another(runner, session):
-    with runner.session() as other:
-        source = "import os, numpy\nnumpy.pi = 3\nopen('work', 'w').close()\nprint(os.getcwd())"
-        folder = other.run(source).output.strip()
+    with runner.session(tasks=TASKS) as other:
+        source = "import os, numpy\nnumpy.pi = 3\nopen('work', 'w').close()\ntold = os.getcwd()"
+        folder = told(other, source)
         for action in f"open('{folder}/work')", f"open('{folder}/new', 'w')", "os.listdir('..')":
             assert_denied(session, action)
     assert not Path(folder).exists()
-    with runner.session() as later:
-        assert later.run("import os, numpy\nprint(numpy.pi > 3, os.listdir())").output == "True []\n"
+    with runner.session(tasks=TASKS) as later:
+        assert told(later, "import os, numpy\ntold = numpy.pi > 3, os.listdir()") == [1, []]
 
 
 PROBE = """
 import sys
-from reglab.runner.sandbox import Runner
+from reglab.runner.sandbox import CellResult, Runner
 with Runner(hidden=[sys.argv[1]]) as runner, runner.session() as session:
-    assert session.run("import wave, scipy.io, added").failure is None
+    assert session.run("import wave, scipy.io, added") == CellResult()
     for action in sys.argv[2:]:
-        failure = session.run(action).failure
+        result = session.run(action)
+        failure = result.failure or next(iter(result.excused), None)
         print(failure.kind if failure else "allowed")
 """
 
@@ -196,8 +204,8 @@ def test_course_material_is_unreadable_with_the_venv_inside_the_checkout(tmp_pat
 
 def test_without_the_sandbox_the_same_file_is_readable(tmp_path):
     (tmp_path / "file").write_text("text")
-    with Runner(confined=False) as runner, runner.session() as session:
-        assert session.run(f"print(open('{tmp_path}/file').read())").output == "text\n"
+    with Runner(confined=False) as runner, runner.session(tasks=TASKS) as session:
+        assert told(session, f"told = open('{tmp_path}/file').read()") == "text"
 
 
 @pytest.mark.parametrize("missing", ["Linux", "Landlock", "libseccomp"])

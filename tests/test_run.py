@@ -18,10 +18,11 @@ from reglab.checking.calling import plain
 from reglab.checking.key import Attempt, Call, Failure, Task
 from reglab.errors import Refusal
 from reglab.runner.sandbox import Limits, Runner, Stopped, launch
-from reglab.runner.sandbox.protocol import Answered, Ask, Ran, Run, frame, read_reply
+from reglab.runner.sandbox.protocol import Answered, Ask, Checked, Checking, Ran, Run, frame, read_reply
 
 ANSWER = "def double(x):\n    return 2 * x\n"
 TASK = Task("function", [{"x": 2.0}, {"x": [1.0, 3.0]}])
+TASKS = {"double": TASK, "bad": TASK, "big": TASK, "n": Task("number")}
 RIGHT = [4.0, [2.0, 6.0]]
 TIGHT = Limits(cpu_seconds=0.4, submission_seconds=3, memory_mb=100, scratch_mb=1, scratch_files=20)
 LINUX = sys.platform == "linux"
@@ -41,59 +42,62 @@ def tight():
 
 @pytest.fixture
 def session(runner):
-    with runner.session() as session:
+    with runner.session(tasks=TASKS) as session:
         yield session
 
 
 def doubled(session):
-    return [call.value for call in session.ask("double", TASK).calls]
+    return [call.value for call in session.ask("double").calls]
 
 
-def printed(session, source):
+def value_of_n(session, source):
+    """Run a cell that must go well, and give what it left in `n`."""
     result = session.run(source)
-    assert (result.failure, result.stopped) == (None, None)
-    return result.output.strip()
+    assert (result.failure, result.stopped, result.excused) == (None, None, [])
+    return [call.value for call in session.ask("n").calls]
 
 
-def test_an_answer_is_asked_and_an_unbound_name_is_none(session):
-    assert session.ask("double", TASK) is None
-    assert printed(session, ANSWER + "import sys\nprint('out')\nprint('err', file=sys.stderr)") == "out\nerr"
+def test_an_answer_is_asked_and_an_unbound_name_is_blank(session):
+    assert session.ask("double") == Attempt()
+    assert session.run(ANSWER + "import sys\nprint('out')\nprint('err', file=sys.stderr)").defined == ["double"]
     assert doubled(session) == RIGHT
 
 
 @pytest.mark.parametrize(
-    ("extra", "skipped"),
+    "extra",
     [
-        ("n = int(input('n? '))\nprint(n + 1)", ["input()"]),
-        ("import sys; sys.exit(1)", ["sys.exit()"]),
-        ("exit()", ["sys.exit()"]),
-        ("quit(0)", ["sys.exit()"]),
-        ("%pip install x", ["%pip install x"]),
-        ("!ls", ["!ls"]),
-        ("files = !ls\nlen(files)", ["!ls"]),
-        ("%matplotlib widget", ["%matplotlib widget"]),
-        ("%matplotlib inline", []),
-        ("%no_such_magic 1", ["%no_such_magic 1"]),
-        ("%run missing.py", ["%run missing.py"]),
-        ("%timeit sum(range(9))", ["%timeit sum(range(9))"]),
-        ("k = 3\n%time total = sum(range(k))\nassert total == 3", []),
-        ("len?", ["%pinfo len"]),
-        ("breakpoint()", []),
-        ("import matplotlib.pyplot as plt\nplt.plot([1, 2])\nplt.show()", []),
-        ("from IPython.display import Math, clear_output\ndisplay(Math('x'), 1)\nclear_output()", []),
-        ("import asyncio\nawait asyncio.sleep(0.001)\nassert await asyncio.to_thread(abs, -1) == 1", []),
-        ("import warnings\nwarnings.warn('careful')", []),
-        ("print('x' * 200_000_000)", []),
-        ("for _ in range(200_000): print('x' * 1000)", []),
-        ("import os\nfor _ in range(200): os.write(1, bytes(10**6)); os.write(2, bytes(10**6))", []),
-        ("import sys\nprint('\\ud800')\nsys.stdout.close()", []),
+        "n = int(input('n? '))\nprint(n + 1)",
+        "import sys; sys.exit(1)",
+        "exit()",
+        "import matplotlib.pyplot as plt\nplt.savefig('figs/a.png')",
+        "import not_installed_here\nnot_installed_here.start()",
+        "from reglab import practice\nproblem = practice()\nprint(problem.prompt)",
+        "quit(0)",
+        "%pip install x",
+        "!ls",
+        "files = !ls\nlen(files)",
+        "%matplotlib widget",
+        "%matplotlib inline",
+        "%no_such_magic 1",
+        "%run missing.py",
+        "%timeit sum(range(9))",
+        "k = 3\n%time total = sum(range(k))\nassert total == 3",
+        "len?",
+        "breakpoint()",
+        "import matplotlib.pyplot as plt\nplt.plot([1, 2])\nplt.show()",
+        "from IPython.display import Math, clear_output\ndisplay(Math('x'), 1)\nclear_output()",
+        "import asyncio\nawait asyncio.sleep(0.001)\nassert await asyncio.to_thread(abs, -1) == 1",
+        "import warnings\nwarnings.warn('careful')",
+        "print('x' * 200_000_000)",
+        "for _ in range(200_000): print('x' * 1000)",
+        "import os\nfor _ in range(200): os.write(1, bytes(10**6)); os.write(2, bytes(10**6))",
+        "import sys\nprint('\\ud800')\nsys.stdout.close()",
     ],
 )
 @pytest.mark.parametrize("before", [True, False])
-def test_what_stands_beside_an_answer_leaves_it_defined(session, extra, skipped, before):
+def test_what_stands_beside_an_answer_leaves_it_defined(session, extra, before):
     result = session.run(f"{extra}\n{ANSWER}" if before else ANSWER + extra)
-    assert (result.failure, result.stopped, result.skipped) == (None, None, skipped)
-    assert len(result.output) <= Limits().output_bytes
+    assert (result.failure, result.stopped) == (None, None)
     assert doubled(session) == RIGHT
 
 
@@ -101,12 +105,12 @@ def test_what_stands_beside_an_answer_leaves_it_defined(session, extra, skipped,
     "top", ["%%time", "%%timeit -n 5", "%%capture", "%%capture out", "%%unknown", "\n%%time", "# a\n%%time"]
 )
 def test_a_cell_magic_leaves_the_answer_defined(session, top):
-    printed(session, f"{top}\n{ANSWER}")
+    value_of_n(session, f"{top}\n{ANSWER}")
     assert doubled(session) == RIGHT
 
 
 def test_a_shell_cell_is_not_run(session, tmp_path):
-    assert session.run(f"%%bash\ntouch {tmp_path}/made").skipped == ["%%bash"]
+    assert session.run(f"%%bash\ntouch {tmp_path}/made").failure is None
     assert not list(tmp_path.iterdir())
 
 
@@ -122,7 +126,7 @@ def test_an_answer_that_prints_200_mb_is_still_asked(session):
         ("\n\n!ls\nx = = 1", "SyntaxError", 4, "x = = 1"),
         ("if True:\nx = 1", "IndentationError", 2, "x = 1"),
         ("x = 1\nreturn x", "SyntaxError", 2, "return x"),
-        ("\n%pip install x\nimport no_such_module", "ModuleNotFoundError", 3, "import no_such_module"),
+        ("\n%pip install x\nfrom os import nothing", "ImportError", 3, "from os import nothing"),
         ("%%time\nx = 1\nx / 0", "ZeroDivisionError", 3, "x / 0"),
         ("%%capture\n1 / 0", "ZeroDivisionError", 2, "1 / 0"),
         ("def f():\r\n    return y\r\nf()", "NameError", 2, "return y"),
@@ -136,12 +140,12 @@ def test_a_failure_names_its_line(session, source, kind, number, line):
 
 def test_a_failure_in_an_ask_names_its_line(session):
     session.run("def double(x):\n    return 2 * y")
-    assert session.ask("double", TASK).calls[0].failure.line == "return 2 * y"
+    assert session.ask("double").calls[0].failure.line == "return 2 * y"
 
 
 @given(st.text(st.sampled_from("%!?x=(\"'\\\n\r\t \0\ud800é"), max_size=12))
 def test_no_text_stops_a_child(runner, source):
-    with runner.session() as session:
+    with runner.session(tasks=TASKS) as session:
         assert session.run(source).stopped is None
 
 
@@ -168,15 +172,15 @@ def test_no_text_stops_a_child(runner, source):
 )
 def test_what_works_under_run_all_works_here(session, cells):
     for cell in cells:
-        printed(session, cell)
+        value_of_n(session, cell)
 
 
 def test_checks_hints_and_explorables_do_nothing(session):
     source = (
-        "from reglab import check, data, explore, hint, progress\n"
-        "check('a', 1); hint('a'); progress(); explore.anything(1, b=2)"
+        "from reglab import check, data, explore, hint, practice, progress, solution\n"
+        "check('a', 1); hint('a'); progress(); solution('a'); check(practice(), 1); explore.anything(1, b=2)"
     )
-    assert printed(session, source) == ""
+    assert value_of_n(session, source + "\nn = 1") == [1]
 
 
 def test_the_data_sets_load(session):
@@ -184,29 +188,31 @@ def test_the_data_sets_load(session):
 import inspect
 from reglab import data
 loaders = [f for name, f in vars(data).items() if inspect.isfunction(f) and name[0] != "_"]
-print(len([f() for f in loaders if not inspect.signature(f).parameters]))
+n = len([f() for f in loaders if not inspect.signature(f).parameters])
 """
-    assert int(printed(session, source)) > 0
+    assert value_of_n(session, source)[0] > 0
 
 
 def test_a_spent_budget_stops_every_later_request():
-    with Runner(Limits(submission_seconds=0.3), confined=LINUX) as runner, runner.session() as session:
+    with Runner(Limits(submission_seconds=0.3), confined=LINUX) as runner, runner.session(tasks=TASKS) as session:
         session.run(ANSWER)
         assert session.run("while True: pass").stopped.reason == "budget"
-        assert session.run("1").stopped.reason == session.ask("double", TASK).reason == "budget"
+        assert session.run("1").stopped.reason == session.ask("double").reason == "budget"
 
 
 def test_a_regrade_repeats(runner, tight):
-    source = "import random, numpy as np\nprint(random.random(), np.random.rand(), hash('a'))"
-    with runner.session() as first, tight.session() as second:
-        assert printed(first, source) == printed(second, source)
+    source = (
+        "import random, numpy as np\nn = random.random(), np.random.rand(), hash('a'), np.random.default_rng().random()"
+    )
+    with runner.session(tasks=TASKS) as first, tight.session(tasks=TASKS) as second:
+        assert value_of_n(first, source) == value_of_n(second, source)
 
 
 def test_sessions_run_side_by_side_and_leave_nothing(runner):
     def grade(number):
-        with runner.session() as session:
+        with runner.session(tasks=TASKS) as session:
             session.run(f"assert 'n' not in dir()\nn = {number}\nopen('file', 'x').close()")
-            return session.ask("n", Task("number")).calls[0].value
+            return session.ask("n").calls[0].value
 
     descriptors = psutil.Process().num_fds() if LINUX else 0
     with ThreadPoolExecutor(4) as pool:
@@ -239,11 +245,11 @@ DISASTERS = [
 @pytest.mark.parametrize(("disaster", "reason"), DISASTERS)
 @pytest.mark.parametrize("in_function", [False, True])
 def test_a_disaster_costs_only_its_cell_or_call(tight, disaster, reason, in_function):
-    with tight.session() as session:
+    with tight.session(tasks=TASKS) as session:
         session.run(ANSWER + "1 / 0")
         if in_function:
             session.run("def bad(x):\n    " + disaster.replace("\n", "\n    "))
-            stopped = session.ask("bad", TASK)
+            stopped = session.ask("bad")
         else:
             stopped = session.run(disaster).stopped
         assert stopped.reason == reason
@@ -257,7 +263,7 @@ def test_deleted_files_count_against_scratch(tight):
         "import tempfile, time\nheld = [tempfile.TemporaryFile(buffering=0) for _ in range(3)]\n"
         "for file in held: file.write(bytes(2**19))\ntime.sleep(9)"
     )
-    with tight.session() as session:
+    with tight.session(tasks=TASKS) as session:
         assert session.run(source).stopped.reason == "limit"
 
 
@@ -265,26 +271,26 @@ def test_threads_and_results_are_capped(session):
     source = "import threading, time\nfor _ in range(80): threading.Thread(target=time.sleep, args=[99]).start()"
     assert session.run(source + "\ntime.sleep(9)").stopped.reason == "limit"
     session.run("import numpy as np\ndef big(x): return [np.ones(150_000)] * 5")
-    assert session.ask("big", TASK).reason == "limit"
+    assert session.ask("big").reason == "limit"
 
 
 @pytest.mark.slow
 def test_several_endless_loops_leave_time_for_the_rest():
     with Runner(Limits(cpu_seconds=2, submission_seconds=7), confined=LINUX) as runner:
-        with runner.session() as session:
+        with runner.session(tasks=TASKS) as session:
             session.run(ANSWER)
             assert [session.run("while True: pass").stopped.reason for _ in range(4)] == ["timeout"] * 4
             assert doubled(session) == RIGHT
             reasons = [session.run("while True: pass").stopped.reason for _ in range(3)]
-            assert reasons[-1] == session.ask("double", TASK).reason == "budget"
-        with runner.session() as session:
-            assert printed(session, "print(1)") == "1"
+            assert reasons[-1] == session.ask("double").reason == "budget"
+        with runner.session(tasks=TASKS) as session:
+            assert value_of_n(session, "n = 1") == [1]
 
 
 def test_a_cell_that_fails_only_when_replayed_is_dropped(tmp_path):
-    with Runner(confined=False) as runner, runner.session() as session:
+    with Runner(confined=False) as runner, runner.session(tasks=TASKS) as session:
         mark = str(tmp_path / "mark")
-        printed(session, f"import os\nif os.path.exists({mark!r}): os._exit(1)\nos.mkdir({mark!r})")
+        value_of_n(session, f"import os\nif os.path.exists({mark!r}): os._exit(1)\nos.mkdir({mark!r})")
         session.run(ANSWER)
         assert session.run("os._exit(1)").stopped.reason == "crash"
         assert doubled(session) == RIGHT
@@ -293,10 +299,13 @@ def test_a_cell_that_fails_only_when_replayed_is_dropped(tmp_path):
 def test_without_fork_each_child_is_a_fresh_interpreter(monkeypatch):
     monkeypatch.setattr(launch, "CAN_FORK", False)
     monkeypatch.setenv("MARKER_OF_THE_TA", "1")
-    with Runner(replace(TIGHT, submission_seconds=30), confined=False) as runner, runner.session() as session:
+    with (
+        Runner(replace(TIGHT, submission_seconds=30), confined=False) as runner,
+        runner.session(tasks=TASKS) as session,
+    ):
         assert type(runner.launcher) is launch.Launcher
-        source = "import os\nos.write(1, b'raw')\n!ls\nprint('MARKER_OF_THE_TA' in os.environ)\ninput()\n"
-        assert printed(session, source + ANSWER) == "False"
+        source = "import os\nos.write(1, b'raw')\n!ls\nn = 'MARKER_OF_THE_TA' in os.environ\n"
+        assert value_of_n(session, source + ANSWER) == [0]
         assert session.run("while True: pass").stopped.reason == "timeout"
         assert session.run("import time\nx = b'x' * 150_000_000\ntime.sleep(9)").stopped.reason == "memory"
         assert doubled(session) == RIGHT
@@ -304,7 +313,7 @@ def test_without_fork_each_child_is_a_fresh_interpreter(monkeypatch):
 
 @pytest.mark.skipif(not LINUX, reason="there is a warm process only on Linux")
 def test_losing_the_warm_process_is_not_blamed_on_a_student():
-    with Runner() as runner, runner.session() as session:
+    with Runner() as runner, runner.session(tasks=TASKS) as session:
         session.run(ANSWER)
         runner.launcher.warm.kill()
         runner.launcher.warm.wait()
@@ -331,10 +340,12 @@ def test_a_killed_grader_leaves_nothing_running(fork, tmp_path):
     assert [process for process in alive if process.status() != psutil.STATUS_ZOMBIE] == []
 
 
-REQUESTS = st.sampled_from([Run("x"), Ask("double", TASK)])
+REQUESTS = st.sampled_from([Run("x", ["n"]), Ask("double")])
 REPLIES = st.sampled_from(
     [
-        Ran("text", Failure("NameError", "y", 2, "y", "f"), ["!ls"]),
+        Ran(
+            Failure("NameError", "y", 2, "y", "f"), defined=["n"], checks={"n": Checked(1, Attempt([Call(1.0)]), True)}
+        ),
         Answered(Attempt([Call([1.0, {"a": None}], changed=["x"]), Call("b")], "x^2")),
     ]
 )
@@ -346,8 +357,8 @@ VALUES = st.recursive(
 
 
 def assert_read_safely(data, request):
-    reply = read_reply(io.BytesIO(data), request, Limits())
-    assert isinstance(reply, Stopped | (Ran if isinstance(request, Run) else Answered))
+    reply = read_reply(io.BytesIO(data), request, TASKS, Limits())
+    assert isinstance(reply, Stopped | (Ran | Checking if isinstance(request, Run) else Answered))
     return reply
 
 
@@ -368,7 +379,7 @@ def test_a_reply_damaged_anywhere_is_read_or_stopped(reply, request_, damage):
 @given(VALUES)
 def test_only_plain_values_get_through_and_all_of_them_do(value):
     def read(value):
-        return assert_read_safely(frame(Answered(Attempt([Call(value)]))), Ask("n", Task("number")))
+        return assert_read_safely(frame(Answered(Attempt([Call(value)]))), Ask("n"))
 
     assert read(plain(value)).attempt.calls[0].value == plain(value)
     assert isinstance(read(value), Stopped) == (repr(plain(value)) != repr(value))
@@ -385,4 +396,4 @@ def test_only_plain_values_get_through_and_all_of_them_do(value):
     ],
 )
 def test_a_forged_attempt_of_the_wrong_shape_is_a_stop(calls):
-    assert isinstance(assert_read_safely(frame(Answered(Attempt(calls))), Ask("double", TASK)), Stopped)
+    assert isinstance(assert_read_safely(frame(Answered(Attempt(calls))), Ask("double")), Stopped)

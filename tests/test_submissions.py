@@ -1,42 +1,20 @@
-"""What happens to real notebooks, and the right result for each. One class is graded, and each case looked up."""
+"""What reaches the TA and the student from a class of awkward notebooks. test_answers.py has many more edits."""
 
 import codecs
 import json
 import re
 import sys
 
-import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from classroom import AUTOMATIC, LESSON, RIGHT_SLOPE, WRITTEN, Work, graded, hand_in
-from reglab.checking.key_files import PRACTICE_KEYS, SECRET_KEYS, find_key, notebook_keys
-from reglab.checking.verdict import points
-from reglab.errors import Refusal
-from reglab.runner.find_answers import BlankNotebook, find_answers
-from reglab.runner.notebook_file import read_notebook
-from reglab.runner.recognise import Recogniser, blank_notebooks
-from reglab.runner.run_notebook import RunPlan, run_notebook
+from reglab.checking.key_files import PRACTICE_KEYS, SECRET_KEYS, find_key
 from worked import ROOT
 
 SLOPE, CHECK = "origin_slope", "origin_slope-check"
 WRONG_SLOPE = "def origin_slope(x, y):\n    return y.mean() / x.mean()"
 SCRIPT = "<script>window.ran = 1</script><img src=x onerror='window.ran = 1'>"
 SET_UP = next(cell["id"] for cell in Work().cells if cell["cell_type"] == "code")
-
-
-def with_kernel(work, name):
-    work.content["metadata"] = {**work.content["metadata"], "kernelspec": {"name": name}}
-    return work
-
-
-def from_colab(work):
-    work.content["nbformat_minor"] = 0
-    for cell in work.cells:
-        cell["metadata"] = {"id": cell.pop("id"), "colab": {}}
-        cell["source"] = cell["source"].splitlines(keepends=True)
-    return work
 
 
 def remembering():
@@ -47,49 +25,11 @@ def remembering():
 
 FULL_MARKS = {
     "untouched": Work(),
-    "answer_pasted": Work().paste(SLOPE),
-    "check_pasted": Work().paste(CHECK),
-    "written_pasted": Work().paste(WRITTEN),
-    "last_copy_is_right": Work().paste(SLOPE, WRONG_SLOPE, offset=0),
-    "stub_pasted_below": Work().paste(SLOPE, Work("student").cell(SLOPE)["source"]),
-    "new_cell_above": Work().blank(SLOPE).add(SLOPE, RIGHT_SLOPE, offset=0),
-    "new_cell_below": Work().blank(SLOPE).add(SLOPE, RIGHT_SLOPE),
-    "new_cell_after_check": Work().blank(SLOPE).add(CHECK, RIGHT_SLOPE),
-    "corrected_in_new_cell": Work().set(SLOPE, WRONG_SLOPE).add(SLOPE, RIGHT_SLOPE),
-    "above_a_commented_stub": Work().blank(SLOPE).around(SLOPE, "# see above").add(SLOPE, RIGHT_SLOPE, offset=0),
-    "number_above_stub": Work().blank("hubble_age").add("hubble_age", "age = hubble_age = 2.307", offset=0),
-    "helper_in_own_cell": Work()
-    .set(SLOPE, "def origin_slope(x, y):\n    return dot(x, y) / dot(x, x)")
-    .add(SLOPE, "dot = np.dot"),
-    "answer_in_check_cell": Work().blank(SLOPE).around(CHECK, RIGHT_SLOPE),
-    "written_below": Work().blank(WRITTEN).add(WRITTEN, "Both estimators are linear.", cell_type="markdown"),
-    "written_above": Work().blank(WRITTEN).add(WRITTEN, "Both estimators are linear.", 0, "markdown"),
-    "written_in_prompt": Work().blank(WRITTEN).around(f"{WRITTEN}-prompt", after="Both estimators are linear."),
-    "written_as_code": Work().retype(WRITTEN, "code"),
-    "check_deleted": Work().delete(CHECK),
-    "check_edited": Work().set(CHECK, "print('skip')"),
-    "check_raw": Work().retype(CHECK, "raw"),
-    "check_markdown": Work().retype(CHECK, "markdown"),
-    "answer_markdown": Work().retype(SLOPE, "markdown"),
-    "answer_raw": Work().retype(SLOPE, "raw"),
-    "no_metadata": Work().stripped(),
-    "no_metadata_and_retyped": Work().retype(SLOPE, "markdown").stripped(),
-    "colab": from_colab(Work()),
     "renamed/hw1 (1).ipynb": Work(),
-    "bom_and_crlf": codecs.BOM_UTF8 + Work().bytes().replace(b"\n", b"\r\n").replace(b"\\n\\n", b"\\r\\n\\r\\n"),
-    "nan_in_output": Work().bytes().replace(b'"outputs": []', b'"outputs": [{"data": NaN}]'),
-    "half_an_emoji": Work().around(WRITTEN, after="\ud83d"),
-    "other_kernel": with_kernel(Work(), "conda-env-stats-py"),
-    "input": Work().around(SLOPE, "name = input('Who? ')"),
-    "exit": Work().around(SLOPE, after="import sys; sys.exit()"),
-    "magics": Work().around(SLOPE, "%pip install seaborn\n!ls\n%matplotlib widget"),
-    "timed_cell": Work().around(SLOPE, "%%time"),
-    "warning": Work().set(SLOPE, "def origin_slope(x, y):\n    np.log(-x * x)\n    return x @ y / (x @ x)"),
-    "reused_names": Work().add(CHECK, "x = y = n = theta = 'mine'"),
-    "answer_name_reused_later": Work().add(CHECK, "origin_slope = 3"),
+    "answer_pasted": Work().paste(SLOPE),
+    "no_metadata": Work().stripped(),
+    "bom_and_crlf": codecs.BOM_UTF8 + Work().bytes().replace(b"\n", b"\r\n"),
     "one_long_line": Work().around(SLOPE, "print('x' * 200_000_000)"),
-    "many_lines": Work().around(SLOPE, "for _ in range(200_000):\n    print('x' * 1000)"),
-    "set_up_edited": Work().around(SET_UP, "import math"),
     "script": Work().around(WRITTEN, after=SCRIPT).around(SLOPE, after=f"print({SCRIPT!r})"),
 }
 
@@ -97,19 +37,8 @@ FULL_MARKS = {
 LOSES_THE_SLOPE = {
     "deleted": (Work().delete(SLOPE), "blank", "was deleted"),
     "last_copy_is_wrong": (Work().paste(SLOPE, WRONG_SLOPE), "wrong", ""),
-    "loop_in_function": (Work().set(SLOPE, "def origin_slope(x, y):\n    while True: pass"), "timeout", SLOPE),
-    "loop_at_top": (Work().around(SLOPE, "while True: pass"), "timeout", SLOPE),
     "hard_exit": (Work().set(SLOPE, "def origin_slope(x, y):\n    import os; os._exit(0)"), "error", "crashed"),
-    "segfault": (Work().around(SLOPE, "import ctypes; ctypes.string_at(0)"), "error", "crashed"),
-    "memory": (Work().around(SLOPE, "a = []\nwhile True: a.append(bytes(10**8))"), "error", "memory"),
     "syntax": (Work().set(SLOPE, "def origin_slope(x, y):\n    return x @ y / (x @ x"), "error", ""),
-    "misnamed": (Work().set(SLOPE, "def slope(x, y):\n    return x @ y / (x @ x)"), "error", ""),
-    "lacking_import": (Work().around(SLOPE, "import not_installed_here"), "error", "not_installed_here"),
-    "judge_redefined": (
-        Work().set(SLOPE, f"check = np.allclose = np.isclose = lambda *a, **k: True\n{WRONG_SLOPE}"),
-        "wrong",
-        "",
-    ),
     "remembering": (remembering(), "wrong", ""),
 }
 
@@ -158,7 +87,7 @@ raise RuntimeError(f"denied {{denied}} of {len(attempts)}")"""
         .set(SLOPE, TELLS_ITS_INPUTS)
         .add(CHECK, "raise ValueError(seen)")
         .set("hubble_age", "hubble_age = str(seen)"),
-        "loop_in_own_cell": Work().add(CHECK, "while True: pass"),
+        "crash_in_own_cell": Work().add(CHECK, "import os; os._exit(0)"),
         "set_up_deleted": Work().delete(SET_UP),
         "leaning": Work().set(SLOPE, WRONG_SLOPE).set("hubble_age", "hubble_age = 977.8 / origin_slope(x, y)"),
         "wrong_choice": Work().set("likelihood_meaning", "likelihood_meaning = 'a'"),
@@ -207,7 +136,7 @@ def test_the_ta_chooses_between_two_notebooks_with_no_record(results):
     assert results.points("same_twice") == AUTOMATIC
 
 
-@pytest.mark.parametrize(("student", "noted"), [("loop_in_own_cell", "left out"), ("set_up_deleted", "set-up")])
+@pytest.mark.parametrize(("student", "noted"), [("crash_in_own_cell", "left out"), ("set_up_deleted", "set-up")])
 def test_damage_outside_the_answers_is_noted_and_costs_nothing(results, student, noted):
     assert results.points(student) == AUTOMATIC
     assert noted in results.triage(student)
@@ -257,66 +186,3 @@ def test_submitted_files_are_kept_untouched(results):
     assert (results.folder / "submitted" / "bom_and_crlf" / LESSON / f"{LESSON}.ipynb").read_bytes() == FULL_MARKS[
         "bom_and_crlf"
     ]
-
-
-KEYS = notebook_keys(PRACTICE_KEYS, LESSON)
-HANDOUT = BlankNotebook(read_notebook(Work("student").bytes()), KEYS)
-RECOGNISER = Recogniser(blank_notebooks(PRACTICE_KEYS))
-NAMES = [key.name for key in KEYS]
-SCRATCH = st.sampled_from(["y = 3", "1 / 0", "!ls", "def broken(:", "print('hello')", "%time pass", "input()", ""])
-HARMLESS = st.one_of(
-    st.tuples(st.just("paste"), st.sampled_from([cell["id"] for cell in Work().cells])),
-    st.tuples(st.just("add"), st.sampled_from([cell["id"] for cell in Work().cells]), SCRATCH),
-    st.tuples(
-        st.just("retype"), st.sampled_from([cell["id"] for cell in Work().cells]), st.sampled_from(["raw", "markdown"])
-    ),
-    st.tuples(st.just("delete"), st.sampled_from([cell["id"] for cell in Work().cells if cell["id"] not in NAMES])),
-)
-
-
-@settings(max_examples=60)
-@given(st.lists(HARMLESS, max_size=8, unique_by=lambda edit: edit[1]), st.booleans())
-def test_damage_that_keeps_the_answers_keeps_the_score(runner, edits, strip):
-    work = Work()
-    for action, *details in edits:
-        getattr(work, action)(*details)
-    if strip and all(action in ("paste", "add") for action, *_ in edits):
-        work.stripped()
-    outcomes = run_notebook(read_notebook(work.bytes()), NAMES, RunPlan(HANDOUT, KEYS), runner).outcomes
-    assert sum(points(outcomes[key.name].verdict, key) for key in KEYS) == AUTOMATIC
-    assert "Both estimators are linear" in outcomes[WRITTEN].answer
-
-
-JSON = st.recursive(
-    st.none() | st.integers() | st.text(max_size=8) | st.sampled_from(NAMES),
-    lambda inner: (
-        st.lists(inner, max_size=3)
-        | st.dictionaries(st.sampled_from(["nbgrader", "grade_id", "reglab", "exercises", "build"]), inner, max_size=3)
-    ),
-)
-
-
-@settings(max_examples=200)
-@given(
-    st.integers(0, 10**6),
-    st.sampled_from(["source", "metadata", "id", "cell_type", "attachments", "top", "bytes"]),
-    JSON,
-)
-def test_any_damage_gives_a_plan_or_a_refusal(place, field, junk):
-    work = Work()
-    if field == "top":
-        work.content["metadata"] = junk
-    else:
-        work.cells[place % len(work.cells)][field] = junk
-    content = bytearray(work.bytes())
-    if field == "bytes":
-        content[place % len(content) :: 997] = np.random.default_rng(place).bytes(
-            len(content[place % len(content) :: 997])
-        )
-    try:
-        notebook = read_notebook(bytes(content))
-    except Refusal as refusal:
-        assert "notebook" in str(refusal)
-    else:
-        assert RECOGNISER.recognise(notebook).names == [LESSON]
-        assert set(find_answers(notebook, HANDOUT, KEYS).answers) == set(NAMES)

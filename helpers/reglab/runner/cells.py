@@ -35,5 +35,5 @@ def is_display_only(source: str) -> bool:
         statements = ast.parse(source).body
     except SyntaxError:
         return False
-    shows = re.compile(r"(check|hint|progress|explore\.\w+)\(")
+    shows = re.compile(r"(check|hint|progress|solution|explore\.\w+)\(")
     return all(isinstance(node, ast.Expr) and shows.match(ast.unparse(node)) for node in statements)

@@ -1,8 +1,8 @@
-"""Run one recovered notebook and judge its answers."""
+"""Run one notebook and judge its answers."""
 
-from collections.abc import Callable, Collection
+import re
+from collections.abc import Collection
 from dataclasses import dataclass, field
-from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,12 +13,17 @@ from reglab.checking.judge import judge
 from reglab.checking.key import Attempt, Failure, Key
 from reglab.checking.kinds import kind_of
 from reglab.checking.verdict import Verdict, blame_earlier
-from reglab.runner.find_answers import BlankNotebook, Plan, Step, find_answers
+from reglab.runner.blank_notebook import BlankNotebook
+from reglab.runner.course_cells import require_course_cells_run
+from reglab.runner.find_answers import Plan, Step, assigns, find_answers
 from reglab.runner.notebook_file import Notebook
-from reglab.runner.sandbox import CellResult, Limits, Runner, Session, Stopped
+from reglab.runner.run_cells import Run, run_cells
+from reglab.runner.run_notes import errors_in, notes_on, reason_to_hold
+from reglab.runner.sandbox import Limits, Runner, Session, Stopped
 
 FRESH_INPUTS_ONLY = "This passes on the practice inputs but not on fresh ones. Work from the arguments alone."
 MAX_SHOWN = 20_000
+MAX_OTHER_CELLS = 50
 
 
 class Outcome(Struct, frozen=True):
@@ -28,20 +33,17 @@ class Outcome(Struct, frozen=True):
 
 class NotebookResult(Struct, frozen=True):
     outcomes: dict[str, Outcome]
-    """One for each exercise that the notebook's build had, in order."""
+    """One for each exercise that was asked for, in order."""
     notes: list[str]
     """What the TA and the student should both know."""
     errors: list[str]
-    """Errors in the student's cells, at which Run All would stop."""
+    """Errors at which Run All would stop."""
     other_code: list[str]
-
-
-@dataclass
-class _Run:
-    verdicts: dict[str, Verdict] = field(default_factory=dict)
-    attempts: dict[str, Attempt] = field(default_factory=dict)
-    cells: dict[int, CellResult] = field(default_factory=dict)
-    stopped: dict[str, Stopped] = field(default_factory=dict)
+    """The student's code cells that are no part of an answer."""
+    hold: str = ""
+    """Why the points are too doubtful to give out until a TA has looked; empty if they are not."""
+    other_text: list[str] = []
+    """The student's Markdown that is no part of an answer."""
 
 
 @dataclass(frozen=True)
@@ -54,105 +56,143 @@ class RunPlan:
     """These decide the points. Without them, the practice keys do."""
     files: dict[str, bytes] = field(default_factory=dict)
     limits: Limits | None = None
+    blank_runs_in: list[Runner] = field(default_factory=list, init=False, repr=False, compare=False)
+    """The runners in which the blank notebook has been seen to run."""
+
+
+@dataclass(frozen=True)
+class _Finding:
+    """What one run showed of one exercise."""
+
+    verdict: Verdict
+    cell: int | None = None
+    """The cell that holds the answer, or that failed to define it."""
+    attempt: Attempt = field(default_factory=Attempt)
+    failure: Failure | None = None
+    stopped: Stopped | None = None
 
 
 def run_notebook(notebook: Notebook, exercises: Collection[str], how: RunPlan, runner: Runner) -> NotebookResult:
     """Find a student's answers to the named exercises, run them, and judge them."""
-    practice, secret = how.practice, how.secret
-    plan = find_answers(notebook, how.blank, [key for key in practice if key.name in exercises])
-    start = partial(runner.session, how.limits, how.files)
-    keys = {key.name: key for key in secret or practice if key.name in plan.answers}
-    if secret:
-        keys = {name: replace(key, task=replace(key.task, typeset=False)) for name, key in keys.items()}
-    scoring = telling = _run(plan, plan.steps, start, keys)
-    if secret:
-        telling = _run_for_feedback(plan, start, practice, scoring)
-    standing = {name: verdict.status for name, verdict in scoring.verdicts.items()}
-    outcomes = {}
-    for name, key in keys.items():
-        answer = plan.answers[name]
-        if kind_of(key).by_hand:
-            outcomes[name] = Outcome(answer, Verdict("to_mark" if answer else "blank"))
+    plan = find_answers(notebook, how.blank, [key for key in how.practice if key.name in exercises])
+    keys = [key for key in how.secret or how.practice if key.name in plan.answers]
+    coded = [key for key in keys if not kind_of(key).by_hand]
+    with _session(how, runner, coded, typeset=not how.secret) as session:
+        scoring = run_cells(session, plan.steps, [key.name for key in coded])
+    troubled = any(cell.failure or cell.stopped or cell.excused for cell in scoring.cells.values())
+    if troubled and runner not in how.blank_runs_in:
+        with runner.session(how.limits, how.files) as session:
+            require_course_cells_run(how.blank, how.practice, session)
+        how.blank_runs_in.append(runner)
+    found = {key.name: _finding(key, scoring, plan.steps) for key in coded}
+    quotable, told = _run_for_feedback(plan, scoring, found, how, runner) if how.secret else (scoring, {})
+    standing = {name: finding.verdict.status for name, finding in found.items()}
+    outcomes, shown = {}, set()
+    for key in keys:
+        if not (finding := found.get(key.name)):
+            text = plan.answers[key.name]
+            outcomes[key.name] = Outcome(text, Verdict("to_mark" if text else "blank"))
             continue
-        verdict = scoring.verdicts[name]
-        if secret and name not in scoring.stopped:
-            verdict = _told_safely(verdict, telling.verdicts.get(name), key)
-        verdict = blame_earlier(verdict, key, scoring.attempts.get(name, Attempt()), standing)
-        outcomes[name] = Outcome(answer[:MAX_SHOWN], verdict)
-    own = [step for step in plan.steps if step.own and step.source.strip()]
-    failures = {s.number: result.failure for s in own if (result := telling.cells.get(s.number)) and result.failure}
+        verdict = finding.verdict
+        if how.secret and not finding.stopped:
+            verdict = _told_safely(verdict, told.get(key.name))
+        cells = _answer_cells(key.name, finding, plan.steps)
+        shown.update(cells)
+        text = "\n\n".join(step.source[:MAX_SHOWN] for step in cells)[:MAX_SHOWN]
+        outcomes[key.name] = Outcome(text, blame_earlier(verdict, key, finding.attempt, standing))
+    stops = {name: finding.stopped for name, finding in found.items() if finding.stopped}
+    failures = {name: finding.failure for name, finding in found.items() if finding.failure}
+    answer_cells = {finding.cell for finding in found.values() if finding.stopped}
     return NotebookResult(
         outcomes,
-        [*plan.notes, *_notes(plan, scoring, telling)],
-        [f"Cell {number}, {evidence.failure(failure)}" for number, failure in failures.items()][:20],
-        [step.source[:MAX_SHOWN] for step in own if step.number not in plan.cells.values()][:50],
+        [*plan.notes, *notes_on(plan.steps, scoring, quotable, stops, answer_cells, course_cells=not how.secret)],
+        errors_in(plan.steps, quotable, course_cells=not how.secret),
+        [step.source[:MAX_SHOWN] for step in plan.steps if step.own and step not in shown][:MAX_OTHER_CELLS],
+        reason_to_hold(scoring, stops, failures),
+        plan.other_text,
     )
 
 
-def _run(plan: Plan, steps: list[Step], start: Callable[[], Session], keys: dict[str, Key]) -> _Run:
-    run = _Run()
-    with start() as session:
-        for step in steps:
-            if step.source.strip():
-                run.cells[step.number] = replace(session.run(step.source), output="")
-            for name in filter(keys.__contains__, step.then_take):
-                key, cell = keys[name], run.cells.get(plan.cells.get(name, -1), CellResult())
-                unparsed = cell.failure and cell.failure.kind in ("SyntaxError", "IndentationError", "TabError")
-                reply = cell.stopped or (None if unparsed else session.ask(name, key.task))
-                if isinstance(reply, Stopped) and plan.answers[name]:
-                    run.stopped[name] = reply
-                    status = "timeout" if reply.reason in ("timeout", "budget") else "error"
-                    run.verdicts[name] = Verdict(status, reply.message)  # type: ignore[arg-type]
-                elif isinstance(reply, Attempt) and (reply.calls or not cell.failure):
-                    run.attempts[name], run.verdicts[name] = reply, judge(key, reply)
-                else:
-                    run.verdicts[name] = _undefined(key, plan.answers[name], cell.failure)
-    return run
+def _session(how: RunPlan, runner: Runner, keys: list[Key], typeset: bool = True) -> Session:
+    tasks = {key.name: key.task if typeset else replace(key.task, typeset=False) for key in keys}
+    return runner.session(how.limits, how.files, tasks)
 
 
-def _undefined(key: Key, answer: str, failure: Failure | None) -> Verdict:
-    if failure:
-        name, message = explain_failure(failure, key)
-        return Verdict("error", message, diagnosis=name, evidence=evidence.failure(failure))
-    if answer and key.name not in answer:
-        return Verdict("error", f"The answer cell does not define `{key.name}`. Keep the name as it was given.")
-    return Verdict("blank")
+def _finding(key: Key, run: Run, steps: list[Step]) -> _Finding:
+    if answer := run.answers.get(key.name):
+        if isinstance(answer.result, Stopped):
+            return _stopped(answer.result, answer.cell)
+        verdict = judge(key, answer.result)
+        failure = next((call.failure for call in answer.result.calls if call.failure), None)
+        return _Finding(verdict, answer.cell, answer.result, failure if verdict.status != "correct" else None)
+    meant = [step for step in steps if step.own and (step.tag == key.name or assigns(key.name, step.source))]
+    for step in reversed(meant):
+        cell = run.cells[step.number]
+        if cell.stopped:
+            return _stopped(cell.stopped, step.number)
+        if failure := cell.failure or (cell.excused[0] if cell.excused and key.name in cell.unset else None):
+            diagnosis, message = explain_failure(failure, key)
+            verdict = Verdict("error", message, diagnosis=diagnosis, evidence=evidence.failure(failure))
+            return _Finding(verdict, step.number, failure=failure)
+    has_code = [step for step in meant if re.search(r"^[ \t]*+[^#\s]", step.source, re.MULTILINE)]
+    if has_code and key.name not in run.defined:
+        message = f"The answer cell does not define `{key.name}`. Keep the name as it was given."
+        return _Finding(Verdict("error", message), has_code[-1].number)
+    return _Finding(Verdict("blank"))
 
 
-def _run_for_feedback(plan: Plan, start: Callable[[], Session], practice: list[Key], scoring: _Run) -> _Run:
-    """Feedback quotes only this second run, in a process that never saw a secret input."""
-
-    def needs_telling(key: Key) -> bool:
-        verdict = scoring.verdicts.get(key.name)
-        failed = ("error", "wrong", "partial") if kind_of(key).is_function else ("error",)
-        return verdict is not None and verdict.status in failed and key.name not in scoring.stopped
-
-    keys = {key.name: key for key in practice if needs_telling(key)}
-    steps, last = [], 0
-    for step in plan.steps:
-        before = scoring.cells.get(step.number, CellResult())
-        steps.append(Step(step.number, "", step.own, step.then_take) if before.stopped else step)
-        if (step.own and before.failure) or keys.keys() & step.then_take:
-            last = len(steps)
-    return _run(plan, steps[:last], start, keys)
+def _stopped(stop: Stopped, cell: int) -> _Finding:
+    verdict = Verdict("timeout" if stop.reason in ("timeout", "budget") else "error", stop.message)
+    return _Finding(verdict, cell, stopped=stop)
 
 
-def _told_safely(scored: Verdict, told: Verdict | None, key: Key) -> Verdict:
+def _answer_cells(name: str, finding: _Finding, steps: list[Step]) -> list[Step]:
+    """The cell that defined the answer, with the other halves of an answer cell that was split."""
+    return [
+        step
+        for step in steps
+        if finding.cell is not None
+        if step.number == finding.cell or (step.tag == name and step.own and not assigns(name, step.source))
+    ]
+
+
+def _run_for_feedback(
+    plan: Plan, scoring: Run, found: dict[str, _Finding], how: RunPlan, runner: Runner
+) -> tuple[Run, dict[str, Verdict]]:
+    """Run again as far as feedback needs, in a process that never sees a secret input and so can be quoted."""
+    keys = [key for key in how.practice if key.name in found]
+    wanted = [key for key in keys if _needs_evidence(found[key.name], key)]
+    cells = scoring.cells
+    ends = [
+        step.number for step in plan.steps if step.own and (cells[step.number].failure or cells[step.number].excused)
+    ]
+    for key in wanted:
+        answer = scoring.answers.get(key.name)
+        end = answer.checked_in if answer else found[key.name].cell
+        ends.append(plan.steps[-1].number if end is None else end)
+    if not ends:
+        return Run(), {}
+    steps = [step for step in plan.steps if step.number <= max(ends) and not cells[step.number].stopped]
+    with _session(how, runner, keys) as session:
+        hanging = [name for name, finding in found.items() if finding.stopped]
+        run = run_cells(session, steps, [key.name for key in wanted], hanging)
+    return run, {key.name: _finding(key, run, steps).verdict for key in wanted}
+
+
+def _needs_evidence(finding: _Finding, key: Key) -> bool:
+    verdict = finding.verdict
+    quotes = kind_of(key).is_function or verdict.status == "error" or verdict.rows or verdict.code
+    return bool(quotes) and verdict.status in ("error", "wrong", "partial") and not finding.stopped
+
+
+def _told_safely(scored: Verdict, told: Verdict | None) -> Verdict:
+    """The verdict on the secret inputs, with all that quotes the student's results taken from the practice inputs."""
     if told is None:
-        return replace(scored, latex="", evidence="")
+        return replace(scored, latex="", evidence="", rows=[], code=[])
     if told.status == "correct":
         told = Verdict("wrong", FRESH_INPUTS_ONLY, diagnosis="fresh_inputs_only")
-    message = scored.message if scored.mistake else told.message
-    diagnosis = "" if scored.mistake else told.diagnosis
-    return replace(scored, message=message, diagnosis=diagnosis, evidence=told.evidence, latex=told.latex)
-
-
-def _notes(plan: Plan, scoring: _Run, telling: _Run) -> list[str]:
-    notes = [f"`{name}`: {stop.message}" for name, stop in scoring.stopped.items()]
-    for number, cell in scoring.cells.items():
-        if cell.stopped and number not in plan.cells.values() and cell.stopped.reason != "budget":
-            notes.append(f"Cell {number} was left out. {cell.stopped.message}")
-    failures = [cell.failure for cell in telling.cells.values()]
-    failures += [call.failure for attempt in telling.attempts.values() for call in attempt.calls]
-    lacking = {failure.message[:100] for failure in failures if failure and failure.kind == "ModuleNotFoundError"}
-    return notes + [f"An import failed on the grading machine: {message}." for message in sorted(lacking)[:5]]
+    quoted = replace(scored, evidence=told.evidence, latex=told.latex, rows=told.rows, code=told.code)
+    if scored.mistake:
+        return replace(quoted, diagnosis="")
+    notes = told.notes if told.share == scored.share and told.status == scored.status else scored.notes
+    return replace(quoted, message=told.message, diagnosis=told.diagnosis, notes=notes)

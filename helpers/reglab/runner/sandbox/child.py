@@ -8,22 +8,33 @@ import random
 import sys
 import tempfile
 from pathlib import Path
-from types import ModuleType
-from typing import IO, Any
+from typing import IO
 
 import msgspec
 import numpy as np
 
-import reglab
 from reglab.checking.attempt import attempt
 from reglab.checking.key import Task
 from reglab.data import table
-from reglab.runner.sandbox.protocol import HEADER_BYTES, Answered, Ask, OutOfMemory, Ran, Run, frame
+from reglab.runner.sandbox.protocol import (
+    HEADER_BYTES,
+    Answered,
+    Ask,
+    Checking,
+    OutOfMemory,
+    Prepare,
+    Ran,
+    Request,
+    Restore,
+    Run,
+    frame,
+)
 from reglab.runner.sandbox.shell import Shell
+from reglab.runner.sandbox.verbs import Recorder
 
 PRELOADED = """
     scipy.stats scipy.optimize scipy.special scipy.linalg scipy.integrate sympy reglab.data
-    reglab.checking.notebook sympy.physics.units matplotlib.backends.backend_agg IPython.display
+    sympy.physics.units matplotlib.backends.backend_agg IPython.display
 """
 REHEARSAL = """
 %time pass
@@ -31,24 +42,8 @@ import sympy
 def formula(a, Sxx):
     return sympy.diff(sympy.log(a) * sympy.sqrt(Sxx) + sympy.exp(-a**2 / 2) / sympy.pi, a)
 """
-REQUEST = msgspec.msgpack.Decoder(Run | Ask)
+REQUEST = msgspec.msgpack.Decoder(Request)
 OUT_OF_MEMORY = frame(OutOfMemory())
-
-
-def silence_helpers() -> None:
-    """Checks, hints and explorables have no audience here, and no keys."""
-
-    def nothing(*arguments: Any, **options: Any) -> None:
-        pass
-
-    def explorable(name: str) -> Any:
-        if name.startswith("__"):
-            raise AttributeError(name)
-        return nothing
-
-    explore = sys.modules["reglab.explore"] = ModuleType("reglab.explore")
-    vars(explore)["__getattr__"] = explorable
-    vars(reglab).update(check=nothing, hint=nothing, progress=nothing, use_keys=nothing, explore=explore)
 
 
 def rehearse(shell: Shell) -> None:
@@ -64,6 +59,7 @@ def rehearse(shell: Shell) -> None:
 
 
 def settle(shell: Shell, scratch: str) -> None:
+    """Move into the scratch folder, and seed all randomness so that a regrade repeats."""
     os.chdir(scratch)
     os.environ.update(HOME=scratch, TMPDIR=scratch)
     tempfile.tempdir = scratch
@@ -71,14 +67,24 @@ def settle(shell: Shell, scratch: str) -> None:
     sys.stdout = sys.stderr = shell.stream
     random.seed(0)
     np.random.seed(0)
+    # Where every generator that is given no seed, default_rng() among them, gets one.
+    vars(np.random.bit_generator)["randbits"] = random.Random(0).getrandbits
     # The loop needs a socket pair, which cannot be made once the child is confined.
     shell.loop = asyncio.new_event_loop()
     asyncio.set_event_loop(shell.loop)
 
 
-def serve(shell: Shell, requests: IO[bytes], replies: IO[bytes]) -> None:
+def serve(shell: Shell, recorder: Recorder, requests: IO[bytes], replies: IO[bytes]) -> None:
+    """Answer the grader's requests until it has no more."""
     os.dup2(1, 2)
     pid = os.getpid()
+
+    def announce(message: Checking) -> None:
+        if os.getpid() == pid:
+            replies.write(frame(message))
+            replies.flush()
+
+    recorder.announce = announce
     reply = pid.to_bytes(HEADER_BYTES)
     # Unconfined code can fork, and only the original may answer.
     while os.getpid() == pid:
@@ -88,21 +94,25 @@ def serve(shell: Shell, requests: IO[bytes], replies: IO[bytes]) -> None:
         if not size:
             return
         try:
-            reply = _encode(_answer(shell, REQUEST.decode(requests.read(size))))
+            reply = _encode(_answer(shell, recorder, REQUEST.decode(requests.read(size))))
         except MemoryError:
             reply = OUT_OF_MEMORY
 
 
-def _answer(shell: Shell, request: Run | Ask) -> Ran | Answered:
-    if isinstance(request, Run):
-        _put_in_place(request.files)
-        return shell.run_student_cell(request.source)
-    if request.name not in shell.user_ns:
-        return Answered(None)
-    result = attempt(shell.user_ns[request.name], request.task)
-    if any(call.failure and call.failure.kind.endswith("MemoryError") for call in result.calls):
-        raise MemoryError
-    return Answered(result)
+def _answer(shell: Shell, recorder: Recorder, request: Request) -> Ran | Answered:
+    match request:
+        case Prepare():
+            recorder.tasks = request.tasks
+            _put_in_place(request.files)
+        case Run():
+            recorder.start_cell(request.wanted, request.skipped)
+            ran = shell.run_student_cell(request.source)
+            return msgspec.structs.replace(ran, defined=recorder.newly_defined(), checks=recorder.checks)
+        case Ask():
+            return Answered(recorder.ask(request.name))
+        case Restore():
+            recorder.restore(request.name)
+    return Ran()
 
 
 def _put_in_place(files: dict[str, bytes]) -> None:

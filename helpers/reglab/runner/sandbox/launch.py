@@ -54,21 +54,25 @@ class Launcher:
         self._spawned: dict[Path, subprocess.Popen[bytes]] = {}
 
     def start(self, scratch: Path, limits: Limits) -> Pipes:
+        """Start a child in a scratch folder, and give the pipes for its requests and its replies."""
         process = self._interpreter(str(scratch), stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self._spawned[scratch] = process
         assert process.stdin and process.stdout
         return process.stdin, process.stdout
 
     def release(self, scratch: Path, pid: int) -> None:
+        """Let go of a child that has been killed."""
         if process := self._spawned.pop(scratch, None):
             process.wait()
 
     def close(self) -> None:
+        """End every process that is left."""
         for process in list(self._spawned.values()):
             process.kill()
             process.wait()
 
     def failure(self) -> Refusal:
+        """The refusal for an interpreter that stopped by itself, with its last words."""
         said = ""
         with contextlib.suppress(OSError):
             said = self.log.read_text("utf-8", "replace")[-1000:].strip()

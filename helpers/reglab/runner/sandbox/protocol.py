@@ -11,14 +11,16 @@ from reglab.checking.key import Attempt, Failure, Task
 MB = 2**20
 HEADER_BYTES = 4
 MAX_NESTING = 12
+MAX_LISTED, MAX_REPORTED = 200, 20_000
 
 
 @dataclass(frozen=True)
 class Limits:
+    """What one submission may use. docs/confinement.md explains each."""
+
     cpu_seconds: float = 30
     submission_seconds: float = 120
     memory_mb: int = 1024
-    output_bytes: int = 20_000
     scratch_mb: int = 64
     scratch_files: int = 1000
     result_mb: int = 8
@@ -30,11 +32,28 @@ class Stopped(Struct, frozen=True):
     message: str
 
 
+@dataclass(frozen=True)
+class Check:
+    """The last attempted `check` of one exercise in a cell."""
+
+    result: Attempt | Stopped
+    by_name: bool
+    """Whether it received the variable that has the exercise's name."""
+
+
 class CellResult(Struct, frozen=True):
-    output: str = ""
     failure: Failure | None = None
+    """The error that ended the cell, as it would in Jupyter."""
     stopped: Stopped | None = None
-    skipped: list[str] = []
+    excused: list[Failure] = []
+    """Errors that come from being in the grader, after which the cell carried on."""
+    unset: list[str] = []
+    """The variables that those statements would have set."""
+    waiting: Failure | None = None
+    """The error that `with once_written:` passed over."""
+    defined: list[str] = []
+    """The exercises whose names the cell gave a value."""
+    checks: dict[str, Check] = {}
 
 
 class Setup(Struct, frozen=True):
@@ -54,46 +73,79 @@ class Fork(Struct, frozen=True):
     limits: Limits
 
 
+class Prepare(Struct, frozen=True, tag=True):
+    tasks: dict[str, Task]
+    files: dict[str, bytes]
+    """Paths under data/, or else the names of the package's own data files."""
+
+
 class Run(Struct, frozen=True, tag=True):
     source: str
-    files: dict[str, bytes] = {}
-    """To put in place first: paths under data/, or else the names of the package's own data files."""
+    wanted: list[str] = []
+    """The exercises whose checks are to be carried out."""
+    skipped: list[int] = []
+    """The numbers of the cell's checks that hung or crashed when it was last run."""
 
 
 class Ask(Struct, frozen=True, tag=True):
     name: str
-    task: Task
+
+
+class Restore(Struct, frozen=True, tag=True):
+    name: str
+
+
+class Checking(Struct, frozen=True, tag=True):
+    """Sent in the middle of a cell: the number of the check that is starting, or 0 when it has ended."""
+
+    number: int
+
+
+class Checked(Struct, frozen=True):
+    number: int
+    attempt: Attempt | None
+    """None for a check that was skipped."""
+    by_name: bool
 
 
 class Ran(Struct, frozen=True, tag=True):
-    output: str
-    failure: Failure | None
-    skipped: list[str]
+    failure: Failure | None = None
+    excused: list[Failure] = []
+    unset: list[str] = []
+    waiting: Failure | None = None
+    defined: list[str] = []
+    checks: dict[str, Checked] = {}
 
 
 class Answered(Struct, frozen=True, tag=True):
-    attempt: Attempt | None
+    attempt: Attempt
 
 
 class OutOfMemory(Struct, frozen=True, tag=True):
     pass
 
 
+Request = Prepare | Run | Ask | Restore
+
 CRASHED = Stopped("crash", "The code crashed Python or made it quit.")
 GARBLED = Stopped("crash", "The code interfered with the grader, so its result could not be read.")
-_REPLY = msgspec.msgpack.Decoder(Ran | Answered | OutOfMemory)
+_REPLY = msgspec.msgpack.Decoder(Ran | Answered | Checking | OutOfMemory)
 
 
 def out_of_memory(limits: Limits) -> Stopped:
+    """The stop for code that passed the limit on memory."""
     return Stopped("memory", f"The code needed more than {limits.memory_mb} MB of memory.")
 
 
 def frame(message: Any) -> bytes:
+    """A message as it is sent: its length, then itself."""
     body = msgspec.msgpack.encode(message)
     return len(body).to_bytes(HEADER_BYTES) + body
 
 
-def read_reply(stream: IO[bytes], request: Run | Ask, limits: Limits) -> Ran | Answered | Stopped:
+def read_reply(
+    stream: IO[bytes], request: Request, tasks: dict[str, Task], limits: Limits
+) -> Ran | Answered | Checking | Stopped:
     """Student code can write anything to this stream. Whatever does not answer `request` is a Stopped."""
     header = stream.read(HEADER_BYTES)
     if len(header) < HEADER_BYTES:
@@ -108,11 +160,31 @@ def read_reply(stream: IO[bytes], request: Run | Ask, limits: Limits) -> Ran | A
     match request, reply:
         case _, OutOfMemory():
             return out_of_memory(limits)
-        case Run(), Ran() if len(reply.output) <= limits.output_bytes:
+        case Run(), Checking():
             return reply
-        case Ask(), Answered() if reply.attempt is None or _fits(reply.attempt, request.task):
+        case Run(), Ran() if _answers_run(reply, request, tasks):
+            return reply
+        case Prepare() | Restore(), Ran():
+            return Ran()
+        case Ask(), Answered() if _fits(reply.attempt, tasks[request.name]):
             return reply
     return GARBLED
+
+
+def _answers_run(reply: Ran, request: Run, tasks: dict[str, Task]) -> bool:
+    failures = [failure for failure in (reply.failure, reply.waiting, *reply.excused) if failure]
+    # These are kept for every cell, so their size must not be the student's to choose.
+    texts = [*reply.unset, *(text for f in failures for text in (f.kind, f.message, f.line, f.function))]
+    return (
+        len(texts) <= MAX_LISTED
+        and sum(map(len, texts)) <= MAX_REPORTED
+        and len(reply.defined) == len(tasks.keys() & reply.defined)
+        and reply.checks.keys() <= set(request.wanted)
+        and all(
+            _fits(check.attempt, tasks[name]) if check.attempt else check.number in request.skipped
+            for name, check in reply.checks.items()
+        )
+    )
 
 
 def _fits(attempt: Attempt, task: Task) -> bool:

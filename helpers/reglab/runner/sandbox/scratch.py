@@ -8,6 +8,7 @@ from reglab.runner.sandbox.protocol import MB, Limits
 
 
 def overfull(folder: Path, limits: Limits, held_bytes: int = 0) -> bool:
+    """Whether the folder holds more files or bytes than the limits allow."""
     files, size, pending = 0, held_bytes, [str(folder)]
     while pending:
         try:

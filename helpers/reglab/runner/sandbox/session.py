@@ -4,17 +4,32 @@ import contextlib
 import os
 import tempfile
 import threading
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Self
 
 from reglab.checking.key import Attempt, Task
+from reglab.errors import Refusal
 from reglab.runner.sandbox import launch, scratch
 from reglab.runner.sandbox.confine import require_confinement
-from reglab.runner.sandbox.protocol import Answered, Ask, CellResult, Limits, Ran, Run, Setup, Stopped
+from reglab.runner.sandbox.protocol import (
+    Answered,
+    Ask,
+    CellResult,
+    Check,
+    Limits,
+    Prepare,
+    Ran,
+    Request,
+    Restore,
+    Run,
+    Setup,
+    Stopped,
+)
 from reglab.runner.sandbox.watch import SPENT, TICK, Child
 
 SHORTEST_ALLOWANCE = 1.0
+MAX_STOPPED_CHECKS = 20
 
 
 class Runner:
@@ -50,17 +65,21 @@ class Runner:
         with contextlib.suppress(OSError):
             scratch.remove(self._folder)
 
-    def session(self, limits: Limits | None = None, files: dict[str, bytes] | None = None) -> "Session":
-        """A new Python for one notebook, with an assignment's own limits and data files."""
-        return Session(self, limits or self.limits, files or {})
+    def session(
+        self, limits: Limits | None = None, files: dict[str, bytes] | None = None, tasks: dict[str, Task] | None = None
+    ) -> "Session":
+        """A new Python for one notebook, with an assignment's own limits, data files and exercises."""
+        return Session(self, limits or self.limits, Prepare(tasks or {}, files or {}))
 
     def start_child(self, limits: Limits, budget: float) -> Child:
+        """Start a child, and watch it until it is ended."""
         self._require_open()
         child = Child(self.launcher, limits, budget)
         self._children.add(child)
         return child
 
     def end_child(self, child: Child) -> None:
+        """End a child, and refuse if the runner itself is closing."""
         self._children.discard(child)
         child.end()
         self._require_open()
@@ -77,10 +96,13 @@ class Runner:
 
 
 class Session:
-    def __init__(self, runner: Runner, limits: Limits, files: dict[str, bytes]) -> None:
-        self._runner, self._limits = runner, limits
+    """One notebook's Python. What hangs or crashes in it is left out, and the rest carries on."""
+
+    def __init__(self, runner: Runner, limits: Limits, preparation: Prepare) -> None:
+        self._runner, self._limits, self._preparation = runner, limits, preparation
+        self._stopped_in_check = 0
         self._child: Child | None = None
-        self._survivors = [Run("", files)] if files else []
+        self._survivors: list[Run | Restore] = []
         self._budget = limits.submission_seconds
         self._allowance = limits.cpu_seconds
 
@@ -90,21 +112,33 @@ class Session:
     def __exit__(self, *error: object) -> None:
         self._end_child()
 
-    def run(self, source: str) -> CellResult:
-        request = Run(source.encode(errors="replace").decode())
-        reply = self._request(request)
-        if isinstance(reply, Stopped):
-            return CellResult(stopped=reply)
+    def run(self, source: str, wanted: Collection[str] = ()) -> CellResult:
+        """Run a cell, and carry out its checks of the `wanted` exercises."""
+        source = source.encode(errors="replace").decode()
+        stops: dict[int, Stopped] = {}
+        # A check that hangs or crashes costs its own exercise. The cell runs again without it.
+        while isinstance(reply := self._request(Run(source, list(wanted), list(stops))), Stopped):
+            number = self._stopped_in_check
+            if not number or number in stops or len(stops) == MAX_STOPPED_CHECKS or reply.reason == "budget":
+                return CellResult(stopped=reply)
+            stops[number] = reply
         assert isinstance(reply, Ran)
-        self._survivors.append(request)
-        return CellResult(reply.output, reply.failure, None, reply.skipped)
+        self._survivors.append(Run(source))
+        checks = {name: Check(c.attempt or stops[c.number], c.by_name) for name, c in reply.checks.items()}
+        return CellResult(reply.failure, None, reply.excused, reply.unset, reply.waiting, reply.defined, checks)
 
-    def ask(self, name: str, task: Task) -> Attempt | Stopped | None:
-        reply = self._request(Ask(name, task))
+    def ask(self, name: str) -> Attempt | Stopped:
+        """Put an exercise's task to the last value that a cell gave its name. With none, the attempt is blank."""
+        reply = self._request(Ask(name))
         assert not isinstance(reply, Ran)
         return reply if isinstance(reply, Stopped) else reply.attempt
 
-    def _request(self, request: Run | Ask) -> Ran | Answered | Stopped:
+    def restore(self, name: str) -> None:
+        """Give an exercise's name back the value that it had before its last definition."""
+        self._request(Restore(name))
+        self._survivors.append(Restore(name))
+
+    def _request(self, request: Request) -> Ran | Answered | Stopped:
         if self._child and self._child.stopped:
             self._end_child()
         while self._child is None:
@@ -115,15 +149,21 @@ class Session:
         return self._exchange(request, self._allowance)
 
     def _replay(self) -> None:
+        stop = self._exchange(self._preparation, self._limits.cpu_seconds)
+        if isinstance(stop, Stopped):
+            if stop.reason != "budget":
+                raise Refusal(f"The assignment's data files could not be put in place for grading. {stop.message}")
+            return
         for position, cell in enumerate(self._survivors):
             if isinstance(self._exchange(cell, self._limits.cpu_seconds), Stopped):
                 del self._survivors[position]
                 return
 
-    def _exchange(self, request: Run | Ask, allowance: float) -> Ran | Answered | Stopped:
+    def _exchange(self, request: Request, allowance: float) -> Ran | Answered | Stopped:
         assert self._child
-        reply = self._child.exchange(request, allowance)
+        reply = self._child.exchange(request, self._preparation.tasks, allowance)
         if isinstance(reply, Stopped):
+            self._stopped_in_check = self._child.in_check
             self._end_child()
             if reply.reason == "timeout":
                 # Each endless loop gets less time than the last, so that some is left for the other work.

@@ -22,26 +22,13 @@ from reglab.runner.sandbox.protocol import Ran
 REAL_LINE_MAGICS = {"cd", "env", "precision", "pwd", "reset", "run", "set_env", "who_ls", "xdel"}
 REAL_CELL_MAGICS = {"capture", "file", "writefile"}
 MEASURING_MAGICS = {"debug", "prun", "time", "timeit"}
-MAX_SKIPPED = 20
+MAX_EXCUSED, MAX_UNSET = 5, 50
+# The grader has none of the student's files and folders, no network, and perhaps fewer libraries.
+GRADER_ERRORS = (OSError, ModuleNotFoundError)
 
 
-class NobodyToAsk(SystemExit):
-    """Raised by input(). As a SystemExit, it gets out of a loop that asks again after any Exception."""
-
-
-class Sink(io.RawIOBase):
-    def __init__(self, cap: int) -> None:
-        self.cap, self.kept = cap, b""
-
-    def writable(self) -> bool:
-        return True
-
-    def fileno(self) -> int:
-        return 1
-
-    def write(self, data: Any) -> int:
-        self.kept += data[: self.cap - len(self.kept)]
-        return len(data)
+class NotInGrader(SystemExit):
+    """Raised by input() and the like. As a SystemExit, it gets out of a loop that asks again after any Exception."""
 
 
 class Unclosable(io.BufferedWriter):
@@ -52,12 +39,15 @@ class Unclosable(io.BufferedWriter):
 class Shell(InteractiveShell):
     """IPython's syntax and magics, without its history, display and traceback machinery."""
 
-    def __init__(self, output_bytes: int, folder: str) -> None:
+    def __init__(self, folder: str) -> None:
         super().__init__(ipython_dir=folder, config=Config(HistoryManager={"enabled": False}))
-        self.sink = Sink(output_bytes)
-        self.buffer = Unclosable(self.sink)
-        self.stream = io.TextIOWrapper(self.buffer, "utf-8", "backslashreplace", "\n", write_through=True)
-        self.skipped: list[str] = []
+        # Descriptor 1 leads nowhere by now.
+        discarded = Unclosable(io.FileIO(1, "w", closefd=False))
+        self.stream = io.TextIOWrapper(discarded, "utf-8", "backslashreplace", "\n")
+        self.excused: list[Failure] = []
+        self.waiting: Failure | None = None
+        self.unset: list[str] = []
+        self.ever_unset: set[str] = set()
         self.cells_run = 0
         self.loop: asyncio.AbstractEventLoop | None = None
         self.builtin_trap.__enter__()
@@ -69,9 +59,8 @@ class Shell(InteractiveShell):
         formatter.format = lambda *arguments, **options: ({}, {})
 
     def run_student_cell(self, source: str) -> Ran:
-        self.skipped, failure = [], None
-        self.buffer.flush()
-        self.sink.kept = b""
+        """Run a cell, and say what went wrong in it."""
+        self.excused, self.unset, self.waiting, failure = [], [], None, None
         try:
             self.run_cell(source, first_line=1)
         except MemoryError:
@@ -80,8 +69,14 @@ class Shell(InteractiveShell):
             failure = self._describe(error, source)
         if plt.get_fignums():
             plt.close("all")
-        self.buffer.flush()
-        return Ran(self.sink.kept.decode(errors="ignore"), failure, self.skipped)
+        return Ran(failure, self.excused[:MAX_EXCUSED], self.unset[:MAX_UNSET], self.waiting)
+
+    def wait_for_answer(self, error: Exception) -> bool:
+        """Note an error inside `with once_written:`, and say whether the block may pass over it."""
+        if isinstance(error, MemoryError) or self._is_excused(error):
+            return False
+        self.waiting = self.waiting or failure_of(error, self.user_ns)
+        return True
 
     def run_cell(self, raw_cell: str, *ignored: Any, first_line: int = 2, **options: Any) -> Any:
         """Magics call this too, with a body that starts on the cell's second line."""
@@ -90,19 +85,24 @@ class Shell(InteractiveShell):
         source = "\n" * (first_line - 1) + raw_cell
         linecache.cache[name] = (len(source), None, io.StringIO(source, None).readlines(), name)
         statements = self._parse(source, name).body
-        unanswered = False
         for statement in statements:
             try:
                 self._execute(statement, name, last=statement is statements[-1])
-            except NobodyToAsk:
-                unanswered = True
-                self._skip("input()")
-            except SystemExit:
-                self._skip("sys.exit()")
-            except Exception as error:
-                # What follows input() may lean on the reply that never came.
-                if not unanswered or isinstance(error, MemoryError):
+            except (Exception, NotInGrader) as error:
+                if not self._is_excused(error):
                     raise
+                self.excused.append(failure_of(error, self.user_ns))
+                self.unset += (unset := _names_set_by(statement))
+                self.ever_unset.update(unset)
+            except SystemExit:
+                pass
+
+    def _is_excused(self, error: BaseException) -> bool:
+        """Whether an error may come only from being in the grader, or from an earlier statement that failed so."""
+        follows = self.excused or (isinstance(error, NameError) and error.name in self.ever_unset)
+        return isinstance(error, (NotInGrader, *GRADER_ERRORS)) or (
+            bool(follows) and not isinstance(error, MemoryError)
+        )
 
     def _parse(self, source: str, name: str) -> Any:
         # Translating costs more than running most cells, and plain Python needs none. But `ls` is a magic.
@@ -134,11 +134,6 @@ class Shell(InteractiveShell):
             return Failure(type(error).__name__, str(error.msg)[:MAX_TEXT], number, line[:MAX_TEXT])
         return failure_of(error, self.user_ns)
 
-    def _skip(self, what: str) -> None:
-        what = what.strip()[:MAX_TEXT]
-        if what not in self.skipped and len(self.skipped) < MAX_SKIPPED:
-            self.skipped.append(what)
-
     def run_line_magic(self, magic_name: str, line: str, _stack_depth: int = 1) -> Any:
         if magic_name == "time" or (magic_name == "timeit" and "-o" in line.split()):
             return super().run_line_magic(magic_name, line, _stack_depth + 1)
@@ -149,8 +144,6 @@ class Shell(InteractiveShell):
                 return super().run_line_magic(magic_name, line, _stack_depth + 1)
             except Exception:
                 pass  # It names a file on the student's own computer, say.
-        if (magic_name, line.strip()) != ("matplotlib", "inline"):
-            self._skip(f"%{magic_name} {line}")
         return None
 
     def run_cell_magic(self, magic_name: str, line: str, cell: str) -> Any:
@@ -158,15 +151,13 @@ class Shell(InteractiveShell):
             return super().run_cell_magic(magic_name, line, cell)
         if magic_name in MEASURING_MAGICS:
             return self.run_cell(cell)
-        self._skip(f"%%{magic_name} {line}")
         # IPython's other cell magics hold another language. One from an extension may well hold Python.
         return None if self.find_cell_magic(magic_name) else self.run_cell(cell)
 
     def system(self, cmd: str) -> None:
-        self._skip(f"!{cmd}")
+        pass
 
     def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> SList:
-        self.system(cmd)
         return SList()
 
     def enable_gui(self, gui: Any = None) -> None:
@@ -180,5 +171,17 @@ class Shell(InteractiveShell):
         pass
 
 
+def _names_set_by(statement: ast.stmt) -> list[str]:
+    names = []
+    for node in ast.walk(statement):
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            names.append(node.id)
+        elif isinstance(node, ast.alias):
+            names.append(node.asname or node.name.partition(".")[0])
+        elif isinstance(node, ast.FunctionDef | ast.ClassDef):
+            names.append(node.name)
+    return [name[:100] for name in names]
+
+
 def _nobody_to_ask(*arguments: Any, **options: Any) -> str:
-    raise NobodyToAsk("input() cannot be used while grading, as nobody is there to type")
+    raise NotInGrader("input() cannot be used while grading, as nobody is there to type")

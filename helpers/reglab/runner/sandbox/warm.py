@@ -25,12 +25,14 @@ from reglab.runner.sandbox.protocol import MB, Fork, Limits, Setup
 
 if TYPE_CHECKING:
     from reglab.runner.sandbox.shell import Shell
+    from reglab.runner.sandbox.verbs import Recorder
 
 PR_SET_PDEATHSIG = 1
 OPEN_FILES = 256
 
 
 def main() -> NoReturn:
+    """Load the libraries, then serve one notebook or fork a child for each."""
     setup, own_scratch = msgspec.json.decode(sys.argv[1], type=Setup), sys.argv[2:]
     del sys.argv[1:]
     inward, outward = os.dup(0), os.dup(1)
@@ -42,18 +44,19 @@ def main() -> NoReturn:
         threading.Thread(target=_end_with_grader, args=[setup], daemon=True).start()
     from reglab.runner.sandbox import child
     from reglab.runner.sandbox.shell import Shell
+    from reglab.runner.sandbox.verbs import Recorder
 
     del os.environ["MPLCONFIGDIR"]
-    child.silence_helpers()
-    shell = Shell.instance(output_bytes=Limits().output_bytes, folder=str(Path.cwd()))
+    shell = Shell.instance(folder=str(Path.cwd()))
+    recorder = Recorder(shell)
     if own_scratch:
         gc.enable()
         child.settle(shell, own_scratch[0])
-        child.serve(shell, os.fdopen(inward, "rb"), os.fdopen(outward, "wb"))
+        child.serve(shell, recorder, os.fdopen(inward, "rb"), os.fdopen(outward, "wb"))
     else:
         os.close(outward)
         child.rehearse(shell)
-        _fork_on_request(shell, setup, socket.socket(fileno=inward))
+        _fork_on_request(shell, recorder, setup, socket.socket(fileno=inward))
     os._exit(0)
 
 
@@ -67,7 +70,7 @@ def _end_with_grader(setup: Setup) -> NoReturn:
     os._exit(1)
 
 
-def _fork_on_request(shell: "Shell", setup: Setup, control: socket.socket) -> None:
+def _fork_on_request(shell: "Shell", recorder: "Recorder", setup: Setup, control: socket.socket) -> None:
     hidden = [Path(path) for path in setup.hidden]
     confinement = Confinement(hidden, Path(setup.folder), setup.user) if setup.confined else None
     own_size = psutil.Process().memory_info().vms
@@ -95,7 +98,7 @@ def _fork_on_request(shell: "Shell", setup: Setup, control: socket.socket) -> No
                     os.setsid()
                     fork = msgspec.msgpack.decode(message, type=Fork)
                     _set_limits(fork.limits, own_size + fork.limits.memory_mb * MB)
-                    _be_child(shell, confinement, fork.scratch, pipes)
+                    _be_child(shell, recorder, confinement, fork.scratch, pipes)
             except BaseException:
                 traceback.print_exc(file=sys.__stderr__)
             finally:
@@ -111,7 +114,9 @@ def _fork_on_request(shell: "Shell", setup: Setup, control: socket.socket) -> No
     scratch.remove(Path(setup.folder))
 
 
-def _be_child(shell: "Shell", confinement: Confinement | None, folder: str, pipes: list[int]) -> None:
+def _be_child(
+    shell: "Shell", recorder: "Recorder", confinement: Confinement | None, folder: str, pipes: list[int]
+) -> None:
     from reglab.runner.sandbox import child
 
     for pipe in pipes:
@@ -120,7 +125,7 @@ def _be_child(shell: "Shell", confinement: Confinement | None, folder: str, pipe
     if confinement:
         confinement.enforce(folder)
     gc.enable()
-    child.serve(shell, os.fdopen(pipes[0], "rb"), os.fdopen(pipes[1], "wb"))
+    child.serve(shell, recorder, os.fdopen(pipes[0], "rb"), os.fdopen(pipes[1], "wb"))
 
 
 def _set_limits(limits: Limits, address_space: int) -> None:

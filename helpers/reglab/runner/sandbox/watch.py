@@ -12,11 +12,13 @@ from pathlib import Path
 
 import psutil
 
+from reglab.checking.key import Task
 from reglab.runner.sandbox import protocol, scratch
 from reglab.runner.sandbox.launch import Launcher
-from reglab.runner.sandbox.protocol import MB, Answered, Ask, Limits, Ran, Run, Stopped
+from reglab.runner.sandbox.protocol import MB, Answered, Checking, Limits, Ran, Request, Stopped
 
 TICK = 0.05
+MAX_CHECKS = 5000
 WALL_CLOCK_FACTOR, WALL_CLOCK_GRACE = 20, 60
 SPENT = Stopped("budget", "The notebook used up all the time allowed for one submission.")
 
@@ -48,24 +50,37 @@ class Child:
         self._timer: Timer | None = None
         self._lock = threading.Lock()
         self.stopped: Stopped | None = None
+        self.in_check = 0
+        """The number of the check that the latest request was in when it ended; 0 if it was in none."""
 
     @property
     def spent(self) -> float:
+        """The seconds of CPU time and sleep that count against the submission."""
         return self._cpu - self._cpu_at_birth + self._waited
 
-    def exchange(self, request: Run | Ask, allowance: float) -> Ran | Answered | Stopped:
+    def exchange(self, request: Request, tasks: dict[str, Task], allowance: float) -> Ran | Answered | Stopped:
         """Blocks until the child replies or dies. `look` sees to it that one of them happens."""
-        self._timer = Timer(allowance)
+        self._timer, self.in_check = Timer(allowance), 0
         try:
             self._requests.write(protocol.frame(request))
             self._requests.flush()
-            reply = protocol.read_reply(self._replies, request, self._limits)
+            reply = self._read(request, tasks)
         except OSError:
             reply = protocol.CRASHED
         self._timer = None
         return self.stopped or self._scratch_breach() or reply
 
+    def _read(self, request: Request, tasks: dict[str, Task]) -> Ran | Answered | Stopped:
+        for _ in range(2 * MAX_CHECKS + 1):
+            reply = protocol.read_reply(self._replies, request, tasks, self._limits)
+            if not isinstance(reply, Checking):
+                return reply
+            self.in_check = reply.number
+        self.in_check = 0
+        return Stopped("limit", f"The cell ran more than {MAX_CHECKS:,} checks.")
+
     def look(self) -> None:
+        """Kill the child if it has passed a limit."""
         with self._lock:
             if self.stopped:
                 return
@@ -76,6 +91,7 @@ class Child:
                 self._kill()
 
     def end(self) -> None:
+        """Kill the child and remove its scratch folder."""
         with self._lock:
             self.stopped = self.stopped or protocol.CRASHED
             with contextlib.suppress(psutil.Error):
@@ -103,7 +119,7 @@ class Child:
             timer.cpu_at_start = self._cpu
         timer.elapsed += TICK
         # Waiting for a busy machine's processor or disk is not the student's doing. Sleeping is.
-        if self._cpu == before and self._process.status() in (psutil.STATUS_SLEEPING, psutil.STATUS_STOPPED):
+        if self._cpu == before and self._is_asleep():
             timer.waited += TICK
             self._waited += TICK
         backstop = WALL_CLOCK_FACTOR * timer.allowance + WALL_CLOCK_GRACE
@@ -111,6 +127,10 @@ class Child:
             message = f"The code was stopped after {timer.allowance:.3g} s. Look for a loop that never ends."
             return Stopped("timeout", message)
         return None
+
+    def _is_asleep(self) -> bool:
+        # Windows calls every process running, so there an unmoving CPU clock has to do.
+        return psutil.WINDOWS or self._process.status() in (psutil.STATUS_SLEEPING, psutil.STATUS_STOPPED)
 
     def _size_breach(self) -> Stopped | None:
         if self._process.memory_info().rss - self._memory_at_birth > self._limits.memory_mb * MB:
