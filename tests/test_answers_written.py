@@ -24,7 +24,7 @@ PROMPT, WORDS = f"{WRITTEN}-prompt", "The far point has the most leverage."
 FIRST, LAST = Work().cells[0]["id"], Work().cells[-1]["id"]
 HEADING = Work().cell(PROMPT)["source"].partition("\n")[0]
 NUMBER = re.search(r"\d+", HEADING)[0]
-RELEASED = Path(__file__).parent / "data" / "lesson_02_first_release.ipynb"
+RELEASED = Path(__file__).parent / "data" / "lesson_02_first_release.json"
 
 
 def plan(work):
