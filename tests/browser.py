@@ -27,7 +27,8 @@ from reglab.errors import Refusal
 
 CHROMIUM = shutil.which("chromium")
 NO_CHROMIUM = "Chromium is not on the PATH. On Debian: apt-get install chromium"
-needs_browser = pytest.mark.skipif(not CHROMIUM and not os.environ.get("REGLAB_REQUIRE_BROWSER"), reason=NO_CHROMIUM)
+REQUIRED = os.environ.get("REGLAB_REQUIRE_BROWSER")
+needs_browser = pytest.mark.browser if CHROMIUM or REQUIRED else pytest.mark.skip(reason=NO_CHROMIUM)
 
 PATIENCE = 180  # seconds, which is enough on a busy machine
 FLAGS = [
@@ -46,13 +47,6 @@ SETTINGS = {
     "codemirror-extension/plugin": {"defaultConfig": {"autoClosingBrackets": False}},
 }
 PANEL = "window.jupyterapp?.shell.currentWidget"
-WATCH_WIDGETS = """() => {
-    window.unanswered = new Set();
-    jupyterapp.shell.currentWidget.sessionContext.session.kernel.anyMessage.connect((_, {msg, direction}) => {
-        if (direction === "send" && msg.content.data?.method === "update") unanswered.add(msg.header.msg_id);
-        if (msg.content.execution_state === "idle") unanswered.delete(msg.parent_header.msg_id);
-    });
-}"""
 
 
 @dataclass(frozen=True)
@@ -133,7 +127,6 @@ class Notebook:
         page.goto(server.address(name))
         notebook = cls(page)
         notebook.wait_for_kernel()
-        page.evaluate(WATCH_WIDGETS)
         page.locator("#jupyterlab-splash").wait_for(state="detached")
         return notebook
 
@@ -199,11 +192,8 @@ class Notebook:
         return self.page.locator(outputs).all_inner_texts()
 
     def wait_for_pictures(self):
-        """Wait until the kernel has dealt with every move of a control, and the results are showing."""
-        # A widget holds back its newest value until the one before is answered, so look twice.
-        for _ in range(2):
-            self.page.wait_for_function("!window.unanswered.size")
-            self.page.wait_for_timeout(50)
+        """Wait until every figure shows the picture for its controls."""
+        self.page.wait_for_function("!document.querySelector('.reglab-live[aria-busy]')")
         self._wait_for_widgets()
 
 

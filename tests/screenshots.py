@@ -62,11 +62,11 @@ def views(notebook, panel):
 
     for control in panel.locator(".reglab-control").all():
         if (handle := control.get_by_role("slider")).count():
-            start = handle.get_attribute("aria-valuenow")
+            start = handle.input_value()
             for key in "Home", "End":
                 handle.press(key)
                 yield view()
-            control.locator(".noUi-target").evaluate("(slider, to) => slider.noUiSlider.set(Number(to))", start)
+            handle.fill(start)
         elif (options := control.get_by_role("radio")).count():
             start = [option.is_checked() for option in options.all()].index(True)
             for option in options.first, options.last:

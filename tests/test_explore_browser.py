@@ -31,7 +31,7 @@ def test_an_explorable_works_by_keyboard_and_leaves_a_picture_behind(tmp_path):
         assert cell.get_by_role("img", name="1500 km/s too high").screenshot() != before
         cell.get_by_role("radiogroup", name="Which nebula").get_by_role("radio", checked=True).press("ArrowUp")
         expect(cell.locator(".reglab-live [aria-live=polite]")).to_contain_text("NGC 5055")
-        expect(cell.locator(".reglab-live img")).to_have_js_property("naturalWidth", 760)
+        expect(cell.locator(".reglab-live canvas")).to_have_js_property("width", 760)
         assert not notebook.tracebacks()
 
         notebook.command("docmanager:save")

@@ -20,7 +20,8 @@ from reglab import data, explore
 from reglab.explore import notebook
 from reglab.explore.frame import Choice, Figure, Slider, Steps, Toggle, explorable, student_result
 from reglab.explore.lesson_02 import _least_absolute_slope
-from reglab.explore.painter import Painter, png
+from reglab.explore.painter import Painter
+from reglab.explore.pictures import png
 from reglab.explore.student import CannotDraw
 from reglab.explore.style import course_style, label
 
@@ -57,8 +58,9 @@ def sample(figure, height=lambda at: at):
 @pytest.fixture
 def shown(monkeypatch):
     bundles = []
+    events = SimpleNamespace(register=lambda *_: None)
     kernel = SimpleNamespace(get_parent=lambda: {"metadata": {"cellId": "a"}})
-    monkeypatch.setattr(notebook, "get_ipython", lambda: SimpleNamespace(kernel=kernel))
+    monkeypatch.setattr(notebook, "get_ipython", lambda: SimpleNamespace(kernel=kernel, events=events))
     monkeypatch.setattr(notebook, "display", lambda bundle, raw: bundles.append(bundle))
     return bundles
 
@@ -144,20 +146,6 @@ def test_under_nbgrader_there_is_only_a_described_picture(shown, monkeypatch):
     (bundle,) = shown
     assert 'alt="At −0.3 &lt; 1."' in bundle["text/html"]
     assert "<script" not in bundle["text/html"]
-
-
-def test_a_failure_under_a_slider_is_reported_and_then_forgotten(shown):
-    def reciprocal(at):
-        return 0.1 / at
-
-    sample(reciprocal)
-    _, slider, *_, image, caption = open_widgets[shown[0][notebook.WIDGET_VIEW]["model_id"]].children
-    first = bytes(image.value)
-    slider.value = 0
-    assert "your reciprocal, which stopped with ZeroDivisionError" in caption.value
-    slider.value = 0.5
-    assert "At −0.5" in caption.value
-    assert bytes(image.value) != first
 
 
 @pytest.mark.parametrize(

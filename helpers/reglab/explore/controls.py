@@ -1,12 +1,9 @@
-"""What an explorable's reader can set. Each control knows its values, where it starts, and its widget."""
+"""What an explorable's reader can set. Each control knows its values, the words for them, and where it starts."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    from ipywidgets import ValueWidget
+from typing import Any, ClassVar
 
 
 @dataclass(frozen=True)
@@ -18,23 +15,23 @@ class Slider:
     high: float
     step: float
     start: float
+    input_type: ClassVar[str] = "range"
 
     @property
     def values(self) -> list[Any]:
-        count = round((self.high - self.low) / self.step)
-        return [round(self.low + i * self.step, self._decimals) for i in range(count + 1)]
+        """Every value, from `low` to `high`."""
+        count, decimals = round((self.high - self.low) / self.step), self._decimals
+        return [round(self.low + i * self.step, decimals) + 0 for i in range(count + 1)]  # −0.0 + 0 is 0.0.
+
+    @property
+    def words(self) -> list[str]:
+        """How each value is shown."""
+        decimals = self._decimals
+        return [f"{value:.{decimals}f}".replace("-", "−") for value in self.values]
 
     @property
     def _decimals(self) -> int:
         return max(-int(Decimal(str(n)).normalize().as_tuple().exponent) for n in (self.step, self.low, 1))
-
-    def widget(self) -> "ValueWidget":
-        from ipywidgets import FloatSlider, IntSlider
-
-        whole = all(isinstance(n, int) for n in (self.low, self.high, self.step))
-        return (IntSlider if whole else FloatSlider)(
-            self.start, min=self.low, max=self.high, step=self.step, readout_format=f".{self._decimals}f"
-        )
 
 
 @dataclass(frozen=True)
@@ -47,31 +44,25 @@ class _Listed:
 
     @property
     def values(self) -> list[Any]:
-        return [value for _, value in self._shown]
+        """Every value, in the order given."""
+        return list(self.options.values() if isinstance(self.options, Mapping) else self.options)
 
     @property
-    def _shown(self) -> list[tuple[str, Any]]:
-        if isinstance(self.options, Mapping):
-            return list(self.options.items())
-        return [(f"{value:g}" if isinstance(value, float) else str(value), value) for value in self.options]
+    def words(self) -> list[str]:
+        """How each value is shown."""
+        return [f"{option:g}" if isinstance(option, float) else str(option) for option in self.options]
 
 
 class Steps(_Listed):
     """A slider over listed values, such as the sample sizes 5, 10, 20, 50, 100."""
 
-    def widget(self) -> "ValueWidget":
-        from ipywidgets import SelectionSlider
-
-        return SelectionSlider(options=self._shown, value=self.start)
+    input_type: ClassVar[str] = "range"
 
 
 class Choice(_Listed):
     """One of a few named options."""
 
-    def widget(self) -> "ValueWidget":
-        from ipywidgets import RadioButtons
-
-        return RadioButtons(options=self._shown, value=self.start, orientation="horizontal")
+    input_type: ClassVar[str] = "radio"
 
 
 @dataclass(frozen=True)
@@ -80,15 +71,15 @@ class Toggle:
 
     label: str
     start: bool = False
-
-    @property
-    def values(self) -> list[Any]:
-        return [False, True]
-
-    def widget(self) -> "ValueWidget":
-        from ipywidgets import Checkbox
-
-        return Checkbox(self.start)
+    input_type: ClassVar[str] = "checkbox"
+    values: ClassVar[list[Any]] = [False, True]
+    words: ClassVar[list[str]] = ["off", "on"]
 
 
 Control = Slider | Steps | Choice | Toggle
+
+
+def setting_at(controls: Mapping[str, Control], key: str) -> dict[str, Any]:
+    """The controls' values for a picture's key. The key "3_0" means the first's fourth value and the second's first."""
+    places = zip(controls.items(), key.split("_"), strict=True)
+    return {name: control.values[int(place)] for (name, control), place in places}

@@ -5,13 +5,11 @@ is cut at each moving artist into layers of pixels; a later frame is those layer
 drawn between them, in the same order as a full draw.
 """
 
-import struct
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
 import numpy as np
-from isal import isal_zlib
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
@@ -130,17 +128,3 @@ def _setting(figure: Figure) -> list[Any]:
         elif isinstance(part, Axis):
             setting.append((part.get_label_text(), part.get_major_locator(), part.get_major_formatter()))
     return setting
-
-
-def png(pixels: np.ndarray) -> bytes:
-    """Encode RGBA pixels. Unfiltered rows and ISA-L's deflate take a fifteenth of Pillow's quickest time."""
-    height, width, _ = pixels.shape
-    rows = np.pad(pixels.reshape(height, -1), ((0, 0), (1, 0)))
-    chunks = [
-        b"IHDR" + struct.pack(">IIBBBBB", width, height, 8, 6, 0, 0, 0),
-        b"IDAT" + isal_zlib.compress(rows.data, 1),
-        b"IEND",
-    ]
-    return b"\x89PNG\r\n\x1a\n" + b"".join(
-        struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", isal_zlib.crc32(chunk)) for chunk in chunks
-    )

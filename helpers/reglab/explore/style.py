@@ -72,8 +72,8 @@ _SETTINGS: dict[str, Any] = {
     **{f"{axis}tick.labelsize": 8.5 for axis in "xy"},
     **{f"{axis}tick.major.size": 3 for axis in "xy"},
 }
-_VALIDATED = dict(matplotlib.rcParamsDefault) | dict(matplotlib.RcParams(_SETTINGS))
-del _VALIDATED["backend"]
+_WITH_DEFAULTS = dict(matplotlib.rcParamsDefault) | dict(matplotlib.RcParams(_SETTINGS))
+del _WITH_DEFAULTS["backend"]
 # A kernel may answer widgets on another thread while it runs a cell, and the settings are global.
 _one_at_a_time = RLock()
 
@@ -82,8 +82,9 @@ _one_at_a_time = RLock()
 def course_style() -> Iterator[None]:
     """Use the course's settings whatever the student's are, and put theirs back afterwards."""
     with _one_at_a_time, matplotlib.rc_context():
-        # Validating 300 settings again would cost as much as drawing a frame.
-        dict.update(matplotlib.rcParams, _VALIDATED)
+        # Validating all 300 settings would cost as much as drawing a frame.
+        current = matplotlib.rcParams
+        current.update({name: value for name, value in _WITH_DEFAULTS.items() if current[name] != value})
         yield
 
 
