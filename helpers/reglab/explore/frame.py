@@ -11,7 +11,6 @@ from reglab.explore.controls import Choice, Control, Slider, Steps, Toggle
 from reglab.explore.notebook import show, show_notice
 from reglab.explore.scene import Scene, Update
 from reglab.explore.student import CannotDraw, student_result
-from reglab.screen import only_shows
 
 __all__ = ["Choice", "Figure", "Slider", "Steps", "Toggle", "Update", "explorable", "still", "student_result"]
 
@@ -38,7 +37,6 @@ class Explorable:
         """Build the figure, ready to be drawn."""
         return Scene(self.build, *arguments, **keywords)
 
-    @only_shows
     def __call__(self, *arguments: Any, **keywords: Any) -> None:
         try:
             show(self.__name__, self.scene(*arguments, **keywords), self.controls)
