@@ -114,6 +114,7 @@ def test_records_are_complete(name):
     for exercise in lesson(name).exercises:
         record = exercise.record
         assert 1 <= len(record.hints) <= 3, exercise.name
+        assert len(exercise.reasoning.split()) >= 20, f"{exercise.name} needs a solution that teaches"
         if isinstance(record, records.Computed):
             assert len({mistake.name for mistake in record.mistakes}) == len(record.mistakes) >= 2, exercise.name
             assert all(re.fullmatch(r"[a-z][a-z0-9_]{3,}", mistake.name) for mistake in record.mistakes)

@@ -43,7 +43,7 @@ def print_check(keys: list[Key], result: NotebookResult) -> bool:
         say(f"{symbol} {key.position}. {key.name}: {rest}")
     earned, total = sum(points(v, key) for key, v in found), sum(key.points for key, _ in found if key.truth)
     say(f"\n{earned:g} of {total:g} checked points, on the practice inputs.")
-    remarks = [*result.notes, *(f"Run All would stop here. {e}" for e in result.errors)]
+    remarks = [*filter(None, [result.hold]), *result.notes, *(f"Run All would stop here. {e}" for e in result.errors)]
     for text in remarks:
         say(text)
     return all(verdict.status in ("correct", "to_mark") for _, verdict in found) and not remarks

@@ -134,7 +134,9 @@ def _run_what_changed(course: Course, assignment: Assignment, runner: Runner, jo
         its_plan = dataclasses.replace(plan, practice=own.practice, secret=own.secret) if assignment.draws else plan
         result = run_notebook(notebook, graded.exercises, its_plan, runner)
         result = replace(result, notes=[*filter(None, [graded.note]), *result.notes])
-        after = replace(before, result=result, doubt=graded.hold, typed_id=typed, graded_with=graded_with(before))
+        after = replace(
+            before, result=result, doubt=graded.hold or result.hold, typed_id=typed, graded_with=graded_with(before)
+        )
         write_for_formgrader(course, own, after)
         return after
 

@@ -71,7 +71,8 @@ def hand_out_and_report(folder: Path, request: Request, course_folder: Path | No
     for name in handout.kept:
         say(f"Your own {name} was kept. Delete it and run this again to get the current one.")
     if handout.links:
-        say(f"Binder: {handout.links.binder}\nJupyterHub: {handout.links.hub}")
+        say(f"Binder: {handout.links.binder}")
+        say(f"JupyterHub: {handout.links.hub}")
     say(f"Commit {folder} and publish it.")
 
 

@@ -105,9 +105,9 @@ def try_out(assignment: Assignment, lesson: Lesson, runner: Runner, limits: Limi
                 result = session.run(cell)
                 if result.stopped:
                     raise Refusal(f"{broken} the cell `{cell.splitlines()[0]}` stops. {result.stopped.message}")
-                if result.failure:
-                    advice = _advice(result.failure.kind, edition)
-                    raise Refusal(f"{broken} a cell fails at {evidence.failure(result.failure)}{advice}")
+                if failure := result.failure or next(iter(result.excused), None):
+                    advice = _advice(failure.kind, edition)
+                    raise Refusal(f"{broken} a cell fails at {evidence.failure(failure)}{advice}")
         outcomes = run_notebook(read_notebook(json.dumps(content).encode()), names, plan, runner).outcomes
         for name, verdict in ((name, outcome.verdict) for name, outcome in outcomes.items()):
             if verdict.status not in fitting:

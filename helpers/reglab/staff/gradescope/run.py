@@ -86,7 +86,7 @@ def grade_submission(folder: Path, autograder: Autograder, runner: Runner) -> Js
             receipt.append(f"Exercise {key.position} ({key.title}) {state}.")
         else:
             tests.append(_exercise(key, result, autograder))
-    if remarks := [*result.notes, *result.errors]:
+    if remarks := [*filter(None, [result.hold]), *result.notes, *result.errors]:
         tests.append(_test("Problems in running your notebook", remarks, visibility, status="failed"))
     return _results([_test("Your notebook", receipt, "visible", status="passed"), *tests], visibility)
 

@@ -25,7 +25,7 @@ def read_groups(content: bytes) -> Groups:
             if who is not None and group is not None:
                 members = defaultdict(list)
                 for row in (row for row in rows[place + 1 :] if row[who] and row[group]):
-                    members[row[group].casefold()].append(re.sub(r"[.,]00?$", "", row[who]))
+                    members[row[group].casefold().rstrip(".")].append(re.sub(r"[.,]00?$", "", row[who]))
                 groups = {student: ids for ids in members.values() for student in ids}
                 if len(groups) < sum(len(set(ids)) for ids in members.values()):
                     raise Refusal("--groups: a student is in two groups. Give one group set.")

@@ -40,9 +40,10 @@ def write_for_formgrader(course: Course, assignment: Assignment, submission: Sub
         cells.append({**template[key.name], "source": answer})
         output = {"output_type": "stream", "name": "stdout", "text": report}
         cells.append({**template[check_id(key.name)], "outputs": [output]})
-    if result.other_code:
+    if result.other_code or result.other_text:
         cells.append(_cell("markdown", "other", "## Other cells that the student added or changed"))
         cells += [_cell("code", f"other-{n}", source) for n, source in enumerate(result.other_code)]
+        cells += [_cell("markdown", f"text-{n}", inert_markdown(text)) for n, text in enumerate(result.other_text)]
     path = course.notebook_path("autograded", submission.student, assignment.name)
     write_atomic(path, json.dumps({**blank, "cells": cells}).encode())
 
