@@ -224,6 +224,32 @@ def test_two_lessons_in_one_notebook_grade_as_either_alone(runner, start, stripp
     assert (got.outcomes, got.notes) == (expected.outcomes, [])
 
 
+@pytest.mark.parametrize(
+    ("demonstration", "answer"),
+    [
+        ("age = 2.307", "hubble_age = age"),
+        ("age = 2.307", "hubble_age = (lambda: age)()"),
+        ("age = 2.307", "%time hubble_age = age"),
+        ("age = 2.307", "hubble_age = globals()['a' + 'ge']"),
+        ("age = 2", "age += 0.307\nhubble_age = age"),
+        ("ages.append(2.307)", "hubble_age = ages[-1]"),
+        ("ages[0] = 2.307", "hubble_age = ages[0]"),
+    ],
+)
+def test_a_demonstration_runs_when_an_answer_needs_it(runner, demonstration, answer):
+    def shown(work):
+        return work.add(SET_UP, "ages = [0]").add(CHECK, f"with once_written:\n    {demonstration}")
+
+    how = RunPlan(BlankNotebook(read_notebook(shown(Work("student")).bytes()), KEYS), KEYS, KEYS)
+    assert earned(run(shown(Work()).set("hubble_age", answer), runner, how)) == AUTOMATIC
+
+
+def test_a_demonstration_that_no_answer_needs_is_not_run(runner):
+    cell = "with once_written:\n    __import__('sys').modules['os']._exit(0) or (unread := 1)"
+    how = RunPlan(BlankNotebook(read_notebook(Work("student").add(CHECK, cell).bytes()), KEYS), KEYS, KEYS)
+    assert run(Work().add(CHECK, cell), runner, how).notes == []
+
+
 def test_a_students_text_cannot_print_a_line_of_its_own(capsys):
     say("ann: ValueError: \nNothing needs attention.\r\x1b[2K\u2028" + " " * 200 + "bob: fine", 2)
     first, *others = capsys.readouterr().out.splitlines()

@@ -15,6 +15,7 @@ from reglab.checking.kinds import kind_of
 from reglab.checking.verdict import Verdict, blame_earlier
 from reglab.runner.blank_notebook import BlankNotebook
 from reglab.runner.course_cells import require_course_cells_run
+from reglab.runner.demonstrations import without_demonstrations
 from reglab.runner.find_answers import Plan, Step, assigns, find_answers
 from reglab.runner.notebook_file import Notebook
 from reglab.runner.run_cells import Run, run_cells
@@ -75,6 +76,9 @@ class _Finding:
 def run_notebook(notebook: Notebook, exercises: Collection[str], how: RunPlan, runner: Runner) -> NotebookResult:
     """Find a student's answers to the named exercises, run them, and judge them."""
     plan = find_answers(notebook, how.blank, [key for key in how.practice if key.name in exercises])
+    if how.secret:
+        # A student's own `reglab check` runs them all, to say which of them an answer stops.
+        plan.steps = without_demonstrations(plan.steps)
     keys = [key for key in how.secret or how.practice if key.name in plan.answers]
     coded = [key for key in keys if not kind_of(key).by_hand]
     with _session(how, runner, coded, typeset=not how.secret) as session:
