@@ -14,6 +14,7 @@ from reglab.checking.key import Attempt, Failure, Key
 from reglab.checking.kinds import kind_of
 from reglab.checking.verdict import Verdict, blame_earlier
 from reglab.runner.blank_notebook import BlankNotebook
+from reglab.runner.cells import check_call
 from reglab.runner.course_cells import require_course_cells_run
 from reglab.runner.demonstrations import without_demonstrations
 from reglab.runner.find_answers import Plan, Step, assigns, find_answers
@@ -177,6 +178,8 @@ def _run_for_feedback(
     if not ends:
         return Run(), {}
     steps = [step for step in plan.steps if step.number <= max(ends) and not cells[step.number].stopped]
+    idle = {check_call(key.name) for key in keys} - {check_call(key.name) for key in wanted}
+    steps = [step for step in steps if step.source not in idle]
     with _session(how, runner, keys) as session:
         hanging = [name for name, finding in found.items() if finding.stopped]
         run = run_cells(session, steps, [key.name for key in wanted], hanging)
