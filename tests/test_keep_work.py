@@ -86,7 +86,6 @@ def stored(page, key=KEY):
     return sorted(cell["source"] for cell in kept.values())
 
 
-@pytest.mark.browser
 @needs_browser
 def test_work_and_an_added_import_come_back_after_a_wipe_and_download_without_a_server(binder):
     page, server, home = binder
@@ -131,7 +130,6 @@ def test_work_and_an_added_import_come_back_after_a_wipe_and_download_without_a_
     assert saved.cells[age + 1].cell_type == "raw"
 
 
-@pytest.mark.browser
 @needs_browser
 def test_the_newest_version_stays_the_answer_and_an_upload_is_not_lost(binder, tmp_path):
     page, server, home = binder
@@ -170,7 +168,6 @@ def test_the_newest_version_stays_the_answer_and_an_upload_is_not_lost(binder, t
     assert "hubble_age = 'a'" in notebook.sources()[age + 1 : age + 4]
 
 
-@pytest.mark.browser
 @needs_browser
 def test_work_kept_by_version_1_comes_back_in_order_in_a_lesson_that_has_changed(binder):
     page, server, _ = binder
@@ -194,7 +191,6 @@ def test_work_kept_by_version_1_comes_back_in_order_in_a_lesson_that_has_changed
     assert "no longer in this notebook" in notebook.sources()[places[4] - 1]
 
 
-@pytest.mark.browser
 @needs_browser
 def test_an_assignment_is_kept_and_the_bar_says_what_is_not(binder):
     page, server, home = binder
@@ -218,7 +214,6 @@ def test_an_assignment_is_kept_and_the_bar_says_what_is_not(binder):
     expect(page.get_by_text("This file is not kept in this browser")).to_be_visible()
 
 
-@pytest.mark.browser
 @needs_browser
 def test_earlier_work_can_be_forgotten_and_full_storage_is_reported(binder):
     page, server, _ = binder

@@ -16,7 +16,7 @@ from reglab.files import course_root
 from worked import lesson
 
 expect.set_options(timeout=PATIENCE * 1000)
-pytestmark = [pytest.mark.browser, needs_browser]
+pytestmark = needs_browser
 
 LESSON = course_root() / "notebooks" / "02_one_estimator_three_ways.ipynb"
 RIGHT = "def origin_slope(x, y):\n    return x @ y / (x @ x)"
@@ -123,11 +123,11 @@ def test_an_exercise_a_hint_and_a_slider_by_keyboard_alone_in_the_dark(notebook)
     keyboard.press("Control+Enter")
     picture = notebook.cell("explore.three_criteria").locator(".reglab-live img")
     expect(picture).to_have_attribute("alt", re.compile("250"))
-    before = picture.get_attribute("src")
-    press_until(page, "Tab", "document.activeElement.role === 'slider'")
+    before = picture.screenshot()
+    press_until(page, "Tab", "document.activeElement.type === 'range'")
     keyboard.press("ArrowRight")
     expect(picture).to_have_attribute("alt", re.compile("252"))
-    assert picture.get_attribute("src") != before
+    assert picture.screenshot() != before
     keyboard.press("Escape")
     assert page.evaluate("document.activeElement.matches('.jp-Cell')")
 
