@@ -119,6 +119,9 @@ FULL_MARKS = {
     .add(SLOPE, RIGHT_SLOPE, offset=0)
     .set("hubble_age", "hubble_age = 2.307 * origin_slope(np.ones(2), np.ones(2))"),
     "a_loop_that_was_mended": Work().set(SLOPE, ENDLESS).add(CHECK, f"{RIGHT_SLOPE}\n{CALL}"),
+    "large_arrays_in_turn": Work()
+    .add(SET_UP, "big = np.empty(45_000_000)")
+    .add(CHECK, "del big\nbig = np.empty(45_000_000)"),
     "old_try_kept_as_raw": Work().set(SLOPE, WRONG_SLOPE).paste(SLOPE, RIGHT_SLOPE, offset=0).retype(SLOPE, "raw"),
 }
 

@@ -86,6 +86,8 @@ class Recorder:
             self.announce(Checking(0))
         if result is None or result.calls:
             self.checks[name] = Checked(number, result, by_name)
+            # The variables of that moment are needed no more, and may be large.
+            self._definitions[name] = [{name: variables[name]} for variables in self._definitions.get(name, [])]
 
     def newly_defined(self) -> list[str]:
         """The exercises whose names have been given a value since this was last asked."""
@@ -94,7 +96,8 @@ class Recorder:
         variables = dict(namespace) if names else {}
         for name in names:
             seen[name] = namespace[name]
-            self._definitions[name] = [*self._definitions.get(name, [])[-1:], variables]
+            kept = {name: namespace[name]} if name in self.checks else variables
+            self._definitions[name] = [*self._definitions.get(name, [])[-1:], kept]
         return names
 
     def ask(self, name: str) -> Attempt:
@@ -102,8 +105,9 @@ class Recorder:
         if not self._definitions.get(name):
             return Attempt()
         self.start_cell([], [])
-        with self._variables_of(self._definitions[name][-1]):
-            return self._attempt(name, self._namespace[name])
+        variables = self._definitions[name][-1]
+        with self._variables_of(variables):
+            return self._attempt(name, variables[name])
 
     def restore(self, name: str) -> None:
         """Give the exercise's name back the value that it had before its last definition."""
