@@ -3,6 +3,7 @@
 from reglab.checking.key import Key
 from reglab.checking.kinds import (
     choice,
+    derivation,
     formula,
     function,
     groups,
@@ -17,7 +18,7 @@ from reglab.checking.kinds.base import Kind
 
 KINDS: dict[str, Kind] = {
     module.__name__.rpartition(".")[2]: module.KIND
-    for module in (choice, formula, function, groups, number, problem, proof, reasons, simulation, written)
+    for module in (choice, derivation, formula, function, groups, number, problem, proof, reasons, simulation, written)
 }
 
 

@@ -1,0 +1,236 @@
+"""Expressions as trees that know their shape, their free indices and the ideas on which their value depends."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+
+Shape = tuple[str, str]
+NUMBER: Shape = ("1", "1")
+ANY_SQUARE: Shape = ("?", "?")
+"""A multiple of an identity matrix that takes its size from its neighbours."""
+ANY_SHAPE: Shape = ("0", "0")
+"""A zero, which does the same."""
+SIZELESS = (NUMBER, ANY_SQUARE, ANY_SHAPE)
+INDICES = "ijk"
+MAX_HEIGHT = 80
+MAX_NODES = 2000
+
+# The laws that a world can switch off. Each definition and assumption is a switch too.
+ADAM, KNOWN, CYCLIC, INVERSE = "Adam", "known", "cyclic", "inverse"
+CALCULUS, VARIANCE, LOGS, LINEARITY, EXPANDING = "calculus", "variance", "logs", "linearity", "expanding"
+CONDITIONING = frozenset({ADAM, KNOWN})
+_LAWS = {
+    "E": LINEARITY, "Var": VARIANCE, "Cov": VARIANCE, "tr": CYCLIC, "inverse": INVERSE, "derivative": CALCULUS,
+    "log": LOGS, "exp": LOGS, "power": EXPANDING, "times": EXPANDING, "over": EXPANDING,
+}  # fmt: skip
+
+
+class Slip(Exception):
+    """Text that cannot be read as mathematics. `start` and `end` are its place in the whole text, once known."""
+
+    def __init__(self, message: str, start: int = -1, end: int = -1) -> None:
+        super().__init__(message)
+        self.message, self.start, self.end = message, start, end
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Node:
+    op: str
+    args: tuple["Node", ...] = ()
+    name: str = ""
+    index: str = ""
+    shape: Shape = NUMBER
+    free: Mapping[str, str] = field(default_factory=dict)
+    """The size over which each free index runs."""
+    switches: frozenset[str] = frozenset()
+    key: str = ""
+    """The same for two nodes that were typed alike, but for spelling and brackets."""
+    height: int = 0
+    size: int = 1
+    derivatives: int = 0
+    latex: str = ""
+    """How to show it, where that is not as its tree says."""
+    brackets: int = 0
+    stands_for: str = ""
+    """The declared symbol that was typed for it."""
+
+
+def node(
+    op: str,
+    *args: Node,
+    name: str = "",
+    index: str = "",
+    shape: Shape = NUMBER,
+    free: Mapping[str, str] | None = None,
+    switches: frozenset[str] = frozenset(),
+) -> Node:
+    """A node, which inherits its arguments' free indices unless `free` is given."""
+    height, size = 1 + max((a.height for a in args), default=0), 1 + sum(a.size for a in args)
+    derivatives = (op == "derivative") + max((a.derivatives for a in args), default=0)
+    if height > MAX_HEIGHT or size > MAX_NODES:
+        raise Slip("This expression is too long to check. Split it into parts.")
+    if derivatives > 2:
+        raise Slip("Only first and second derivatives can be checked.")
+    switches = switches.union([_LAWS[op]] if op in _LAWS else [], *(a.switches for a in args))
+    key = f"{op}:{name}:{index}({','.join(a.key for a in args)})"
+    free = free_indices(*args) if free is None else free
+    return Node(op, args, name, index, shape, free, switches, key, height, size, derivatives)
+
+
+def free_indices(*nodes: Node) -> dict[str, str]:
+    """The free indices of several expressions together."""
+    free: dict[str, str] = {}
+    for index, size in (pair for each in nodes for pair in each.free.items()):
+        if free.setdefault(index, size) != size:
+            raise Slip(f"The index ${index}$ runs to ${free[index]}$ in one place and to ${size}$ in another.")
+    return free
+
+
+def shown_as(meaning: Node, latex: str, stands_for: str = "") -> Node:
+    """The same expression, typeset as one unit in the given way."""
+    return replace(meaning, latex=latex, brackets=0, stands_for=stands_for)
+
+
+def walk(tree: Node) -> Iterator[Node]:
+    """The tree's nodes, outermost first."""
+    yield tree
+    for argument in tree.args:
+        yield from walk(argument)
+
+
+def described(shape: Shape) -> str:
+    """A shape in words."""
+    if shape in SIZELESS:
+        return "a square matrix" if shape == ANY_SQUARE else "a number"
+    kind = "column" if shape[1] == "1" else "row" if shape[0] == "1" else "matrix"
+    return rf"a {kind} (${shape[0]} \times {shape[1]}$)"
+
+
+def common_shape(a: Shape, b: Shape) -> Shape | None:
+    """The shape in which two things can be added or compared, if there is one."""
+    for one, other in ((a, b), (b, a)):
+        if one in (other, ANY_SHAPE) or (one == ANY_SQUARE and other[0] == other[1] and other not in SIZELESS):
+            return other
+    return None
+
+
+def is_number(tree: Node) -> bool:
+    """Whether it is neither a vector nor a matrix."""
+    return tree.shape in (NUMBER, ANY_SHAPE)
+
+
+def number(digits: str) -> Node:
+    """A number that was typed in digits."""
+    return node("number", name=digits, shape=NUMBER if float(digits) else ANY_SHAPE)
+
+
+def identity(size: str = "?") -> Node:
+    """An identity matrix."""
+    return node("identity", name=size, shape=(size, size))
+
+
+def add(op: str, a: Node, b: Node) -> Node:
+    """A sum or a difference: `op` is "plus" or "minus"."""
+    if not (shape := common_shape(a.shape, b.shape)):
+        raise Slip(f"The shapes do not fit: this adds or subtracts {described(a.shape)} and {described(b.shape)}.")
+    return node(op, a, b, shape=shape)
+
+
+def product_shape(a: Shape, b: Shape) -> Shape | None:
+    """The shape of a product, if the factors fit."""
+    if ANY_SHAPE in (a, b):
+        return ANY_SHAPE
+    if NUMBER in (a, b) or ANY_SQUARE in (a, b):
+        return b if a == NUMBER or (a == ANY_SQUARE and b != NUMBER) else a
+    return (a[0], b[1]) if a[1] == b[0] else None
+
+
+def times(a: Node, b: Node) -> Node:
+    """A product of numbers or matrices."""
+    if not (shape := product_shape(a.shape, b.shape)):
+        raise Slip(
+            f"The shapes do not fit: this multiplies {described(a.shape)} by {described(b.shape)}. "
+            "Check the order and the transposes."
+        )
+    return node("times", a, b, shape=shape)
+
+
+def over(a: Node, b: Node) -> Node:
+    """A quotient."""
+    if not is_number(b):
+        raise Slip(f"This divides by {described(b.shape)}. For the inverse of a matrix, write `A^-1`.")
+    return node("over", a, b, shape=a.shape)
+
+
+def transpose(a: Node) -> Node:
+    """A transpose."""
+    return node("transpose", a, shape=(a.shape[1], a.shape[0]))
+
+
+def power(a: Node, exponent: Node) -> Node:
+    """A power of a number, or a whole power or the inverse of a square matrix."""
+    if not is_number(exponent):
+        raise Slip(f"An exponent must be a number, and this is {described(exponent.shape)}.")
+    if is_number(a):
+        return node("power", a, exponent)
+    if a.shape[0] != a.shape[1]:
+        raise Slip(f"Only a number or a square matrix has powers or an inverse, and this is {described(a.shape)}.")
+    if exponent.op == "negative" and exponent.args[0].key == number("1").key:
+        return node("inverse", a, shape=a.shape)
+    if exponent.op != "number" or exponent.name not in ("1", "2", "3", "4"):
+        raise Slip("A matrix may be raised only to the powers -1, 1, 2, 3 and 4.")
+    return node("power", a, exponent, shape=a.shape)
+
+
+def moment(op: str, args: list[Node], given: str) -> Node:
+    """An expectation, a variance or a covariance, conditional on the variable `given` if one is named."""
+    shape = args[0].shape
+    if op != "E":
+        if wide := [a for a in args if a.shape[1] != "1" and not is_number(a)]:
+            raise Slip(f"`{op}` takes numbers or columns, and this is {described(wide[0].shape)}.")
+        zero = ANY_SHAPE in (args[0].shape, args[-1].shape)
+        shape = ANY_SHAPE if zero else (shape[0], args[-1].shape[0])
+    return node(op, *args, name=given, shape=shape, switches=CONDITIONING if given else frozenset())
+
+
+def trace(a: Node) -> Node:
+    """A trace."""
+    if a.shape[0] != a.shape[1]:
+        raise Slip(f"Only a square matrix has a trace, and this is {described(a.shape)}.")
+    return node("tr", a)
+
+
+def stacked(a: Node) -> Node:
+    """The column or the matrix whose row i is this expression."""
+    if list(a.free) != ["i"] or "1" not in a.shape:
+        raise Slip("This needs a subscript, as in `x_i`.")
+    return node("stack", a, shape=(a.free["i"], a.shape[0] if a.shape[1] == "1" else a.shape[1]), free={})
+
+
+def reindexed(a: Node, index: str) -> Node:
+    """An expression in i, with another index or a digit in the place of i."""
+    if index == "i":
+        return a
+    return node("reindex", a, index=index, shape=a.shape, free={index: a.free["i"]} if index in INDICES else {})
+
+
+def entry(a: Node, indices: str) -> Node:
+    """An entry of a vector or a matrix, or a row of a matrix."""
+
+    def unit(index: str, size: str) -> Node:
+        return node("unit", name=size, index=index, shape=(size, "1"), free={index: size} if index in INDICES else {})
+
+    column = transpose(a) if a.shape[0] == "1" else a
+    if a.shape in SIZELESS or len(indices) > 2 - (column.shape[1] == "1"):
+        raise Slip(f"This is {described(a.shape)}, so that subscript does not fit.")
+    row = times(transpose(unit(indices[0], column.shape[0])), column)
+    return times(row, unit(indices[1], a.shape[1])) if indices[1:] else row
+
+
+def derivative(a: Node, variable: Node) -> Node:
+    """A derivative. In a column, that of a number is a column, and that of a vector has a row for each entry."""
+    shape = a.shape
+    if variable.shape != NUMBER:
+        if variable.shape[1] != "1" or not ("1" in shape or is_number(a)):
+            raise Slip("Only a number or a vector can be differentiated in a vector.")
+        shape = variable.shape if is_number(a) else (shape[shape[0] == "1"], variable.shape[0])
+    return node("derivative", a, variable, shape=shape)

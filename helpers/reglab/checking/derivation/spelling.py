@@ -1,0 +1,156 @@
+"""Typed text as tokens. LaTeX, Unicode and Python spellings of a thing all become the same token."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+from reglab.checking.derivation.typesetting import ACCENTS, GREEK
+
+
+class Token(NamedTuple):
+    kind: str
+    """One of name, word (built in), number, index, unknown, newline, end, or else the mark itself."""
+    text: str
+    start: int
+    end: int
+    spaced: bool = False
+    """Whether a space comes before it."""
+
+
+class Text(NamedTuple):
+    """Rewritten text, with the span of the original from which each character came."""
+
+    text: str
+    spans: list[tuple[int, int]]
+
+
+_SYNONYMS = {
+    "E": "E Expect", "Var": "Var var VAR V", "Cov": "Cov cov COV", "Corr": "Corr corr Cor cor", "SD": "SD sd",
+    "tr": "tr Tr trace Trace", "inv": "inv", "transpose": "transpose", "diag": "diag", "log": "log ln", "exp": "exp",
+    "sqrt": "sqrt", "abs": "abs", "norm": "norm", "mean": "mean", "sum": "sum Sum SUM Sigma", "prod": "prod Prod",
+    "frac": "frac", "d": "d partial", "diff": "diff D", "grad": "grad nabla", "e": "e", "pi": "pi", "I": "I",
+    "T": "T", "delta": "delta",
+}  # fmt: skip
+WORDS = {spelling: word for word, spellings in _SYNONYMS.items() for spelling in spellings.split()}
+_CHARACTERS = {
+    **GREEK, "ϵ": "eps", "ϑ": "theta", "µ": "mu", "ϕ": "phi", "∑": " sum", "∏": " prod", "Π": " prod", "∂": " d",
+    "∇": " grad", "√": " sqrt", "−": "-", "–": "-", "·": "*", "⋅": "*", "×": "*", "∗": "*", "÷": "/", "′": "'",
+    "’": "'", "″": "''", "⊤": "T", "∣": "|", "‖": "||", "∥": "||", "𝔼": "E", "½": "(1/2)", "…": "...", "⋯": "...",
+    "\N{COMBINING CIRCUMFLEX ACCENT}": "_hat", "\N{COMBINING MACRON}": "_bar", "\N{COMBINING OVERLINE}": "_bar",
+    "\N{COMBINING TILDE}": "_tilde", "⇒": "\n\n", "⟹": "\n\n", "\N{ZERO WIDTH SPACE}": "",
+}  # fmt: skip
+_COMMANDS = {
+    "cdot": "*", "times": "*", "mid": "|", "vert": "|", "lvert": "|", "rvert": "|", "Vert": "||", "lVert": "||",
+    "rVert": "||", "top": "T ", "intercal": "T ", "prime": "'", "neq": "≠", "ne": "≠", "dfrac": "frac", "tfrac": "frac",
+    "ldots": "...", "cdots": "...", "dots": "...", "implies": "\n\n", "Rightarrow": "\n\n", "approx": "≈",
+}  # fmt: skip
+_REASON = r"by|since|because|using|as|from|Adam|Eve|tower|linearity|definition|independence|taking|expand|substitut"
+_LINKS = "so|then|therefore|hence|thus|and|now|first|next|finally|also|but|where|note that|we have|let|define|write"
+_EATEN = {
+    "\t": "t(?=heta|op|imes|ext|au|ilde|frac|r[({ ])", "\r": "r(?=ight|ho|[vV]ert)", "\n": r"n(?=abla|eq\b)",
+    "\b": "b", "\v": "v", "\f": "f", "\a": "a",
+}  # fmt: skip
+
+
+def repaired(text: str) -> str:
+    r"""The text as it was typed, where Python took the start of \theta or \bar for an escape."""
+    for character, rest in _EATEN.items():
+        text = re.sub(character + rest[1:], rf"\\{rest[0]}", text)
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _rewrite(old: Text, pattern: str, new: str | Callable[[re.Match[str]], str]) -> Text:
+    pieces, spans, done = [], [], 0
+    for found in re.finditer(pattern, old.text):
+        start, end = found.span()
+        piece = new if isinstance(new, str) else new(found)
+        pieces += [old.text[done:start], piece]
+        spans += old.spans[done:start] + [(old.spans[start][0], old.spans[end - 1][1])] * len(piece)
+        done = end
+    return Text("".join(pieces) + old.text[done:], spans + old.spans[done:])
+
+
+def _character(found: re.Match[str]) -> str:
+    if found[0] == "≠":
+        return "≠"
+    parts = found[0] if found[0] in _CHARACTERS else unicodedata.normalize("NFKD", found[0])
+    return "".join(_CHARACTERS.get(part, part) for part in parts)
+
+
+def _script(found: re.Match[str]) -> str:
+    plain = unicodedata.normalize("NFKD", found[0]).replace("−", "-")
+    if found[1]:
+        return f"_{plain} "
+    return "".join(f"^{{{part}}}" for part in re.split("(T)", plain) if part)
+
+
+def normalised(typed: str) -> Text:
+    """The text in plain ASCII spelling, without its comments and LaTeX layout."""
+    text = Text(typed, [(place, place + 1) for place in range(len(typed))])
+    accent = rf"(?:wide)?({'|'.join(ACCENTS)}|overline)"
+    rules: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
+        (rf"(?:#|%|\\tag|\\q?quad *\(?\\text|&& *\(?\\text|(?<=\s)(?:\\text\{{ *)?[(\[]?(?:{_REASON})[a-z']*[ )\]]).*", ""),
+        (rf"(?im)^[ \t]*(?:(?:{_LINKS})\b[,:]? *)+", "\n"),
+    ]
+    if not typed.isascii():
+        rules += [("([₀-₉ᵢⱼₖₙₚₓ]+)|[⁰¹²³⁴-⁹⁻ᵀⁿ]+", _script), (r"[^\x00-\x7f]", _character)]
+    if re.search(r"[\\$&]", typed):
+        rules += [
+            (r"\\\\|\\(?:begin|end)\{\w+\*?\}|\\(?:left|right|[bB]igg?[lr]?|q?quad|displaystyle|limits)(?![a-zA-Z])", " "),
+            (r"\\[,;:! \[\]]|[$&]", " "),
+            (r"\\(?:math[a-z]+|operatorname|text[a-z]*|boldsymbol|bm) *(?:\{ *(\\?\w+) *\})?", lambda m: m[1] or ""),
+            (r"\\[{}|]", lambda m: {"{": "(", "}": ")", "|": "||"}[m[0][1]]),
+            (rf"\\{accent} *(?:\{{ *\\?([A-Za-z]+)(_\w)? *\}}|\\([A-Za-z]+)|([A-Za-z]))", _accented),
+            (r"\\([A-Za-z]+)", lambda m: _COMMANDS.get(m[1], m[1])),
+        ]
+    rules += [
+        (rf"(?<![A-Za-z_]){accent}(?:\( *([A-Za-z]+)(_\w)? *\)|_([A-Za-z]+)()?)", _accented),
+        (r"(?:var)?epsilon", "eps"),
+        (r"_\{ *(\w+)(?: *, *(\w))? *\}", lambda m: f"_{m[1]}{m[2] or ''} "),
+        (r"(_[ijk])(_hat|_bar)", lambda m: m[2] + m[1]),
+        (r"np\.(?:linalg\.)?|math\.|[,.](?<!\.\.)(?= *(?:\n *\n|$))|:(?==)", ""),
+        (r"=>|==", lambda m: "=" if m[0] == "==" else "\n\n"),
+    ]
+    for pattern, new in rules:
+        text = _rewrite(text, pattern, new)
+    return text
+
+
+def _accented(found: re.Match[str]) -> str:
+    base = found[2] or found[4] or found[5]
+    return f" {base}_{'bar' if found[1] == 'overline' else found[1]}{found[3] or ''}"
+
+
+def spellings(names: Iterable[str]) -> dict[str, str]:
+    """The ways to type each name. An exact name wins over another name's variant, and so does a built-in word."""
+    names = list(names)
+    table: dict[str, str] = {}
+    for name in names:
+        other_case = name[0].swapcase() + name[1:] if len(name.split("_")[0]) == 1 else name
+        for variant in (name, other_case, re.sub(r"(?<=[a-zA-Z])(?=\d)", "_", name), name.replace("ell", "l")):
+            table |= {variant: name, variant.replace("_", ""): name}
+    return {text: name for text, name in table.items() if text not in WORDS} | {name: name for name in names}
+
+
+def tokens(source: Text, names: Mapping[str, str]) -> Iterator[Token]:
+    """The text's tokens. A run of letters is split into the longest names that are known, so `XY` is `X Y`."""
+    text, place, spaced = source.text, 0, True
+    pattern = re.compile(r"(\d+\.\d+|\.\d+|\d+)|_([ijk12]{1,2}(?!\d))|([A-Za-z]\w{0,30})|\*\*|\.T|\.\.\.|!=|[\s\S]", re.A)
+    while found := pattern.match(text, place):
+        kind, value, end = found[0], found[0], found.end()
+        if found[1] or found[2]:
+            kind, value = ("number", found[1]) if found[1] else ("index", found[2])
+        elif found[3]:
+            prefixes = (value[:length] for length in range(len(value), 0, -1))
+            if known := next((prefix for prefix in prefixes if prefix in names or prefix in WORDS), ""):
+                kind, value = ("name", names[known]) if known in names else ("word", WORDS[known])
+                end = place + len(known)
+            elif bare := re.match("[ijk]{1,2}", value):
+                kind, value, end = "letter", bare[0], place + bare.end()
+            else:
+                kind = "unknown"
+        kind = {"**": "^", "@": "*", ".T": "'", "!=": "≠", "\n": "newline"}.get(kind, kind)
+        if not kind.isspace():
+            yield Token(kind, value, source.spans[place][0], source.spans[end - 1][1], spaced)
+        place, spaced = end, kind.isspace()
