@@ -84,7 +84,10 @@ orthogonal_residuals = example(
     },
     start="sum_i x_i U_hat_i",
     goal="0",
-    false=["sum_i x_i U_hat_i\n= sum_i x_i sum_i U_hat_i  # false", "sum x_i U_hat_i\n= sum x_i y_i - theta_hat (sum x_i)^2  # false"],
+    false=[
+        "sum_i x_i U_hat_i\n= sum_i x_i sum_i U_hat_i  # false",
+        "sum x_i U_hat_i\n= sum x_i y_i - theta_hat (sum x_i)^2  # false",
+    ],
 )
 
 SLOPE = "sum_i x_i Y_i / sum_i x_i^2"
@@ -110,14 +113,16 @@ slope_variance = example(
     },
     start="Var(theta_hat)",
     ending_in=["x", "sigma2"],
-    false=["Var(theta_hat)\n= sum x_i Var(Y_i) / (sum x_i^2)^2  # false", "Var(theta_hat)\n= Var(Y_1) / sum x_i^2  # false"],
+    false=[
+        "Var(theta_hat)\n= sum x_i Var(Y_i) / (sum x_i^2)^2  # false",
+        "Var(theta_hat)\n= Var(Y_1) / sum x_i^2  # false",
+    ],
 )
 
 best_line = example(
     "E[(Y - a - b X)^2] = Var(Y - a - b X) + E[Y - a - b X]^2 = Var(Y - b X) + (E[Y] - a - b E[X])^2"
     " = Var(Y) - 2 b Cov(X, Y) + b^2 Var(X) + (E[Y] - a - b E[X])^2",
-    "E[(Y - a - b X)^2] = Var(Y - b X) + (E Y - a - b E X)^2"
-    " = Var Y + b^2 Var X - 2 b Cov(Y, X) + (E Y - a - b E X)^2",
+    "E[(Y - a - b X)^2] = Var(Y - b X) + (E Y - a - b E X)^2 = Var Y + b^2 Var X - 2 b Cov(Y, X) + (E Y - a - b E X)^2",
     symbols={"a": Fixed(), "b": Fixed(), "X": Random(), "Y": Random()},
     start="E[(Y - a - b X)^2]",
     ending_in=["a", "b", "E[X]", "E[Y]", "Var(X)", "Var(Y)", "Cov(X, Y)"],
@@ -215,7 +220,8 @@ idempotent = example(
 
 average_variance = example(
     "tr(Cov(H Y)) / n = tr(H Cov(Y) H') / n = sigma^2 tr(H H') / n = sigma^2 tr(H) / n = sigma^2 p / n",
-    "tr(Cov(H Y)) / n = 1/n sum_i sigma^2 H_ii = sigma^2/n tr(H) = sigma^2/n tr(I_p) = p sigma^2 / n",
+    "tr(Cov(H Y)) / n = tr(sigma^2 H) / n = 1/n sum_i sigma^2 H_ii"
+    " = sigma^2/n tr(H) = sigma^2/n tr(I_p) = p sigma^2 / n",
     symbols=LINEAR_MODEL,
     results=HAT_RESULTS,
     start="tr(Cov(H Y)) / n",
@@ -236,7 +242,10 @@ prediction_error = example(
     results={r"the covariance of $\hat\theta$": "Cov(theta_hat) = sigma^2 (X' X)^-1"},
     start="Var(Y0 - x0 theta_hat)",
     ending_in=["sigma", "x0", "X"],
-    false=["Var(Y0 - x0 theta_hat)\n= Var(Y0) - Var(x0 theta_hat)  # false", "Var(Y0 - x0 theta_hat)\n= sigma^2  # false"],
+    false=[
+        "Var(Y0 - x0 theta_hat)\n= Var(Y0) - Var(x0 theta_hat)  # false",
+        "Var(Y0 - x0 theta_hat)\n= sigma^2  # false",
+    ],
 )
 
 gauss_markov = example(
@@ -324,7 +333,10 @@ curve_score = example(
     symbols=CURVE,
     start="ell'(theta)",
     ending_in=["Y", "mu", "sigma"],
-    false=["ell'(theta)\n= sum_i (Y_i - mu_i) / sigma^2  # false", "ell'\n= -sum (Y_i - mu_i) mu_i' / sigma^2  # false"],
+    false=[
+        "ell'(theta)\n= sum_i (Y_i - mu_i) / sigma^2  # false",
+        "ell'\n= -sum (Y_i - mu_i) mu_i' / sigma^2  # false",
+    ],
 )
 
 curve_information = example(
@@ -350,7 +362,10 @@ exponential_information = example(
     },
     start="Var(ell'(theta))",
     ending_in=["x"],
-    false=["Var(ell')\n= Var(sum x_i Y_i exp(theta x_i))  # false", "Var(ell')\n= sum x_i exp(-2 theta x_i) Var(Y_i)  # false"],
+    false=[
+        "Var(ell')\n= Var(sum x_i Y_i exp(theta x_i))  # false",
+        "Var(ell')\n= sum x_i exp(-2 theta x_i) Var(Y_i)  # false",
+    ],
 )
 
 squares_split = example(
@@ -362,7 +377,10 @@ squares_split = example(
     symbols={"mu": Fixed(), "y_i": Fixed(), "y_bar": Defined("sum_i y_i / n")},
     start="sum_i (y_i - mu)^2",
     goal="sum_i (y_i - y_bar)^2 + n (y_bar - mu)^2",
-    false=["sum (y_i - mu)^2\n= sum (y_i - ybar)^2 + (ybar - mu)^2  # false", "sum (y_i - mu)^2\n= sum y_i^2 - n mu^2  # false"],
+    false=[
+        "sum (y_i - mu)^2\n= sum (y_i - ybar)^2 + (ybar - mu)^2  # false",
+        "sum (y_i - mu)^2\n= sum y_i^2 - n mu^2  # false",
+    ],
 )
 
 mean_and_residual = example(
@@ -377,7 +395,10 @@ mean_and_residual = example(
     },
     start="Cov(Y_bar, Y_j - Y_bar)",
     goal="0",
-    false=["Cov(Ybar, Y_j - Ybar)\n= Cov(Ybar, Y_j) + Var(Ybar)  # false", "Cov(Ybar, Y_j - Ybar)\n= sigma^2 - sigma^2/n  # false"],
+    false=[
+        "Cov(Ybar, Y_j - Ybar)\n= Cov(Ybar, Y_j) + Var(Ybar)  # false",
+        "Cov(Ybar, Y_j - Ybar)\n= sigma^2 - sigma^2/n  # false",
+    ],
 )
 
 EXAMPLES = {name: value for name, value in list(globals().items()) if isinstance(value, Derivation)}

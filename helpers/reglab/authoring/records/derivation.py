@@ -72,7 +72,10 @@ class Derivation(Checked):
             rows = judge_text(self.problem(chain), chain).rows
         except ValueError:  # `complete` reports it, with the record's place
             rows = []
-        lines = [rf"{n}. $\displaystyle {row.latex}$" + f" &emsp; ({row.note})" * bool(row.note) for n, row in enumerate(rows, 1)]
+        lines = [
+            rf"{n}. $\displaystyle {row.latex}$" + f" &emsp; ({row.note})" * bool(row.note)
+            for n, row in enumerate(rows, 1)
+        ]
         return "\n".join([*lines, "", super().answer_shown(prompt, worked_cell)]).strip()
 
     def wrong_values(self) -> Sequence[object]:

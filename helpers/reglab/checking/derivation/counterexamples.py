@@ -14,7 +14,9 @@ from reglab.checking.derivation.setting import Setting
 from reglab.checking.derivation.worlds import AXIS, OUTCOME, Array, World
 
 # Sizes, and levels of each coordinate, from the easiest to check by hand.
-_SMALL = [((2, 1, 2), 2)] * 4 + [((2, 2, 2), 2)] * 3 + [((3, 2, 2), 2)] * 4 + [((2, 2, 1), 3)] * 4 + [((3, 1, 3), 2)] * 3
+_SMALL = (
+    [((2, 1, 2), 2)] * 4 + [((2, 2, 2), 2)] * 3 + [((3, 2, 2), 2)] * 4 + [((2, 2, 1), 3)] * 4 + [((3, 1, 3), 2)] * 3
+)
 _MAX_OUTCOMES = 16
 
 

@@ -11,7 +11,7 @@ from reglab.checking.derivation.setting import Setting
 LAWS = {
     ex.ADAM: "Adam's law",
     ex.KNOWN: "taking out what is known",
-    ex.CYCLIC: "the cyclic rule for traces",
+    ex.CYCLIC: "the rules for traces",
     ex.INVERSE: "the rules for inverses",
 }
 ROUTINE = {
@@ -106,6 +106,8 @@ def reason(setting: Setting, a: Node, b: Node, ideas: frozenset[str], results: S
 
     if changes("E") and changes("Var", "Cov"):
         names[ex.VARIANCE] = f"the definition of {'covariance' if changes('Cov') else 'variance'}"
+    elif changes("E") and not any(part.op in ("Var", "Cov") for tree in (a, b) for part in ex.walk(tree)):
+        names[ex.VARIANCE] = "the definition of variance"
     if changes("Var", "Cov", conditional=True) and changes("E", conditional=True) and ex.KNOWN not in ideas:
         names[ex.ADAM] = "Eve's law"
     left = ideas.difference(*(result.ideas for result in results))

@@ -161,11 +161,15 @@ class Judging:
     def in_allowed_symbols(self, tree: Node) -> bool:
         """Whether an expression is made of nothing but what a Find may end in."""
         if tree.stands_for in self.problem.ending_in:
-            return tree.op != "at" or all(map(self.in_allowed_symbols, tree.args[1:]))
+            usual = [each.name for each in self.setting.vocabulary.parameters.get(tree.stands_for, ())]
+            arguments = tree.args[1:] if tree.op == "at" else ()
+            return all(each.stands_for in usual or self.in_allowed_symbols(each) for each in arguments)
         if tree.op in ("E", "Var", "Cov", "derivative"):
             return any(each.op == tree.op and self.alike(tree, each, self.algebra) for each in self.task.allowed)
         if tree.op in ("symbol", "size", "identity"):
-            return any(tree.key == part.key for each in self.task.allowed for part in (each, *each.args[: each.op == "stack"]))
+            return any(
+                tree.key == part.key for each in self.task.allowed for part in (each, *each.args[: each.op == "stack"])
+            )
         return all(map(self.in_allowed_symbols, tree.args[:1] if tree.op in ("sum", "prod") else tree.args))
 
     def explain(self) -> None:

@@ -42,8 +42,9 @@ _CHARACTERS = {
 }  # fmt: skip
 _COMMANDS = {
     "cdot": "*", "times": "*", "mid": "|", "vert": "|", "lvert": "|", "rvert": "|", "Vert": "||", "lVert": "||",
-    "rVert": "||", "top": "T ", "intercal": "T ", "prime": "'", "neq": "≠", "ne": "≠", "dfrac": "frac", "tfrac": "frac",
-    "ldots": "...", "cdots": "...", "dots": "...", "implies": "\n\n", "Rightarrow": "\n\n", "approx": "≈",
+    "rVert": "||", "top": "T ", "intercal": "T ", "prime": "'", "neq": "≠", "ne": "≠", "dfrac": "frac",
+    "tfrac": "frac", "ldots": "...", "cdots": "...", "dots": "...", "implies": "\n\n", "Rightarrow": "\n\n",
+    "approx": "≈",
 }  # fmt: skip
 _REASON = r"by|since|because|using|as|from|Adam|Eve|tower|linearity|definition|independence|taking|expand|substitut"
 _LINKS = "so|then|therefore|hence|thus|and|now|first|next|finally|also|but|where|note that|we have|let|define|write"
@@ -90,14 +91,18 @@ def normalised(typed: str) -> Text:
     text = Text(typed, [(place, place + 1) for place in range(len(typed))])
     accent = rf"(?:wide)?({'|'.join(ACCENTS)}|overline)"
     rules: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
-        (rf"(?:#|%|\\tag|\\q?quad *\(?\\text|&& *\(?\\text|(?<=\s)(?:\\text\{{ *)?[(\[]?(?:{_REASON})[a-z']*[ )\]]).*", ""),
+        (r"(?:#|%|\\tag|(?:\\q?quad|&&) *\(?\\text).*", ""),
+        (rf"(?<=\s)(?:\\text\{{ *)?[(\[]?(?:{_REASON})[a-z']*[ )\]].*", ""),
         (rf"(?im)^[ \t]*(?:(?:{_LINKS})\b[,:]? *)+", "\n"),
     ]
     if not typed.isascii():
         rules += [("([₀-₉ᵢⱼₖₙₚₓ]+)|[⁰¹²³⁴-⁹⁻ᵀⁿ]+", _script), (r"[^\x00-\x7f]", _character)]
     if re.search(r"[\\$&]", typed):
         rules += [
-            (r"\\\\|\\(?:begin|end)\{\w+\*?\}|\\(?:left|right|[bB]igg?[lr]?|q?quad|displaystyle|limits)(?![a-zA-Z])", " "),
+            (
+                r"\\\\|\\(?:begin|end)\{\w+\*?\}|\\(?:left|right|[bB]igg?[lr]?|q?quad|displaystyle|limits)(?![a-zA-Z])",
+                " ",
+            ),
             (r"\\[,;:! \[\]]|[$&]", " "),
             (r"\\(?:math[a-z]+|operatorname|text[a-z]*|boldsymbol|bm) *(?:\{ *(\\?\w+) *\})?", lambda m: m[1] or ""),
             (r"\\[{}|]", lambda m: {"{": "(", "}": ")", "|": "||"}[m[0][1]]),
@@ -136,7 +141,9 @@ def spellings(names: Iterable[str]) -> dict[str, str]:
 def tokens(source: Text, names: Mapping[str, str]) -> Iterator[Token]:
     """The text's tokens. A run of letters is split into the longest names that are known, so `XY` is `X Y`."""
     text, place, spaced = source.text, 0, True
-    pattern = re.compile(r"(\d+\.\d+|\.\d+|\d+)|_([ijk12]{1,2}(?!\d))|([A-Za-z]\w{0,30})|\*\*|\.T|\.\.\.|!=|[\s\S]", re.A)
+    pattern = re.compile(
+        r"(\d+\.\d+|\.\d+|\d+)|_([ijk12]{1,2}(?!\d))|([A-Za-z]\w{0,30})|\*\*|\.T|\.\.\.|!=|[\s\S]", re.A
+    )
     while found := pattern.match(text, place):
         kind, value, end = found[0], found[0], found.end()
         if found[1] or found[2]:

@@ -4,14 +4,11 @@ import re
 
 from reglab.checking.derivation.expressions import Node
 
-GREEK = dict(
-    zip(
-        "αβγδεζηθκλμνξπρστφχψωΓΔΘΛΣΦΩℓ",
-        "alpha beta gamma delta eps zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi chi psi omega "
-        "Gamma Delta Theta Lambda Sigma Phi Omega ell".split(),  # noqa: SIM905
-        strict=True,
-    )
+_GREEK_NAMES = (
+    "alpha beta gamma delta eps zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi chi psi omega "
+    "Gamma Delta Theta Lambda Sigma Phi Omega ell"
 )
+GREEK = dict(zip("αβγδεζηθκλμνξπρστφχψωΓΔΘΛΣΦΩℓ", _GREEK_NAMES.split(), strict=True))
 ACCENTS = ("hat", "bar", "tilde")
 _SUMS = ("plus", "minus", "negative")
 _OPEN_ENDED = ("sum", "prod", "derivative")

@@ -71,7 +71,9 @@ class World:
 
     def chances(self, purpose: str, coordinate: int) -> Array:
         """The chance of each level of one coordinate."""
-        weights = 0.4 + self.draw(purpose, len(self.levels), 4)[coordinate, : self.levels[coordinate]] * (not self.small)
+        weights = 0.4 + self.draw(purpose, len(self.levels), 4)[coordinate, : self.levels[coordinate]] * (
+            not self.small
+        )
         return weights / weights.sum()
 
 
