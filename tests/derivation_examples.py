@@ -269,7 +269,8 @@ bernoulli_log_likelihood = example(
 )
 
 logistic_gradient = example(
-    "d/dtheta ell = sum_i (y_i x_i' - e^(x_i theta) / (1 + e^(x_i theta)) x_i') = sum_i (y_i - pi_i) x_i' = X' (y - pi)",
+    "d/dtheta ell = sum_i (y_i x_i' - e^(x_i theta) / (1 + e^(x_i theta)) x_i')"
+    " = sum_i (y_i - pi_i) x_i' = X' (y - pi)",
     "grad ell(theta) = sum_i (y_i x_i' - d/dtheta log(1 + exp(x_i theta))) = sum_i x_i' (y_i - pi_i) = X'(y - pi)",
     symbols={
         "X": Fixed("n x p"),
