@@ -1,0 +1,107 @@
+"""What must hold for every derivation in the course, and for the examples. A new record joins by existing."""
+
+import random
+import re
+
+import numpy as np
+import pytest
+
+from derivation_examples import EXAMPLES
+from reglab.authoring import Derivation
+from reglab.authoring.records.derivation import chain_in
+from reglab.checking.derivation.chains import read_lines
+from reglab.checking.derivation.evaluation import Workspace
+from reglab.checking.derivation.expressions import Slip
+from reglab.checking.derivation.judging import judge_text, prepared
+from reglab.checking.derivation.worlds import World
+from reglab.checking.prose import formula
+from worked import LESSONS, lesson
+
+RECORDS = {f"example_{name}": (record, record.alternatives[0]) for name, record in EXAMPLES.items()} | {
+    f"{name[:2]}_{exercise.name}": (exercise.record, chain_in(exercise.worked))
+    for name in LESSONS
+    for exercise in lesson(name).exercises
+    if isinstance(exercise.record, Derivation)
+}
+MUTATIONS = [
+    (r"\+", "-"),
+    (r"(?<= )-(?= )", "+"),
+    (r"^", "2 "),
+    (r"\^2", ""),
+    (r"\^-1", ""),
+    (r"'", ""),
+    (r" ?\| ?X", ""),
+    (r"\b2 ", ""),
+    (r"\bn\b", "(n - 1)"),
+    (r"\bE\[", "["),
+    (r" [-+] [^-+()\[\]]*$", ""),
+]
+
+
+@pytest.mark.parametrize("name", RECORDS)
+def test_a_derivation_passes_what_is_sound_and_nothing_else(name):
+    record, worked = RECORDS[name]
+    problem = record.problem(worked)
+    chains = list(dict.fromkeys([worked, *record.alternatives]))
+    assert len(chains) >= 2 and len(record.false_chains) >= 2
+
+    for chain in chains:
+        verdict = judge_text(problem, chain)
+        assert (verdict.status, verdict.share) == ("correct", 1), chain
+        assert not any(
+            re.search(r"<code>|\\[a-z]", re.sub("<annotation.*", "", formula(r.latex))) for r in verdict.rows
+        )
+
+    for chain in record.false_chains:
+        verdict = judge_text(problem, chain)
+        (marked,) = re.findall(r"(.*)# false", chain)
+        assert (verdict.status, verdict.share, verdict.rows[-1].look) == ("wrong", 0, "wrong"), chain
+        assert " ".join(marked.split()).endswith(verdict.rows[-1].text.removeprefix("= ")), chain
+        assert verdict.evidence, chain
+
+    for jump in record.jumps(problem, worked):
+        start, end = record.start, jump.removeprefix(f"{record.start} = ")
+        for padded in (
+            jump,
+            f"{end} = {start}",
+            f"{start} = {start} + 0 = 2 ({start}) / 2 = {end}",
+            f"{start} = 1 * ({end}) = {end} + 0 = {end}",
+            f"{start} = {end} + ({start}) - ({end}) = {end}",
+            f"{start} = {start}\n{start} = {end}\n{end} = {end}",
+        ):
+            assert judge_text(problem, padded).share < 1, padded
+
+    rng = random.Random(name)
+    assert sum(mutations_caught(problem, chain, rng) for chain in chains) > 0
+
+
+def mutations_caught(problem, chain, rng):
+    """Change one line at a time. Whether its value changed is decided in a world that the judge does not use."""
+    setting = prepared(problem).setting
+    other = Workspace(World(setting, 77, (4, 3, 2, 2), 3))
+    lines = list(read_lines(chain, setting.vocabulary))
+    edits = [
+        (number, line.start + found.start(), line.start + found.end(), new)
+        for number, line in enumerate(lines)
+        if line.follows and not line.defines
+        for pattern, new in MUTATIONS
+        for found in re.finditer(pattern, chain[line.start : line.end])
+    ]
+    caught = 0
+    for number, start, end, new in rng.sample(edits, min(len(edits), 12)):
+        mutant = chain[:start] + new + chain[end:]
+        verdict = judge_text(problem, mutant)
+        try:
+            changed = list(read_lines(mutant, setting.vocabulary))[number]
+        except Slip:
+            assert verdict.share == 0, mutant
+            continue
+        with np.errstate(all="ignore"):
+            same = any(other.equal(changed.tree, each) for each in [lines[number].tree, *lines[number].other_readings])
+            if same or any(other.equal(each, lines[number].tree) for each in changed.other_readings):
+                continue
+        shift = len(judge_text(problem, chain).rows) - len(lines)
+        stopped_at = len(verdict.rows) - shift - (verdict.status == "wrong")
+        assert verdict.share == 0 and stopped_at == number, mutant
+        caught += 1
+    return caught
