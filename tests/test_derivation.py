@@ -154,8 +154,7 @@ WELL_FORMED = st.recursive(
     lambda inner: st.builds(
         str.format,
         st.sampled_from(
-            "{} + {};{} {};{} / {};({})';({})^-1;({})^({});E[{}];Cov({}, {});tr({});sum({});sum_i {};log({});({})_i;"
-            "d/dtheta ({});diag({});||{}||;mean({});mu({}, {});E[{} | X];prod_j {};e^({})".split(";")  # noqa: SIM905
+            ["{} + {}", "{} {}", "{} / {}", "({})'", "({})^-1", "({})^({})", "E[{}]", "Cov({}, {})", "tr({})", "sum({})", "sum_i {}", "log({})", "({})_i", "d/dtheta ({})", "diag({})", "||{}||", "mean({})", "mu({}, {})", "E[{} | X]", "prod_j {}", "e^({})"]
         ),
         inner,
         inner,
