@@ -110,8 +110,8 @@ def test_a_slip_is_marked_at_its_place_and_is_not_wrong(name, chain, marked):
 def test_unfinished_chains_and_leaps_earn_part():
     begun = verdict("moment", "E[X Y] = E[E[X Y | X]]")
     assert (begun.share, begun.message[:12]) == (0.25, "Right so far")
-    leap = verdict("moment", "E[X Y] = E[E[X Y | X]] = theta E[X^2] + E[X eps] = theta E[X^2]")
-    assert (leap.share, leap.rows[-1].look) == (0.5, "partial")
+    leap = verdict("average_variance", "tr(Cov(H Y)) / n = sum_i sigma^2 H_ii / n = sigma^2 p / n")
+    assert (leap.share, leap.rows[1].look) == (0.5, "partial")
     assert verdict("moment", "E[X Y] = theta E[X^2]").share == 0
 
 
@@ -154,7 +154,29 @@ WELL_FORMED = st.recursive(
     lambda inner: st.builds(
         str.format,
         st.sampled_from(
-            ["{} + {}", "{} {}", "{} / {}", "({})'", "({})^-1", "({})^({})", "E[{}]", "Cov({}, {})", "tr({})", "sum({})", "sum_i {}", "log({})", "({})_i", "d/dtheta ({})", "diag({})", "||{}||", "mean({})", "mu({}, {})", "E[{} | X]", "prod_j {}", "e^({})"]
+            [
+                "{} + {}",
+                "{} {}",
+                "{} / {}",
+                "({})'",
+                "({})^-1",
+                "({})^({})",
+                "E[{}]",
+                "Cov({}, {})",
+                "tr({})",
+                "sum({})",
+                "sum_i {}",
+                "log({})",
+                "({})_i",
+                "d/dtheta ({})",
+                "diag({})",
+                "||{}||",
+                "mean({})",
+                "mu({}, {})",
+                "E[{} | X]",
+                "prod_j {}",
+                "e^({})",
+            ]
         ),
         inner,
         inner,

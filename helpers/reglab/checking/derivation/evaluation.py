@@ -153,10 +153,10 @@ class Evaluator:
             case "times" if tree.shape == ex.ANY_SHAPE:
                 return along(0.0 if all(np.isfinite(self.value(each)).all() for each in args) else np.nan)
             case "times":
-                left, right = _affordable(*map(self._factor, args))
+                left, right = _affordable(*self._factors(*args))
                 return left * right if args[0].shape in ex.SIZELESS or args[1].shape in ex.SIZELESS else left @ right
             case "over":
-                return np.divide(*_affordable(*map(self._factor, args)))
+                return np.divide(*_affordable(*self._factors(*args)))
             case "power" if tree.shape in ex.SIZELESS:
                 return np.power(*_affordable(self._factor(args[0]), self.value(args[1])))
             case "power":
@@ -204,6 +204,10 @@ class Evaluator:
             return assumptions.random_value(name, symbol.declared, self) if own else self.data.value(meaning)
         value = self.value(symbol.parts["definition"])
         return assumptions.undefined_value(name, value, self.world) if f"definition {name}" in self.flipped else value
+
+    def _factors(self, a: Node, b: Node) -> tuple[Array, Array]:
+        scaled = "number" in (a.op, b.op)
+        return (self.value(a), self.value(b)) if scaled else (self._factor(a), self._factor(b))
 
     def _factor(self, tree: Node) -> Array:
         """A factor's value. Without expanding, a bracket cannot be multiplied out."""

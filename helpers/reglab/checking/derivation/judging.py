@@ -196,6 +196,9 @@ class Judging:
         """Find one step's reason, and whether it is a leap."""
         a, b = step.before or step.line.tree, step.line.tree
         usable = ideas.results_used(self.space, a, b, step.ideas, [*own, *self.task.results])
+        if any(result in own for result in usable):
+            # A conclusion may put several of the student's chains together.
+            usable += [result for result in own if result not in usable and result.ideas & step.ideas]
         choices = (chosen for count in range(3) for chosen in itertools.combinations(usable[:8], count))
 
         def cost(chosen: tuple[Result, ...]) -> tuple[int, int]:
@@ -271,10 +274,10 @@ class Judging:
         a, b, number = step.before or step.line.tree, step.line.tree, len(self.steps)
         step.look, step.note = "wrong", f"does not follow from line {number - 1}"
         mistake, note = near_miss(self.spaces, a, b)
-        if mistake:
-            note += " That was not given."
-        elif only_order_differs(a, b):
+        if only_order_differs(a, b):
             mistake, note = "assumed_commuting", "It only reorders a product, and the order of matrices matters."
+        elif mistake:
+            note += " That was not given."
         elif not all(np.isfinite(space.under(frozenset()).value(b)).all() for space in self.spaces):
             note = "It is not always defined: look at what it divides by, inverts, or takes a log or a root of."
         return Verdict(
