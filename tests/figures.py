@@ -37,7 +37,7 @@ def arguments(name):
 
 
 def first_slider(figure):
-    """The name of the control that the benchmark moves, or None."""
+    """The name of the control that must need no full redraw, or None."""
     return next((key for key, c in figure.controls.items() if isinstance(c, Slider | Steps)), None)
 
 

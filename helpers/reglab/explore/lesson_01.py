@@ -27,11 +27,11 @@ def _standard_pairs() -> np.ndarray:
 
 
 @still(
-    "Galton's 928 children stand in 11 columns, by their parents' height. The columns' means climb from about 65 "
-    "inches to about 73, but within most columns the children range over ten inches or so."
+    "Galton's 928 children stand in 11 groups, by their parents' height. The groups' means climb from about 65 "
+    "inches to about 73, but within most groups the children range over ten inches or so."
 )
 def galton_columns(figure: Figure) -> None:
-    """Children's heights against their parents', with the mean of each column."""
+    """Children's heights against their parents', with the mean of each group."""
     galton = data.galton()
     figure.set_figheight(4)
     ax = figure.subplots()
@@ -41,7 +41,7 @@ def galton_columns(figure: Figure) -> None:
     ax.scatter(cells[0], cells[1], s=7 * counts, color=DATA, alpha=0.35, linewidth=0)
     heights = np.unique(galton.parent)
     means = [galton.child[galton.parent == height].mean() for height in heights]
-    ax.plot(heights, means, **MARKER.but(color=TRUTH, markersize=8), label="mean of the column")
+    ax.plot(heights, means, **MARKER.but(color=TRUTH, markersize=8), label="mean of the group")
     for count in (1, 10, 40):
         ax.scatter(
             [], [], s=7 * count, color=DATA, alpha=0.35, linewidth=0, label=f"{count} child{'ren' * (count > 1)}"

@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from reglab import data
+from reglab.explore.edges import tails
 from reglab.explore.frame import Choice, Figure, Slider, Steps, Update, explorable, still
 from reglab.explore.style import (
     ERROR,
@@ -104,10 +105,12 @@ def slopes_under_skewed_noise(figure: Figure) -> None:
     figure.set_figheight(2.7)
     grid, edges = np.linspace(-4, 4, 161), np.linspace(-4, 4, 41)
     for ax, (title, (x, errors)) in zip(figure.subplots(1, 3, sharey=True), worlds.items(), strict=True):
-        counts = np.histogram(errors @ x / np.linalg.norm(x), edges)[0]
+        slopes = errors @ x / np.linalg.norm(x)
+        counts = np.histogram(slopes, edges)[0]
         ax.stairs(counts / (reps * 0.2), edges, fill=True, color=FIT, alpha=0.45)
         ax.plot(grid, _bell(grid) / np.sqrt(2 * np.pi), **TRUTH_LINE)
         ax.set(title=title, xlabel="Standard errors from the truth", xlim=(-4, 4))
+        tails(ax)(slopes)
         _bare_left(ax)
 
 
@@ -146,6 +149,7 @@ def slope_sampling_bench(figure: Figure) -> Update:
     bars = pile.stairs(np.zeros(len(edges) - 1), edges, fill=True, color=FIT, alpha=0.45, label="simulated")
     (trusting,) = pile.plot([], [], **ERROR_LINE.but(linewidth=1.6), label="expected on trust")
     pile.legend(ncols=2)
+    show_tails = tails(pile, height=0.6)
 
     def update(bend: float, n: int, design: str, noise: str) -> str:
         x = np.linspace(*DESIGNS[design], n)
@@ -159,6 +163,7 @@ def slope_sampling_bench(figure: Figure) -> Update:
         expected = _bell(steps) / (claimed * np.sqrt(2 * np.pi))
         top = max(density.max(), expected.max())
         bars.set_data(density / top, centre + spread * edges)
+        show_tails(slopes)
         trusting.set_data(1 + claimed * steps, expected / top)
         lines.set_data(*_fan(slopes[:30], 2.1))
         truth.set_data(grid, grid + bend * grid**2)

@@ -6,6 +6,7 @@ from functools import wraps
 import numpy as np
 
 from reglab import data
+from reglab.explore.edges import tails
 from reglab.explore.frame import Choice, Figure, Slider, Toggle, Update, explorable, still, student_result
 from reglab.explore.style import CLOUD, DATA, FIT_LINE, GUIDE_LINE, MARKER, OTHER, POINTS, TRUTH_LINE
 
@@ -110,6 +111,7 @@ def product_of_any_shape(figure: Figure, quadratic_form_mean: Callable[..., floa
     (formula,) = products.plot([], [], **FIT_LINE, label="your formula")
     (average,) = products.plot([], [], **MARKER.but(color=OTHER, markersize=9), label="simulated average")
     products.legend(ncols=2)
+    show_tails = tails(products)
 
     def update(rho: float, mean: float, shape: str, peek: bool) -> str:
         mu, Sigma = np.full(2, mean), np.array([[1.0, rho], [rho, 1.0]])
@@ -121,6 +123,7 @@ def product_of_any_shape(figure: Figure, quadratic_form_mean: Callable[..., floa
         cloud.set_data(first[:600], second[:600])
         cloud.set_markersize(8 if shape == "four points" else 3)
         bars.set_data(counts / counts.max())
+        show_tails(values)
         formula.set_data([predicted, predicted], [0, 1.05])
         average.set_data([values.mean()], [1.05])
         margin = 2 * values.std() / np.sqrt(len(values))

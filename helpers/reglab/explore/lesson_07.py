@@ -7,7 +7,9 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from reglab import data
+from reglab.explore.edges import tails
 from reglab.explore.frame import Choice, Figure, Slider, Update, explorable, still, student_result
+from reglab.explore.student import AGAIN, CannotDraw
 from reglab.explore.style import (
     DATA,
     ERROR,
@@ -57,6 +59,8 @@ def one_line_for_each_species(
     depth = penguins.bill_depth
     group = np.unique(penguins.species, return_inverse=True)[1]
     design = student_result(parallel_lines_design, depth, group, shape=(len(depth), 4))
+    if np.linalg.matrix_rank(design) < 4:
+        raise CannotDraw(f"Your parallel_lines_design has columns that depend on one another. Put that right, {AGAIN}")
     fitted = design @ student_result(ols, design, penguins.mass, shape=(4,))
 
     ax = figure.subplots()
@@ -166,22 +170,24 @@ def dividing_the_rss(figure: Figure) -> Update:
     figure.set_figheight(3.8)
     axes = figure.subplots(2, 1, sharex=True)
     edges = np.linspace(0, 4, 41)
-    bars, means = [], []
+    bars, means, beyond = [], [], []
     for ax, title, color in zip(axes, ["RSS / n", "RSS / tr(I − H)"], [ERROR, FIT], strict=True):
         ax.set(xlim=(0, 4), ylim=(0, 1.25), yticks=[], title=title)
         ax.spines["left"].set_visible(False)
         ax.plot([1, 1], [0, 1.25], **TRUTH_LINE, label="true σ²")
         bars.append(ax.stairs(np.zeros(40), edges, fill=True, color=color, alpha=0.35))
+        beyond.append(tails(ax, height=0.25))
         means += ax.plot([], [], **MARKER.but(color=color, markersize=8), label="average estimate")
-        ax.legend(loc="upper right")
+    axes[0].legend(loc="lower right", bbox_to_anchor=(1, 0.97), ncols=2, borderaxespad=0, borderpad=0)
     axes[1].set_xlabel("Estimate of σ² (each histogram is scaled to its tallest bar)")
 
     def update(p: int, world: str) -> str:
         rss = squares[world][:, p:].sum(axis=1)
         plain, corrected = rss / n, rss / (n - p)
-        for bar, mean, estimates in zip(bars, means, [plain, corrected], strict=True):
+        for bar, mean, show_tails, estimates in zip(bars, means, beyond, [plain, corrected], strict=True):
             counts = np.histogram(estimates, edges)[0]
             bar.set_data(counts / counts.max())
+            show_tails(estimates)
             mean.set_data([estimates.mean()], [1.12])
         return (
             f"With {p} columns, RSS/n averages {plain.mean():.2f}. RSS/tr(I − H) averages {corrected.mean():.2f}, "

@@ -141,7 +141,7 @@ def mean_band_and_outcome_band(figure: Figure) -> Update:
 
     figure.set_figheight(3.9)
     ax = figure.subplots()
-    _flipper_axes(ax, xlim=(160, 245), ylim=(1000, 7800))
+    _flipper_axes(ax, xlim=(160, 245), ylim=(0, 8700))
     (points,) = ax.plot([], [], **CLOUD.but(markersize=4, alpha=0.55))
     band = ax.fill_between(grid, 0, 0, color=FIT, alpha=0.25, linewidth=0, label="95% band for the mean")
     (curve,) = ax.plot([], [], **FIT_LINE.but(linewidth=1.3))

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import expit, log_expit
 
 from reglab import data
+from reglab.explore.edges import tails
 from reglab.explore.frame import Choice, Figure, Slider, Toggle, Update, explorable, still, student_result
 from reglab.explore.lesson_09 import LOGIT_FIT, flight_positions, probability_axes
 from reglab.explore.style import (
@@ -141,9 +142,10 @@ def slopes_from_reruns(figure: Figure) -> None:
         ax.stairs(counts, edges, fill=True, color=FIT, alpha=0.35)
         ax.plot(edges, len(slopes) * 0.25 * np.exp(-(units**2) / 2) / np.sqrt(2 * np.pi), **TRUTH_LINE)
         ax.set(title=f"{23 * copies} flights", xlabel="Fitted slope", ylabel="Reruns", ylim=(0, 260))
+        ax.set_xlim(edges[0], edges[-1])
+        tails(ax)(slopes)
         if len(slopes) < RERUNS:
-            note = f"{RERUNS - len(slopes)} have no estimate\n{np.sum(slopes < edges[0])} lie further left"
-            label(ax, edges[0], 70, note, DATA, (1, 0))
+            ax.set_title(f"{23 * copies} flights; {RERUNS - len(slopes)} reruns have no estimate")
 
 
 @still(
@@ -214,9 +216,14 @@ def penguins_pulled_apart(figure: Figure, irls_step: Step) -> Update:
         taken, heights = np.arange(len(thetas)) + 1, _log_likelihood(X, y, thetas)
         sizes.set_data(taken, np.abs(thetas @ X.T).max(axis=1))
         losses.set_data(taken, -heights)
-        return (
+        caption = (
             f"After step {taken[-1]}, θ = ({', '.join(f'{value:.2f}' for value in theta)}) and the log-likelihood is "
             f"{heights[-1]:.3f}. The 0.5 rule gets {np.sum((X @ theta >= 0) != y)} of the {len(y)} penguins wrong."
         )
+        if heights[-1] <= _log_likelihood(X, y, paths[both][0]):
+            caption += " That is no better than at θ = 0, so look at your irls_step: from here its steps should climb."
+        if len(thetas) < steps:
+            caption += " The log-odds are now too large to follow any further."
+        return caption
 
     return update

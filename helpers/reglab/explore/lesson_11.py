@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from scipy import special, stats
 
 from reglab import data
+from reglab.explore.edges import tails
 from reglab.explore.frame import Choice, Figure, Slider, Steps, Update, explorable, still, student_result
 from reglab.explore.lesson_09 import flight_positions
 from reglab.explore.style import (
@@ -97,6 +98,7 @@ def along_the_tangent(figure: Figure) -> Update:
     actual = law.stairs(np.zeros(76), edges, fill=True, color=FIT, alpha=0.35, label="by the curve")
     (normal,) = law.plot([], [], **_TANGENT_LINE, label="by the tangent")
     law.legend(loc="upper right")
+    show_tails = tails(law)
 
     def update(n: int, theta: float, curve: str) -> str:
         g, g_prime = _CURVES[curve]
@@ -112,6 +114,7 @@ def along_the_tangent(figure: Figure) -> Update:
         touch.set_data([theta], [height])
         magnified = np.sqrt(n) * (g(theta + z / np.sqrt(n)) - height)
         actual.set_data(np.histogram(magnified, edges)[0] / len(z) / (edges[1] - edges[0]))
+        show_tails(magnified)
         if slope:
             normal.set_data(errors, np.exp(-((errors / slope) ** 2) / 2) / (slope * np.sqrt(2 * np.pi)))
         else:
@@ -140,6 +143,9 @@ def log_proportion_settles(figure: Figure) -> None:
         ax.stairs(chances / np.diff(edges), edges, fill=True, color=FIT, alpha=0.35, label="exact")
         ax.plot(z, stats.norm.pdf(z), **_TANGENT_LINE, label="Normal")
         ax.set(xlim=(-4, 4), ylim=(0, 0.56), title=f"n = {n}: expect {n * pi:g} successes")
+        # With no successes the log is minus infinity.
+        counts = np.arange(n + 1)
+        tails(ax, height=0.4)(np.log(counts / (n * pi)) / np.sqrt((1 - pi) / (n * pi)), stats.binom.pmf(counts, n, pi))
     panels[0].set_ylabel("Probability, as area")
     panels[1].set_xlabel("Standardised log of the proportion, when π = 0.1")
     panels[2].legend()

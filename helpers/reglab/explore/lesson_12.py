@@ -6,7 +6,9 @@ import numpy as np
 from matplotlib.ticker import NullLocator
 
 from reglab import data
+from reglab.explore.edges import tails
 from reglab.explore.frame import Figure, Steps, Update, explorable, still, student_result
+from reglab.explore.student import AGAIN, CannotDraw
 from reglab.explore.style import (
     DATA,
     ERROR,
@@ -79,6 +81,7 @@ def noise_bends_the_law(figure: Figure) -> Update:
     grid = np.linspace(-4, 6, 200)
     law.plot(grid, np.exp(-(grid**2) / 2) / np.sqrt(2 * np.pi), **TRUTH_LINE, label="the Normal approximation")
     law.legend()
+    show_tails = tails(law)
     ladder.set(xlim=(-1, 60), ylim=(-5, 12), xticks=[], title="60 of their intervals; a cross marks a miss")
     ladder.set(ylabel="Distance from the truth, in the same units", xlabel="Experiments, in order of their estimates")
     ladder.axhline(0, **TRUTH_LINE.but(linewidth=1.2))
@@ -93,6 +96,7 @@ def noise_bends_the_law(figure: Figure) -> Update:
         )
         centre, margin = (estimates - HALF_SPEED) / unit, 1.96 * se / unit
         bars.set_data(np.histogram(centre, edges)[0] / len(centre) / 0.2)
+        show_tails(centre)
         shown = ((rows + 0.5) / len(rows) * len(centre)).astype(int)
         middle, reach = centre[shown], margin[shown]
         missed = np.abs(middle) > reach
@@ -144,6 +148,11 @@ def noise_and_estimation(figure: Figure, curve_forecast: Callable[..., object]) 
         outer.set_data(np.r_[grid, np.nan, grid], np.r_[bands[:, 1, 0], np.nan, bands[:, 1, 1]])
         chosen.set_data([x_new, x_new], here[1])
         margins = np.ptp(here, axis=1) / 2
+        if margins[0] >= margins[1]:
+            raise CannotDraw(
+                "Your curve_forecast gives an interval for a new run that is no wider than its interval for the mean. "
+                f"A new run has noise of its own as well. Put that right, {AGAIN}"
+            )
         estimation, total = (margins / 1.96) ** 2
         bars[0].set_height(total - estimation)
         bars[1].set_height(estimation)

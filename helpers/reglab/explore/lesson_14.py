@@ -6,6 +6,7 @@ import numpy as np
 from scipy import special, stats
 
 from reglab import data
+from reglab.explore.edges import tails
 from reglab.explore.frame import Choice, Figure, Steps, Update, explorable, still
 from reglab.explore.style import (
     CLOUD,
@@ -139,11 +140,12 @@ def t_beside_the_normal(figure: Figure) -> Update:
     (t_cuts,) = ax.plot([], [], **FIT_LINE.but(linewidth=1.2))
     (z_cuts,) = ax.plot([], [], **TRUTH_LINE.but(linewidth=1.2))
     ax.legend()
-    widths.set(xlim=(0, 3.5), ylim=(0, 1.15), yticks=[], ylabel="Density, scaled to fit")
+    widths.set(xlim=(0, 3.5), ylim=(0, 1.15), yticks=[], ylabel="Density, shrunk to fit if tall")
     widths.set(xlabel="Width of t interval ÷ width of z interval", title="Shaded: the t interval is the narrower")
     widths.axvline(1, **GUIDE_LINE)
     (law,) = widths.plot([], [], **FIT_LINE)
     narrow = widths.fill_between([0, 1], 0, 0, color=ERROR, alpha=0.3, linewidth=0)
+    show_tails = tails(widths, height=0.45)
 
     def update(n: int, level: float) -> str:
         df = n - 1
@@ -153,8 +155,11 @@ def t_beside_the_normal(figure: Figure) -> Update:
         z_cuts.set_data(*sticks([-z, z], 0, 0.2))
         # The ratio of the widths is this multiple of the root of a chi-squared variable.
         scale = t / z / np.sqrt(df)
-        density = stats.chi.pdf(ratios / scale, df)
-        density /= density.max()
+        density = stats.chi.pdf(ratios / scale, df) / scale
+        # A tall curve is shrunk to fit. A low one stays low, so that a small share looks small.
+        density /= max(density.max(), 1)
+        beyond = special.chdtrc(df, (ratios[-1] / scale) ** 2)
+        show_tails([0, np.inf], [1 - beyond, beyond])
         law.set_data(ratios, density)
         narrow.set_data(ratios[ratios <= 1], 0, density[ratios <= 1])
         average = scale * np.sqrt(2) * special.poch(df / 2, 0.5)

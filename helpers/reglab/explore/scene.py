@@ -9,11 +9,14 @@ from typing import Any, get_origin
 import numpy as np
 from matplotlib.figure import Figure
 
+from reglab.explore.edges import Arrowheads
 from reglab.explore.painter import Painter
 from reglab.explore.student import AGAIN, CannotDraw
 from reglab.explore.style import SHARP_DPI, course_style
 
 _HYPHEN_AS_MINUS = re.compile(r"(?<![\w)])-(?=\d)")
+_NOT_A_NUMBER = re.compile(r"\b(nan|inf)\b")
+OFF_THE_PICTURE = " Arrowheads at the edge point to what is off the picture."
 
 Update = Callable[..., str]
 """Takes each control's value by name, moves the artists, and describes the picture in plain text."""
@@ -27,6 +30,7 @@ class Scene:
         with self._drawing():
             self.figure = Figure()
             self.update = build(self.figure, *arguments, **keywords)
+            self.arrowheads = Arrowheads(self.figure)
             self.painter = Painter(self.figure)
 
     def draw(self, values: Mapping[str, Any], dpi: int = SHARP_DPI) -> tuple[np.ndarray, str]:
@@ -34,6 +38,10 @@ class Scene:
         with self._drawing():
             self.figure.set_dpi(dpi)
             description = self.update(**values)
+            if _NOT_A_NUMBER.search(description):
+                raise ValueError("they lead to NaN or infinity")
+            if self.arrowheads.place():
+                description += OFF_THE_PICTURE
             return self.painter.paint(), _HYPHEN_AS_MINUS.sub("−", description)
 
     @contextmanager

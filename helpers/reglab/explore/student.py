@@ -13,6 +13,7 @@ import numpy as np
 from reglab.errors import Refusal
 
 AGAIN = "run its cell, then run this cell again."
+LARGEST = 1e12
 
 
 class CannotDraw(Refusal):
@@ -25,7 +26,7 @@ def student_result(
     """`function(*arguments)` as a float, or as a float array of the given `shape`.
 
     The function gets copies of arrays, so it cannot spoil the figure's data.
-    Pass `finite=False` where infinity or NaN is part of the story.
+    Pass `finite=False` where a huge number, infinity or NaN is part of the story.
     """
     name = getattr(function, "__name__", "function")
 
@@ -51,6 +52,8 @@ def student_result(
         raise cannot_draw(f"returned {_words(numbers.shape)} where it needs {_words(shape)}")
     if finite and not np.isfinite(numbers).all():
         raise cannot_draw("returned NaN or infinity")
+    if finite and (largest := np.abs(numbers).max(initial=0)) > LARGEST:
+        raise cannot_draw(f"returned a number of size {largest:.0e}, far too large to draw")
     return numbers.reshape(shape) if shape else numbers.item()
 
 
