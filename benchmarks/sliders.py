@@ -3,13 +3,14 @@
     python benchmarks/sliders.py [NAME or lesson_NN ...]
 
 Every control is timed through a link like Binder's (100 ms round trip, 20 Mbit/s), on a plain and on a dense screen.
-Each figure's first control is also timed on loopback, alone. `interact` gets the same drawing code and dots per inch; it
-builds the figure afresh for each value and shows it through pyplot, as notebooks usually do.
+Each figure's first control is also timed on loopback, alone. `interact` gets the same drawing code and dots per inch;
+it builds the figure afresh for each value and shows it through pyplot, as notebooks usually do.
 
 The pace: a control is given the focus, and after half a second is pressed about ten times a second, though never
 before the last picture has shown. It sweeps up to five values that have not been shown, then goes back and forth four
 times. A ratio uses the slower of those two medians. A press that comes with no such pause, or a jump to a far value,
 waits for a round trip: "Jump" times one, with the End or Home key. Every time includes the browser's wait for a frame.
+"Cell's wait" is how much longer an empty cell takes just after a jump, while the kernel is drawing ahead.
 """
 
 import inspect
@@ -30,7 +31,7 @@ sys.path.insert(0, str(TESTS))
 
 from slow_link import slow_link  # noqa: E402
 
-from browser import Notebook, chromium, jupyterlab  # noqa: E402
+from browser import PANEL, Notebook, chromium, jupyterlab  # noqa: E402
 from figures import MODULES, arguments, load  # noqa: E402
 from reglab.explore.style import PAGE_DPI, course_style  # noqa: E402
 
@@ -65,6 +66,12 @@ STOPWATCH = """cell => {
     }, {capture: true, once: true})));
 }"""
 
+EMPTY_CELL = f"""async () => {{
+    const began = performance.now();
+    await {PANEL}.sessionContext.session.kernel.requestExecute({{code: "pass"}}).done;
+    return performance.now() - began;
+}}"""
+
 
 @dataclass(frozen=True)
 class Timing:
@@ -78,6 +85,7 @@ class Timing:
     interact: float | None
     slowest: float
     jump: float | None
+    cell_wait: float | None
 
     @property
     def ours(self):
@@ -172,11 +180,13 @@ def time_figure(notebook, name, condition):
     rows = show(notebook, f"load({name!r})(**arguments({name!r}))", ".reglab-control")
     for row, (key, control), interact in zip(rows, controls, theirs, strict=False):
         sweep, back = route(control)
-        delays, jump = visit(page, row, control, sweep + back), None
+        delays, jump, cell_wait = visit(page, row, control, sweep + back), None, None
         if len(control.values) > 60:
             jump = press(page, "End" if 2 * sweep[-1] < len(control.values) else "Home")
+            # Drawing pauses after a cell, so the second runs undisturbed.
+            cell_wait = page.evaluate(EMPTY_CELL) - page.evaluate(EMPTY_CELL)
         medians = statistics.median(delays[: len(sweep)]), statistics.median(delays[len(sweep) :])
-        yield Timing(condition, name, key, *medians, interact, max(delays), jump)
+        yield Timing(condition, name, key, *medians, interact, max(delays), jump, cell_wait)
 
 
 def measure(names=()):
@@ -221,6 +231,7 @@ def table(timings):
         "Our median (ms)": (statistics.median, "ours"),
         "Our slowest press (ms)": (max, "slowest"),
         "Jump, median (ms)": (statistics.median, "jump"),
+        "Cell's wait, longest (ms)": (max, "cell_wait"),
     }
     for words, (summary, field) in summaries.items():
         columns = [[getattr(t, field) for t in timings if t.condition == c and getattr(t, field)] for c in CONDITIONS]

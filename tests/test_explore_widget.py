@@ -70,6 +70,17 @@ def test_slow_pictures_are_drawn_only_when_the_reader_waits_for_them(monkeypatch
     assert page.turn() == ["4", "5", "6", "9"]
 
 
+def test_nothing_is_drawn_just_after_a_cell(monkeypatch):
+    page = Page(abs, monkeypatch)
+    monkeypatch.setattr(widgets, "_open_widgets", {"place": page.widget})
+    monkeypatch.setattr(widgets, "monotonic", lambda: 0)
+    page.ask("4")
+    widgets._after_cell(None)
+    assert page.turn() == []
+    monkeypatch.setattr(widgets, "monotonic", lambda: 1)
+    assert page.turn() == ["4"]
+
+
 def test_a_failure_at_one_setting_is_a_note_for_that_setting_alone(monkeypatch):
     def reciprocal(at):
         return 1 / at

@@ -93,7 +93,7 @@ def tails(ax: Axes, height: float = 0.2) -> Callable[..., None]:
     left = ax.text(0.005, height, "", transform=ax.transAxes, color=INK, ha="left", zorder=5)
     right = ax.text(0.995, height, "", transform=ax.transAxes, color=INK, ha="right", zorder=5)
 
-    def show(values: ArrayLike, weights: ArrayLike | None = None) -> None:
+    def show(values: ArrayLike, weights: np.ndarray | list[float] | None = None) -> None:
         low, high = ax.get_xlim()
         for text, beyond, arrow in (left, np.less(values, low), "←"), (right, np.greater(values, high), "→"):
             share = np.average(beyond, weights=weights)

@@ -8,7 +8,7 @@ import asyncio
 from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass
-from time import thread_time
+from time import monotonic, thread_time
 from typing import Any
 
 import numpy as np
@@ -22,8 +22,10 @@ from reglab.explore.scene import Scene
 from reglab.explore.student import CannotDraw, fingerprint
 from reglab.explore.style import PAGE_DPI, SHARP_DPI
 
-# Seconds. The pause between pictures lets a waiting message be read, and slow pictures are drawn only when needed.
-PAUSE = 0.002
+# Seconds. The pause between pictures lets a waiting message be read, and the one after a cell lets its output go
+# and the next cell come. Slow pictures are drawn only when they are needed.
+PAUSE = 0.003
+PAUSE_AFTER_CELL = 0.25
 SLOW = 0.08
 
 
@@ -52,6 +54,7 @@ class FigureWidget(AnyWidget):
         self._first: dict[int, np.ndarray] = {}
         self._seconds = deque([0.0], maxlen=3)
         self._is_drawing = False
+        self.paused_until = 0.0
         self.note_functions()
         self.on_msg(self._take_request)
 
@@ -86,10 +89,13 @@ class FigureWidget(AnyWidget):
     def _draw_soon(self) -> None:
         if not self._is_drawing:
             self._is_drawing = True
-            asyncio.get_running_loop().call_later(PAUSE, self._draw_next)
+            asyncio.get_running_loop().call_later(max(PAUSE, self.paused_until - monotonic()), self._draw_next)
 
     def _draw_next(self) -> None:
         self._is_drawing = False
+        if monotonic() < self.paused_until:
+            self._draw_soon()
+            return
         for viewer, request in reversed(self._requests.items()):
             if request.keys and (request.keys[0] in request.needed or min(self._seconds) < SLOW):
                 key, began = request.keys.pop(0), thread_time()
@@ -137,3 +143,4 @@ def _before_cell(_info: object) -> None:
 def _after_cell(_result: object) -> None:
     for widget in _open_widgets.values():
         widget.check_functions()
+        widget.paused_until = monotonic() + PAUSE_AFTER_CELL
