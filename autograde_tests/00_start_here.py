@@ -4,7 +4,7 @@ import statistics
 
 import numpy as np
 
-from reglab.authoring import Choice, Function, Mistake, Right, Wrong
+from reglab.authoring import Choice, Defined, Derivation, Function, Mistake, Random, Right, Wrong
 
 
 def heights_and_guesses(rng, case):
@@ -131,7 +131,7 @@ variance_of_each_row = Function(
         ),
         Mistake(
             "each_column_with_divisor_n",
-            "You have one variance for each column, where each row is a sample. Then check your divisor too.",
+            "You have one variance for each column, where each row is a sample, and you divided by $n$.",
             lambda samples: samples.var(axis=0),
         ),
     ],
@@ -141,5 +141,41 @@ variance_of_each_row = Function(
     ],
     why="Most of our simulations look like this: one sample in each row, and one statistic from each sample.",
     hints=["`np.var` takes two options that matter here. One sets the direction, and the other the divisor."],
+    points=1,
+)
+
+first_derivation = Derivation(
+    symbols={"X": Random(), "m": Defined("E[X]")},
+    start="E[(X - m)^2]",
+    goal="E[X^2] - m^2",
+    alternatives=[
+        """
+        E[(X - m)^2]
+        = E[X (X - m)] - m E[X - m]
+        = E[X (X - m)]
+        = E[X^2] - m E[X]
+        = E[X^2] - m^2
+        """,
+        """
+        E[(X - m)^2]
+        = E[X^2] - 2 m E[X] + m^2
+        = E[X^2] - m^2
+        """,
+    ],
+    false_chains=[
+        """
+        E[(X - m)^2]
+        = E[X^2 - m^2 - 2 m X]  # false
+        """,
+        """
+        E[(X - m)^2]
+        = (E[X] - m)^2  # false
+        """,
+    ],
+    why="A variance is the mean of the square minus the square of the mean, and you have proved it line by line.",
+    hints=[
+        "Multiply out the square, inside the expectation.",
+        "Split the expectation into three, and take the constants outside. What is $E[X]$?",
+    ],
     points=1,
 )

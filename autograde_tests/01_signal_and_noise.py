@@ -5,11 +5,14 @@ from scipy import stats
 
 from reglab.authoring import (
     Choice,
+    Defined,
+    Derivation,
     Formula,
     Function,
     Groups,
     Mistake,
     Proof,
+    Random,
     Reason,
     Reasons,
     Right,
@@ -69,7 +72,7 @@ conditional_means = Function(
         ),
         Mistake(
             "sorted_by_column",
-            "The means are right, but they come sorted by group. Each must stay in its own member's place.",
+            "Your means come sorted by group. Each must stay in its own member's place.",
             lambda x, y: column_means(x, y)[np.argsort(x)],
         ),
         Mistake(
@@ -98,6 +101,49 @@ conditional_means = Function(
     hints=[
         "Start with the first member. Which entries of `y` belong to the same group, and what do you do with them?",
         "Do that for each value in `x`, in turn, and collect the results.",
+    ],
+)
+
+SIGNAL_AND_NOISE = {"X": Random(), "Y": Random(), "mu(X)": Defined("E[Y | X]"), "U": Defined("Y - mu(X)")}
+TWO_ZEROS = {r"$E[U \mid X] = 0$": "E[U | X] = 0", "$E[U] = 0$": "E[U] = 0"}
+
+uncorrelated_derivation = Derivation(
+    symbols=SIGNAL_AND_NOISE,
+    results=TWO_ZEROS,
+    start="Cov(U, X)",
+    goal="0",
+    alternatives=[
+        """
+        Cov(U, X)
+        = Cov(Y, X) - Cov(mu(X), X)
+        = E[X Y] - E[X] E[Y] - E[X mu(X)] + E[X] E[mu(X)]
+        = E[X Y] - E[X mu(X)]
+        = E[X E[Y | X]] - E[X mu(X)]
+        = 0
+        """,
+        """
+        Cov(U, X)
+        = E[U (X - E[X])]
+        = E[(X - E[X]) E[U | X]]
+        = 0
+        """,
+    ],
+    false_chains=[
+        """
+        Cov(U, X)
+        = E[U X] - E[U] E[X]
+        = E[U Y]  # false
+        """,
+        """
+        Cov(U, X)
+        = E[U X]
+        = X E[Y] - E[X mu(X)]  # false
+        """,
+    ],
+    why="The first zero does all the work: the other two follow from it by conditioning on $X$.",
+    hints=[
+        "Write the covariance as the mean of a product minus the product of the means.",
+        r"You know $E[U \mid X]$. Which rule brings a condition into $E[UX]$, and what can then come out?",
     ],
 )
 
@@ -145,6 +191,51 @@ what_comes_free = Choice(
     hints=[
         "For each one, try to prove it by conditioning on $X$, or else sketch a cloud of points in which it fails.",
         "To show that $E[XU] = 0$, what do you use about the factor $X$, other than that it is known once $X$ is?",
+    ],
+)
+
+variance_split_derivation = Derivation(
+    symbols=SIGNAL_AND_NOISE,
+    results=TWO_ZEROS,
+    start="Var(Y)",
+    goal="Var(mu(X)) + Var(U)",
+    alternatives=[
+        """
+        Cov(mu(X), U)
+        = E[mu(X) U]
+        = E[E[mu(X) U | X]]
+        = E[mu(X) E[U | X]]
+        = 0
+
+        Var(Y)
+        = Var(mu(X)) + Var(U) + 2 Cov(mu(X), U)
+        = Var(mu(X)) + Var(U)
+        """,
+        """
+        Var(Y)
+        = E[(mu(X) + U)^2] - E[mu(X) + U]^2
+        = E[mu(X)^2] + 2 E[mu(X) U] + E[U^2] - E[mu(X)]^2
+        = Var(mu(X)) + 2 E[mu(X) E[U | X]] + E[U^2]
+        = Var(mu(X)) + E[U^2]
+        = Var(mu(X)) + Var(U)
+        """,
+    ],
+    false_chains=[
+        """
+        Var(Y)
+        = Var(mu(X) + U)
+        = Var(U)  # false
+        """,
+        """
+        Var(Y)
+        = Var(mu(X)) + Var(U) + 2 Cov(mu(X), U)
+        = Var(mu(X)) + Var(U) + 2 Cov(Y, U)  # false
+        """,
+    ],
+    why="Signal and noise are uncorrelated, so their variances add, as the squares on a right-angled triangle do.",
+    hints=[
+        "Write $Y$ as signal plus noise. The variance of a sum has three terms: which must vanish?",
+        "Turn that term into the expectation of a product, and then condition on $X$.",
     ],
 )
 
@@ -260,12 +351,12 @@ share_from_table = Function(
         ),
         Mistake(
             "signal_not_weighted",
-            r"Your noise is right, but $\operatorname{Var} \mu(X)$ needs the probabilities too.",
+            r"Your $\operatorname{Var} \mu(X)$ counts every group equally. It needs the probabilities.",
             lambda chances, means, sds: share(means.var(), chances @ sds**2),
         ),
         Mistake(
             "noise_not_weighted",
-            r"Your signal is right, but $E[\sigma^2(X)]$ needs the probabilities too.",
+            r"Your $E[\sigma^2(X)]$ counts every group equally. It needs the probabilities.",
             lambda chances, means, sds: share(between(chances, means), np.mean(sds**2)),
         ),
         Mistake(

@@ -4,7 +4,22 @@ import numpy as np
 from scipy import optimize, stats
 
 from reglab import data
-from reglab.authoring import Choice, Formula, Function, Mistake, Number, Proof, Right, Step, Written, Wrong
+from reglab.authoring import (
+    Choice,
+    Defined,
+    Derivation,
+    Fixed,
+    Formula,
+    Function,
+    Mistake,
+    Number,
+    Proof,
+    Random,
+    Right,
+    Step,
+    Written,
+    Wrong,
+)
 
 hubble = data.hubble()
 
@@ -34,6 +49,50 @@ linear_models = Choice(
     },
     why="Everything that we prove about lines will hold for these curves too.",
     hints=["Treat $x$ as a fixed number, say 2. Is what remains a sum of known numbers times parameters?"],
+)
+
+moment_derivation = Derivation(
+    symbols={
+        "theta": Fixed(),
+        "X": Random(),
+        "eps": Random(mean="0", given="X"),
+        "Y": Defined("theta X + eps", called="the model"),
+    },
+    start="E[X Y]",
+    goal="theta E[X^2]",
+    alternatives=[
+        """
+        E[X Y]
+        = E[E[X Y | X]]
+        = E[X E[Y | X]]
+        = theta E[X^2]
+        """,
+        """
+        E[X eps]
+        = E[X E[eps | X]]
+        = 0
+
+        E[X Y]
+        = theta E[X^2] + E[X eps]
+        = theta E[X^2]
+        """,
+    ],
+    false_chains=[
+        """
+        E[X Y]
+        = E[X] E[Y]  # false
+        """,
+        """
+        E[X Y]
+        = E[X E[Y | X]]
+        = theta E[X]^2  # false
+        """,
+    ],
+    why="An error with conditional mean zero is uncorrelated with $X$, and that alone pins down the slope.",
+    hints=[
+        r"Put in the model for $Y$. Everything then turns on one term, $E[X\varepsilon]$.",
+        r"To use what we know about $E[\varepsilon \mid X]$, you must first bring in the conditioning.",
+    ],
 )
 
 moment_equation_proof = Proof(
@@ -349,6 +408,11 @@ hubble_age = Number(
             "units_not_converted",
             "That is the time in Mpc per km/s. Turn it into seconds, and then into billions of years.",
             lambda: 1 / SLOPE,
+        ),
+        Mistake(
+            "multiplied_by_the_year",
+            "You multiplied by the seconds in a year. A time in years is a smaller number than in seconds.",
+            lambda: 3.086e19 / SLOPE * 3.156e7 / 1e9,
         ),
         Mistake("age_in_seconds", "That is in seconds. Give it in billions of years.", lambda: 3.086e19 / SLOPE),
         Mistake(

@@ -5,6 +5,9 @@ from scipy import optimize
 
 from reglab.authoring import (
     Choice,
+    Defined,
+    Derivation,
+    Fixed,
     Formula,
     Function,
     Groups,
@@ -123,6 +126,87 @@ observable_quantities = Choice(
     },
     why="Assumptions are about errors, but checks must be made on what can be observed.",
     hints=[r"Write each one in terms of the $x_i$, the $y_i$ and $\theta$. Is $\theta$ still there when you simplify?"],
+)
+
+ORIGIN_FIT = {
+    "x_i": Fixed(),
+    "y_i": Fixed(),
+    "Sxx": Defined("sum(x_i^2)"),
+    "theta_hat": Defined("sum(x_i y_i) / Sxx"),
+    "y_hat_i": Defined("theta_hat x_i"),
+    "u_hat_i": Defined("y_i - y_hat_i"),
+}
+
+right_angle_derivation = Derivation(
+    symbols=ORIGIN_FIT,
+    start="sum(x_i u_hat_i)",
+    goal="0",
+    alternatives=[
+        """
+        sum(x_i u_hat_i)
+        = sum(x_i y_i) - sum(x_i y_hat_i)
+        = theta_hat Sxx - sum(x_i y_hat_i)
+        = theta_hat Sxx - theta_hat sum(x_i^2)
+        = 0
+        """,
+        """
+        sum(x_i u_hat_i)
+        = sum(x_i y_i) - theta_hat Sxx
+        = 0
+        """,
+    ],
+    false_chains=[
+        """
+        sum(x_i u_hat_i)
+        = sum(x_i) sum(u_hat_i)  # false
+        """,
+        """
+        sum(x_i u_hat_i)
+        = sum(x_i (y_i - theta_hat x_i))
+        = sum(x_i y_i) - theta_hat sum(x_i)^2  # false
+        """,
+    ],
+    why="No step mentioned a probability, an expectation or a true model.",
+    hints=[
+        "Replace the residual by what it means, and split the sum in two.",
+        r"The only fact that you have about $\hat\theta$ is its formula.",
+    ],
+)
+
+pythagoras_derivation = Derivation(
+    symbols=ORIGIN_FIT,
+    results={"the right angle": "sum(x_i u_hat_i) = 0"},
+    start="sum(y_i^2)",
+    goal="sum(y_hat_i^2) + sum(u_hat_i^2)",
+    alternatives=[
+        """
+        sum(y_hat_i^2) + sum(u_hat_i^2)
+        = theta_hat^2 Sxx + sum((y_i - theta_hat x_i)^2)
+        = 2 theta_hat^2 Sxx + sum(y_i^2) - 2 theta_hat sum(x_i y_i)
+        = sum(y_i^2)
+        """,
+        """
+        sum(y_i^2)
+        = sum(y_hat_i^2) + 2 sum(y_hat_i u_hat_i) + sum(u_hat_i^2)
+        = sum(y_hat_i^2) + sum(u_hat_i^2)
+        """,
+    ],
+    false_chains=[
+        """
+        sum(y_i^2)
+        = sum(y_hat_i + u_hat_i)^2  # false
+        """,
+        """
+        sum(y_i^2)
+        = sum((y_hat_i + u_hat_i)^2)
+        = sum(y_hat_i^2) + 2 sum(y_hat_i) sum(u_hat_i) + sum(u_hat_i^2)  # false
+        """,
+    ],
+    why="The outcomes are the hypotenuse, and the fitted values and the residuals are the other two sides.",
+    hints=[
+        "Each outcome is a fitted value plus a residual. Square that, and split the sum into three.",
+        "In the cross term, write out the fitted value. What can come outside the sum?",
+    ],
 )
 
 right_angle_proof = Proof(

@@ -6,10 +6,14 @@ from scipy import special, stats
 from reglab import data
 from reglab.authoring import (
     Choice,
+    Defined,
+    Derivation,
+    Fixed,
     Formula,
     Function,
     Mistake,
     Number,
+    Random,
     Reason,
     Reasons,
     Right,
@@ -73,6 +77,87 @@ slope_weights = Function(
     why="All the randomness is in the outcomes, and the slope is linear in them.",
     hints=[r"Write out $\hat\theta$ for $n = 2$. What multiplies $Y_1$?"],
     points=1,
+)
+
+
+def origin_model(errors):
+    return {
+        "theta": Fixed(),
+        "x_i": Fixed(),
+        "eps_i": errors,
+        "Y_i": Defined("theta x_i + eps_i", called="the model"),
+        "Sxx": Defined("sum(x_i^2)"),
+        "theta_hat": Defined("sum(x_i Y_i) / Sxx"),
+    }
+
+
+unbiased_slope_derivation = Derivation(
+    symbols=origin_model(Random(mean="0")),
+    start="E[theta_hat]",
+    goal="theta",
+    alternatives=[
+        """
+        E[theta_hat]
+        = E[sum(x_i (theta x_i + eps_i)) / Sxx]
+        = E[theta + sum(x_i eps_i) / Sxx]
+        = theta + sum(x_i E[eps_i]) / Sxx
+        = theta
+        """,
+    ],
+    false_chains=[
+        """
+        E[theta_hat]
+        = sum(x_i Y_i) / Sxx  # false
+        """,
+        """
+        E[theta_hat]
+        = sum(x_i E[Y_i]) / Sxx
+        = sum(x_i theta) / Sxx  # false
+        """,
+    ],
+    why="It needed only the right mean: not independence, equal variances or Normal errors.",
+    hints=[
+        r"Write out $\hat\theta$. Which of its parts are random?",
+        "Move the expectation inwards until it reaches $Y_i$, and then use the model.",
+    ],
+)
+
+slope_variance_derivation = Derivation(
+    symbols={"sigma": Fixed(positive=True), **origin_model(Random(mean="0", variance="sigma^2", independent=True))},
+    start="Var(theta_hat)",
+    goal="sigma^2 / Sxx",
+    alternatives=[
+        """
+        Var(theta_hat)
+        = Var(theta + sum(x_i eps_i) / Sxx)
+        = sum(x_i^2 Var(eps_i)) / Sxx^2
+        = sigma^2 Sxx / Sxx^2
+        = sigma^2 / Sxx
+        """,
+        """
+        Var(theta_hat)
+        = Var(sum((x_i / Sxx) Y_i))
+        = sum((x_i / Sxx)^2 Var(Y_i))
+        = sigma^2 sum(x_i^2) / Sxx^2
+        = sigma^2 / Sxx
+        """,
+    ],
+    false_chains=[
+        """
+        Var(theta_hat)
+        = Var(sum(x_i Y_i)) / Sxx  # false
+        """,
+        """
+        Var(theta_hat)
+        = sum(Var(x_i Y_i)) / Sxx^2
+        = sum(x_i Var(Y_i)) / Sxx^2  # false
+        """,
+    ],
+    why="Independence removed the covariances, and equal variances let the sum collapse.",
+    hints=[
+        r"Write out $\hat\theta$. What happens to a constant when it leaves a variance?",
+        "When is the variance of a sum the sum of the variances?",
+    ],
 )
 
 slope_moment_reasons = Reasons(
@@ -366,8 +451,8 @@ naive_error_bar_share = Simulation(
         ),
         Mistake(
             "checked_against_the_estimate",
-            "Every error bar succeeds, so your test is always true. It must ask whether the true slope is above "
-            "the lower end **and** below the upper one.",
+            "Every error bar succeeds, so your test is always true. Does it compare with the true slope, "
+            "and must both ends hold?",
             share_within(lambda x, sd: np.inf),
         ),
         Mistake(
@@ -471,6 +556,36 @@ def lowest_point(squared_target, variance):
     best = -parabola[1] / (2 * parabola[0])
     return best, np.polyval(parabola, best)
 
+
+mean_squared_error_derivation = Derivation(
+    symbols={"theta": Fixed(), "T": Random(), "m": Defined("E[T]")},
+    start="E[(T - theta)^2]",
+    goal="Var(T) + (m - theta)^2",
+    alternatives=[
+        """
+        E[(T - theta)^2]
+        = E[T^2] - 2 theta m + theta^2
+        = Var(T) + m^2 - 2 theta m + theta^2
+        = Var(T) + (m - theta)^2
+        """,
+    ],
+    false_chains=[
+        """
+        E[(T - theta)^2]
+        = (m - theta)^2  # false
+        """,
+        """
+        E[(T - theta)^2]
+        = E[T^2] - 2 theta m + theta^2
+        = Var(T) - 2 theta m + theta^2  # false
+        """,
+    ],
+    why="An estimator can miss by varying, or by being centred in the wrong place, and the two costs add.",
+    hints=[
+        "Add and subtract $m$ inside the square, or else multiply the square out.",
+        "Which factors are constants? And what is $E[T - m]$?",
+    ],
+)
 
 best_slope_shrinkage = Formula(
     symbols=dict(theta=(-2.5, -1.3), sigma2=(9.0, 20.0), Sxx=(2.0, 5.0)),

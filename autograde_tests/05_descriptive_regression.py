@@ -4,7 +4,23 @@ import numpy as np
 from scipy import special
 
 from reglab import data
-from reglab.authoring import Choice, Formula, Function, Mistake, Number, Proof, Right, Simulation, Step, Written, Wrong
+from reglab.authoring import (
+    Choice,
+    Defined,
+    Derivation,
+    Fixed,
+    Formula,
+    Function,
+    Mistake,
+    Number,
+    Proof,
+    Random,
+    Right,
+    Simulation,
+    Step,
+    Written,
+    Wrong,
+)
 from reglab.authoring.simulation_bands import share_of
 
 galton = data.galton()
@@ -76,6 +92,91 @@ line_expected_error = Formula(
     ],
 )
 
+best_line_derivation = Derivation(
+    symbols={
+        "a": Fixed(),
+        "b": Fixed(),
+        "X": Random(),
+        "Y": Random(),
+        "beta": Defined("Cov(X, Y) / Var(X)"),
+        "alpha": Defined("E[Y] - beta E[X]"),
+        "V": Defined("Y - alpha - beta X"),
+        "D": Defined("(alpha - a) + (beta - b) X"),
+    },
+    results={"$E[V] = E[XV] = 0$": ["E[V] = 0", "E[X V] = 0"]},
+    start="E[(Y - a - b X)^2]",
+    goal="E[V^2] + E[D^2]",
+    alternatives=[
+        """
+        E[V D]
+        = (alpha - a) E[V] + (beta - b) E[X V]
+        = 0
+
+        E[(Y - a - b X)^2]
+        = E[V^2] + 2 E[V D] + E[D^2]
+        = E[V^2] + E[D^2]
+        """,
+    ],
+    false_chains=[
+        """
+        E[(Y - a - b X)^2]
+        = E[V + D]^2  # false
+        """,
+        """
+        E[(Y - a - b X)^2]
+        = E[(V + D)^2]
+        = E[V^2] + E[D]^2  # false
+        """,
+    ],
+    why="A rival pays the best line's score, and its mean squared distance from the best line on top.",
+    hints=[
+        "Write the rival's miss in terms of $V$ and $D$, and multiply out the square.",
+        "In the cross term, write out $D$ and take the constants outside.",
+    ],
+)
+
+same_slope_derivation = Derivation(
+    symbols={"X": Random(), "Y": Random(), "mu(X)": Defined("E[Y | X]"), "U": Defined("Y - mu(X)")},
+    results={
+        r"$E[U \mid X] = 0$": "E[U | X] = 0",
+        "$E[U] = 0$": "E[U] = 0",
+        "$U$ is uncorrelated with $X$": "Cov(X, U) = 0",
+    },
+    start="Cov(X, Y)",
+    goal="Cov(X, mu(X))",
+    alternatives=[
+        """
+        Cov(X, Y)
+        = Cov(X, mu(X)) + Cov(X, U)
+        = Cov(X, mu(X)) + E[X U]
+        = Cov(X, mu(X)) + E[X E[U | X]]
+        = Cov(X, mu(X))
+        """,
+        """
+        Cov(X, Y)
+        = Cov(X, mu(X) + U)
+        = Cov(X, mu(X)) + Cov(X, U)
+        = Cov(X, mu(X))
+        """,
+    ],
+    false_chains=[
+        """
+        Cov(X, Y)
+        = E[X Y]  # false
+        """,
+        """
+        Cov(X, Y)
+        = E[X Y] - E[X] E[Y]
+        = E[X] E[mu(X)] - E[X] E[Y]  # false
+        """,
+    ],
+    why="Noise around the conditional mean makes a line score worse, but never changes which line is best.",
+    hints=[
+        "Write the covariance with expectations, or else split $Y$ into signal and noise.",
+        "Wherever $Y$ or $U$ stands inside an expectation, condition on $X$.",
+    ],
+)
+
 same_projection_proof = Proof(
     steps={
         "d": Step(),
@@ -144,7 +245,7 @@ projected_means = Function(
         ),
         Mistake(
             "did_not_recentre",
-            "The slope is right, but your line has height $E[Y]$ at $x = 0$. Where should it have that height?",
+            "Your line has height $E[Y]$ at $x = 0$. Where should it have that height?",
             lambda values, probs, means: probs @ means + weighted_line(values, probs, means)[0] * values,
         ),
         Mistake(
@@ -358,7 +459,7 @@ origin_slope_limit = Formula(
         ),
         Mistake(
             "variance_in_the_numerator",
-            "Your denominator is right, but the numerator holds an $E[X^2]$ too, and there you used the variance.",
+            "The numerator holds an $E[X^2]$, and there you used the variance.",
             lambda alpha, beta, m_X, v_X: (alpha * m_X + beta * v_X) / (v_X + m_X**2),
         ),
         Mistake(

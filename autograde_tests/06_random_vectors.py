@@ -6,12 +6,16 @@ from scipy import stats
 from reglab import data
 from reglab.authoring import (
     Choice,
+    Defined,
+    Derivation,
+    Fixed,
     Formula,
     Function,
     Groups,
     Mistake,
     Number,
     Proof,
+    Random,
     Reason,
     Reasons,
     Right,
@@ -55,7 +59,7 @@ mean_and_covariance = Function(
         ),
         Mistake(
             "rows_taken_as_variables_with_divisor_n",
-            "The divisor is right, but there is a row for each bird. `np.cov` takes each **row** for a variable.",
+            "Your matrix has a row for each bird. `np.cov` takes each **row** for a variable.",
             lambda rows: (rows.mean(axis=0), np.cov(rows, ddof=0)),
         ),
         Mistake(
@@ -193,6 +197,40 @@ affine_moments = Function(
         r"$Z_i$ and $Z_l$ are weighted sums of $Y$. Repeat the calculation of $\operatorname{Var}(a^\top Y)$ with two "
         "different vectors of weights.",
         "Those vectors are rows of $A$. What turns a row of $A$ into a column of a matrix on the right?",
+    ],
+)
+
+RANDOM_VECTOR = {"Y": Random("k"), "mu": Defined("E[Y]"), "Sigma": Defined("Cov(Y)")}
+
+affine_covariance_derivation = Derivation(
+    symbols={"b": Fixed("m"), "A": Fixed("m x k"), **RANDOM_VECTOR, "Z": Defined("b + A Y")},
+    start="Cov(Z)",
+    ending_in=["A", "Sigma"],
+    alternatives=[
+        """
+        Cov(Z)
+        = Cov(A Y)
+        = E[A Y Y' A'] - E[A Y] E[A Y]'
+        = A E[Y Y'] A' - A mu mu' A'
+        = A (E[Y Y'] - mu mu') A'
+        = A Sigma A'
+        """,
+    ],
+    false_chains=[
+        """
+        Cov(Z)
+        = E[A Y Y' A']  # false
+        """,
+        """
+        Cov(Z)
+        = E[A (Y - mu) (Y - mu)' A']
+        = A E[Y - mu] E[Y - mu]' A'  # false
+        """,
+    ],
+    why="The transpose lands on the right because transposing a product reverses it.",
+    hints=[
+        "A covariance matrix is the mean of a deviation times its own transpose. What is $Z - E[Z]$?",
+        "Transposing a product reverses it. Then the fixed matrices can leave the expectation, each on its own side.",
     ],
 )
 
@@ -369,6 +407,41 @@ quadratic_form_mean = Function(
     hints=[
         "Take the expectation inside the double sum. How is $E[Y_i Y_j]$ related to a covariance?",
         "You get two double sums. Compare one with the form itself, and the other with the trace of a product.",
+    ],
+)
+
+quadratic_form_derivation = Derivation(
+    symbols={"A": Fixed("k x k"), **RANDOM_VECTOR},
+    start="E[Y' A Y]",
+    ending_in=["A", "mu", "Sigma"],
+    alternatives=[
+        """
+        E[Y' A Y]
+        = E[(Y - mu)' A (Y - mu)] + mu' A mu
+        = E[tr(A (Y - mu) (Y - mu)')] + mu' A mu
+        = tr(A Sigma) + mu' A mu
+        """,
+        """
+        E[Y' A Y]
+        = tr(A E[Y Y'])
+        = tr(A Sigma) + tr(A mu mu')
+        """,
+    ],
+    false_chains=[
+        """
+        E[Y' A Y]
+        = mu' A mu  # false
+        """,
+        """
+        E[Y' A Y]
+        = tr(A E[Y Y'])
+        = tr(A Sigma)  # false
+        """,
+    ],
+    why="Symmetry, Normality and independence were never used. That $A$ is fixed was.",
+    hints=[
+        r"Put the form inside a trace, and rotate the factors until $Y$ stands next to $Y^\top$.",
+        r"Take the expectation inside. How is $E[YY^\top]$ related to $\Sigma$?",
     ],
 )
 

@@ -6,11 +6,15 @@ from scipy import linalg, stats
 from reglab import data
 from reglab.authoring import (
     Choice,
+    Defined,
+    Derivation,
+    Fixed,
     Function,
     Groups,
     Mistake,
     Number,
     Proof,
+    Random,
     Reason,
     Reasons,
     Right,
@@ -198,6 +202,56 @@ ols = Function(
     ],
 )
 
+LINEAR_MODEL = {
+    "X": Fixed("n x p"),
+    "theta": Fixed("p"),
+    "sigma": Fixed(positive=True),
+    "eps": Random("n", mean="0", variance="sigma^2 I"),
+    "Y": Defined("X theta + eps", called="the model"),
+}
+HAT_MATRIX = Defined("X (X' X)^-1 X'")
+
+ols_covariance_derivation = Derivation(
+    symbols={**LINEAR_MODEL, "A": Defined("(X' X)^-1 X'"), "theta_hat": Defined("A Y")},
+    results={
+        r"$\hat\theta = \theta + A\varepsilon$": "theta_hat = theta + A eps",
+        "unbiasedness": "E[theta_hat] = theta",
+    },
+    start="Cov(theta_hat)",
+    goal="sigma^2 (X' X)^-1",
+    alternatives=[
+        """
+        Cov(theta_hat)
+        = Cov(theta + A eps)
+        = E[A eps eps' A']
+        = A (sigma^2 I) A'
+        = sigma^2 (X' X)^-1
+        """,
+        """
+        Cov(theta_hat)
+        = (X' X)^-1 X' Cov(Y) X (X' X)^-1
+        = sigma^2 (X' X)^-1 X' X (X' X)^-1
+        = sigma^2 (X' X)^-1
+        """,
+    ],
+    false_chains=[
+        """
+        Cov(theta_hat)
+        = A E[Y Y'] A'  # false
+        """,
+        """
+        Cov(theta_hat)
+        = A Cov(Y) A'
+        = sigma A A'  # false
+        """,
+    ],
+    why="Normality was never used, and equal variances only to make the middle cancel.",
+    hints=[
+        r"$\hat\theta$ is a fixed matrix times $Y$. What does a linear map do to a covariance matrix?",
+        r"Write out $A$ and $A^\top$, and look for a matrix beside its own inverse.",
+    ],
+)
+
 ols_moments_reasons = Reasons(
     offered="abcdefgh",
     steps=[
@@ -280,6 +334,41 @@ refitted_coefficients = Simulation(
     ],
 )
 
+idempotent_derivation = Derivation(
+    symbols={"X": Fixed("n x p"), "H": HAT_MATRIX},
+    start="(I - H) (I - H)",
+    goal="I - H",
+    alternatives=[
+        """
+        H H
+        = X (X' X)^-1 X' X (X' X)^-1 X'
+        = X (X' X)^-1 X'
+        = H
+
+        (I - H) (I - H)
+        = I - H - H + H H
+        = I - H
+        """,
+    ],
+    false_chains=[
+        """
+        (I - H) (I - H)
+        = I - 2 H  # false
+        """,
+        """
+        (I - H) (I - H)
+        = I - 2 H + H H
+        = I - 2 H + I  # false
+        """,
+    ],
+    why="Fit the residuals, and you find nothing more to take out.",
+    hints=[
+        "Multiply out the brackets. One term is $HH$.",
+        "Write both factors of $HH$ in full. Which matrix stands beside its own inverse?",
+    ],
+    points=1,
+)
+
 hat_matrix_disguises = Groups(
     groups=["adh", "be", "cf", "gi"],
     explanations={
@@ -296,6 +385,48 @@ hat_matrix_disguises = Groups(
     why="The fit absorbs one part of the noise, and the residuals show only the rest.",
     hints=[r"Write each one in terms of $X\theta$, $\varepsilon$ and $H$ alone, then use $HX = X$ and $H^2 = H$."],
     points=2,
+)
+
+rss_derivation = Derivation(
+    symbols={**LINEAR_MODEL, "H": HAT_MATRIX},
+    results={
+        "$I - H$ is symmetric and idempotent": "(I - H)' (I - H) = I - H",
+        "$HX = X$": ["H X = X", "(I - H) X = 0 X"],
+        "the mean of a quadratic form": [
+            "E[Y' (I - H) Y] = sigma^2 tr(I - H) + theta' X' (I - H) X theta",
+            "E[eps' (I - H) eps] = sigma^2 tr(I - H)",
+        ],
+    },
+    start="E[(Y - H Y)' (Y - H Y)]",
+    ending_in=["sigma", "n", "p"],
+    alternatives=[
+        """
+        E[(Y - H Y)' (Y - H Y)]
+        = E[eps' (I - H) eps]
+        = tr((I - H) E[eps eps'])
+        = sigma^2 tr(I - H)
+        = sigma^2 (n - p)
+        """,
+    ],
+    false_chains=[
+        """
+        E[(Y - H Y)' (Y - H Y)]
+        = E[eps' eps]  # false
+        """,
+        """
+        E[(Y - H Y)' (Y - H Y)]
+        = E[Y' (I - H) Y]
+        = sigma^2 tr(I - H)
+        = sigma^2 (n - 1)  # false
+        """,
+    ],
+    why="The unknown coefficients have dropped out, and each column has cost one share of the noise.",
+    hints=[
+        "Write the residuals as one matrix times $Y$, so that RSS is a quadratic form.",
+        "Its mean has two terms. What does $I - H$ do to $X$?",
+        r"For $\operatorname{tr}(H)$, write $H$ out, and move its first factor to the back.",
+    ],
+    points=3,
 )
 
 expected_rss_proof = Proof(

@@ -196,6 +196,51 @@ r"""
 
 # %% [markdown]
 r"""
+## Write a proof
+"""
+
+# %% [markdown] passage="typing"
+r"""
+**Derivations** are typed as text, with one step to a line, and the check reads every line. Here is a proof that $X - m$ has mean zero, when $m = E[X]$:
+
+```
+E[X - m]
+= E[X] - m
+= m - m
+= 0
+```
+
+A space or `*` multiplies, `^` is a power (this is not Python), and `'` transposes. Spell out Greek letters, as in `theta`. You give no reasons: the check finds them, and writes them beside your lines.
+It stops at the first line that is false, and if you leap, it asks for a line between.
+"""
+
+# %% [markdown]
+r"""
+### The mean of the square
+
+With $m = E[X]$, prove that $E[(X - m)^2] = E[X^2] - m^2$. The symbols are `X` and `m`. Between the quotes, type `E[(X - m)^2]`, and under it the false line `= E[X^2 - m^2 - 2 m X]`. See what the check says. Then mend it, and carry on.
+"""
+
+# %% exercise="first_derivation" uses=["typing"]
+### BEGIN SOLUTION
+first_derivation = r"""
+E[(X - m)^2]
+= E[X^2 - 2 m X + m^2]
+= E[X^2] - 2 m E[X] + m^2
+= E[X^2] - 2 m^2 + m^2
+= E[X^2] - m^2
+"""
+### END SOLUTION
+
+# %% [markdown] solution="first_derivation"
+r"""
+An expectation passes through sums and constant factors, but not through a square. So multiply the square out first. Then $m$ is a constant, though it was made from $X$, and comes outside. Only at the end do we use what $m$ is.
+
+Most derivations in this course go the same way: rewrite what is inside until a rule applies, and use one rule on each line.
+"""
+
+# %% [markdown]
+r"""
 ## Pace yourself
 
 Later you will also give formulas, and write a few sentences for a person to mark. About two thirds of a lesson's exercises are its **core**. The rest are marked **stretch**, and nothing

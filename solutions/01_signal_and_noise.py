@@ -181,13 +181,18 @@ with once_written:
 r"""
 Ten zeros after the point are no fact about Victorians. There must be a theorem.
 
-We shall prove it for any number of predictors, so let $X = (X_1, \dots, X_K)$: the father's height, the mother's, the family's income,
-whatever you like. Assume, here and throughout, that $Y$ and each $X_j$ have finite variance. We need three rules from probability.
+Assume, here and throughout, that $X$ and $Y$ have finite variance. We need three rules from probability.
 
 - **Linearity.** $E[aV + bW \mid X] = a\,E[V \mid X] + b\,E[W \mid X]$.
 - **Taking out what is known.** Given $X$, any function of $X$ acts as a constant: $E[g(X)\,W \mid X] = g(X)\,E[W \mid X]$.
 - **Adam's law (the tower property).** The average of the group averages, each weighted by its probability, is the overall
   average: $E\big[E[W \mid X]\big] = E[W]$.
+
+The first two rules give the first zero, since $\mu(X)$ is known once $X$ is:
+
+$$E[U \mid X] = E[Y \mid X] - E[\mu(X) \mid X] = \mu(X) - \mu(X) = 0.$$
+
+Adam's law then gives the second, $E[U] = E\big[E[U \mid X]\big] = 0$. The last is yours.
 """
 
 # %% [markdown] passage="regression_error" uses=["conditional_mean"] extra=true
@@ -199,6 +204,39 @@ The **regression error** is $U = Y - \mu(X)$, so that any outcome is a *signal* 
 r"""
 Three rules govern conditional expectations. *Linearity*: $E[aV + bW \mid X] = a\,E[V \mid X] + b\,E[W \mid X]$. *Taking out what is known*: $E[g(X)\,W \mid X] = g(X)\,E[W \mid X]$.
 *Adam's law* (the tower property): $E\big[E[W \mid X]\big] = E[W]$.
+"""
+
+# %% [markdown] passage="error_has_mean_zero" uses=["regression_error"] extra=true
+r"""
+It follows from the definition of $U$ that $E[U \mid X] = 0$, and so, by Adam's law, that $E[U] = 0$.
+"""
+
+# %% [markdown]
+r"""
+### The third zero
+
+Prove that $\operatorname{Cov}(U, X) = 0$. Type a chain of equalities from `Cov(U, X)` to `0`, one step to a line. The symbols are `X`, `Y`, `U` and `mu(X)`, and expectations are typed as in `E[U]` and `E[U | X]`.
+"""
+
+# %% exercise="uncorrelated_derivation" uses=["error_has_mean_zero", "conditioning_rules"]
+### BEGIN SOLUTION
+uncorrelated_derivation = r"""
+Cov(U, X)
+= E[U X] - E[U] E[X]
+= E[U X]
+= E[E[U X | X]]
+= E[X E[U | X]]
+= 0
+"""
+### END SOLUTION
+
+# %% [markdown] solution="uncorrelated_derivation"
+r"""
+Write the covariance with expectations. One term goes at once, because $E[U] = 0$, and that leaves $E[UX]$.
+
+We may not split this into $E[U]\,E[X]$, for that is the very thing to be proved. What we know about $U$ is conditional on $X$, so bring in that condition, by Adam's law. Given $X$, the factor $X$ is known and comes out, and what is left inside is zero.
+
+Remember the pair of moves: condition, then take out what is known. It would work for any function of $X$ in place of $X$ itself.
 """
 
 # %% [markdown]
@@ -227,7 +265,7 @@ The reasons:
 - **(g)** the usual formula for a covariance
 """
 
-# %% exercise="three_zeros" uses=["regression_error", "conditioning_rules"]
+# %% exercise="three_zeros" uses=["regression_error", "conditioning_rules"] extra=true
 ### BEGIN SOLUTION
 three_zeros = ["d", "f", "b", "a", "g", "a", "f"]
 ### END SOLUTION
@@ -250,13 +288,8 @@ condition on $X$, so that the known factor can come out.
 
 # %% [markdown]
 r"""
-Notice what we did not assume: no straight line, no Normal distribution, no equal variances. The three zeros come free with the
-definition of $U$. It is tempting to think that more comes free than really does.
-"""
-
-# %% [markdown] passage="error_has_mean_zero" uses=["regression_error"] extra=true
-r"""
-It follows from the definition of $U$ that $E[U \mid X] = 0$, and so, by Adam's law, that $E[U] = 0$.
+Notice what we did not assume: no straight line, no Normal distribution, no equal variances. Nor did we need a single predictor. Let $X = (X_1, \dots, X_K)$ hold the father's height, the mother's, the family's income, whatever you like,
+and the same lines show that $\operatorname{Cov}(U, X_j) = 0$ for each. The three zeros come free with the definition of $U$. It is tempting to think that more comes free than really does.
 """
 
 # %% [markdown]
@@ -301,6 +334,33 @@ of $\operatorname{Var} Y$ is due to each. The variance of a sum is not in genera
 
 # %% [markdown]
 r"""
+### The variances add
+
+Prove that $\operatorname{Var} Y = \operatorname{Var} \mu(X) + \operatorname{Var} U$, by a chain of equalities from `Var(Y)` to `Var(mu(X)) + Var(U)`. The symbols are `X`, `Y`, `U` and `mu(X)`, with `Cov( , )`, `E[ ]` and `E[ | X]`.
+You may use $E[U \mid X] = 0$ and $E[U] = 0$.
+"""
+
+# %% exercise="variance_split_derivation" uses=["error_has_mean_zero", "conditioning_rules"]
+### BEGIN SOLUTION
+variance_split_derivation = r"""
+Var(Y)
+= Var(mu(X) + U)
+= Var(mu(X)) + Var(U) + 2 Cov(mu(X), U)
+= Var(mu(X)) + Var(U) + 2 E[mu(X) U]
+= Var(mu(X)) + Var(U) + 2 E[mu(X) E[U | X]]
+= Var(mu(X)) + Var(U)
+"""
+### END SOLUTION
+
+# %% [markdown] solution="variance_split_derivation"
+r"""
+The variance of a sum has three terms, so expanding it shows what must be proved: that signal and noise have no covariance. Since $E[U] = 0$, that covariance is $E[\mu(X)\,U]$. Now condition on $X$. The signal is known and comes out, and it is left multiplying $E[U \mid X] = 0$.
+
+It would not be enough to say that $U$ is uncorrelated with $X$. The signal may be a curved function of $X$, and so we need the full strength of $E[U \mid X] = 0$.
+"""
+
+# %% [markdown]
+r"""
 ### Prove that the variances add
 
 Put steps in order to prove that $\operatorname{Var} Y = \operatorname{Var} \mu(X) + \operatorname{Var} U$. Two of the steps are
@@ -315,7 +375,7 @@ unsound: leave them out. Answer with a list such as `["a", "b", "c"]`.
 - **(g)** By Adam's law, and taking out what is known, $E[\mu(X)\,U] = E\big[\mu(X)\,E[U \mid X]\big]$.
 """
 
-# %% exercise="variance_split_proof" uses=["error_has_mean_zero", "conditioning_rules"]
+# %% exercise="variance_split_proof" uses=["error_has_mean_zero", "conditioning_rules"] extra=true
 ### BEGIN SOLUTION
 variance_split_proof = ["e", "b", "g", "a", "d"]
 ### END SOLUTION

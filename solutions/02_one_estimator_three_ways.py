@@ -146,6 +146,32 @@ The model of a **line through the origin** is $Y = \theta X + \varepsilon$, with
 
 # %% [markdown]
 r"""
+### Derive the moment equation
+
+Assume that $X$ and $Y$ have finite second moments. Prove that $E[XY] = \theta E[X^2]$, by a chain of equalities from `E[X Y]` to `theta E[X^2]`, one step to a line. The symbols are `X`, `Y`, `eps` and `theta`, and a conditional expectation is typed as in `E[eps | X]`.
+"""
+
+# %% exercise="moment_derivation" uses=["origin_model"]
+### BEGIN SOLUTION
+moment_derivation = r"""
+E[X Y]
+= E[X (theta X + eps)]
+= theta E[X^2] + E[X eps]
+= theta E[X^2] + E[E[X eps | X]]
+= theta E[X^2] + E[X E[eps | X]]
+= theta E[X^2]
+"""
+### END SOLUTION
+
+# %% [markdown] solution="moment_derivation"
+r"""
+Putting in the model gives the equation that we want, with one term too many, $E[X\varepsilon]$. Our only assumption is about $\varepsilon$ *given $X$*, so we bring in that condition, by Adam's law. Then $X$ is known and comes out, which leaves the assumption standing alone.
+
+You could as well condition first, and use $E[Y \mid X] = \theta X$. Neither route needs $\varepsilon$ to be independent of $X$, and it need not be: its spread may grow with $X$.
+"""
+
+# %% [markdown]
+r"""
 ### Prove the moment equation
 
 Assume that $X$ and $Y$ have finite second moments. Put steps in order to prove that $E[XY] = \theta E[X^2]$. Two of the
@@ -160,7 +186,7 @@ steps do not follow from our assumptions: leave them out. Answer with a list suc
 - **(g)** The errors have mean zero, so $\sum_i x_i \varepsilon_i = 0$ in every sample.
 """
 
-# %% exercise="moment_equation_proof" uses=["origin_model"]
+# %% exercise="moment_equation_proof" uses=["origin_model"] extra=true
 ### BEGIN SOLUTION
 moment_equation_proof = ["e", "d", "f", "a", "c"]
 ### END SOLUTION

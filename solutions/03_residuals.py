@@ -193,6 +193,31 @@ Two vectors are perpendicular, or **orthogonal**, when their dot product is zero
 
 # %% [markdown]
 r"""
+### The right angle
+
+Prove that $\sum_i x_i \hat u_i = 0$ for the least squares line through the origin, by a chain of equalities from `sum(x_i u_hat_i)` to `0`. The symbols are `x_i`, `y_i`, `theta_hat`, `y_hat_i`, `u_hat_i` and `Sxx`.
+"""
+
+# %% exercise="right_angle_derivation" uses=["origin_fit"]
+### BEGIN SOLUTION
+right_angle_derivation = r"""
+sum(x_i u_hat_i)
+= sum(x_i (y_i - theta_hat x_i))
+= sum(x_i y_i) - theta_hat sum(x_i^2)
+= sum(x_i y_i) - sum(x_i y_i) / sum(x_i^2) * sum(x_i^2)
+= 0
+"""
+### END SOLUTION
+
+# %% [markdown] solution="right_angle_derivation"
+r"""
+Replace the residual by what it means, and split the sum. The slope is the same in every term, so it comes outside. All that we know of it is its formula, and with that in place the two terms are equal.
+
+Notice what is missing: there is no $\theta$, no $\varepsilon$ and no expectation. The proof holds for any numbers at all, so long as $S_{xx} > 0$.
+"""
+
+# %% [markdown]
+r"""
 ### Prove the right angle
 
 Put steps in order to prove that $\sum_i x_i \hat u_i = 0$ for the least squares line through the origin. Three of the steps are
@@ -207,7 +232,7 @@ not valid: leave them out. Answer with a list such as `["a", "b", "c"]`.
 - **(g)** The model says that $y_i = \theta x_i + \varepsilon_i$, so $\hat u_i = \varepsilon_i$.
 """
 
-# %% exercise="right_angle_proof" uses=["origin_fit"]
+# %% exercise="right_angle_proof" uses=["origin_fit"] extra=true
 ### BEGIN SOLUTION
 right_angle_proof = ["f", "c", "e", "a"]
 ### END SOLUTION
@@ -224,12 +249,37 @@ r"""
 There go our ten decimal places. **Orthogonality is algebra, and it holds for a wrong model too.** It is the normal equation of
 lesson 02, the very equation that we solved to get $\hat\theta$. We chose the slope to make this sum zero, and then admired the zero.
 
-The right angle does have its uses. The fitted values are a multiple of $\mathbf x$, so
-$\sum_i \hat y_i \hat u_i = \hat\theta \sum_i x_i \hat u_i = 0$ as well. Square $y_i = \hat y_i + \hat u_i$ and add, and the cross term drops out:
+The right angle does have its uses.
+"""
 
-$$\sum_i y_i^2 = \sum_i \hat y_i^2 + \sum_i \hat u_i^2.$$
+# %% [markdown]
+r"""
+### Pythagoras
 
-That is Pythagoras, for the triangle in the picture. The last sum is the **residual sum of squares**, RSS.
+Using $\sum_i x_i \hat u_i = 0$, prove that $\sum_i y_i^2 = \sum_i \hat y_i^2 + \sum_i \hat u_i^2$. Go from `sum(y_i^2)` to `sum(y_hat_i^2) + sum(u_hat_i^2)`. You also have `x_i`, `theta_hat` and `Sxx`.
+"""
+
+# %% exercise="pythagoras_derivation" uses=["origin_fit"]
+### BEGIN SOLUTION
+pythagoras_derivation = r"""
+sum(y_i^2)
+= sum((y_hat_i + u_hat_i)^2)
+= sum(y_hat_i^2) + 2 sum(y_hat_i u_hat_i) + sum(u_hat_i^2)
+= sum(y_hat_i^2) + 2 theta_hat sum(x_i u_hat_i) + sum(u_hat_i^2)
+= sum(y_hat_i^2) + sum(u_hat_i^2)
+"""
+### END SOLUTION
+
+# %% [markdown] solution="pythagoras_derivation"
+r"""
+Write each outcome as its fitted value plus its residual, and square. Only the cross term is in the way. The fitted values are a multiple of the $x_i$, so that term is a multiple of $\sum_i x_i \hat u_i$, which is zero.
+
+No single product $\hat y_i \hat u_i$ need vanish, only their sum. In the space with an axis for each observation, $\mathbf y$ is the hypotenuse, and the fit and the residual are the other two sides.
+"""
+
+# %% [markdown]
+r"""
+The last sum is the **residual sum of squares**, RSS.
 
 How, then, are the residuals related to the errors? In a simulation we can know both.
 """

@@ -167,7 +167,7 @@ Give the reason for each of the six steps, in order, as a list of six letters. A
 - **(g)** All the outcomes have the same variance.
 """
 
-# %% exercise="slope_moment_reasons" uses=["any_mean_and_variance"]
+# %% exercise="slope_moment_reasons" uses=["any_mean_and_variance"] extra=true
 ### BEGIN SOLUTION
 slope_moment_reasons = ["e", "c", "f", "a", "c", "f"]
 ### END SOLUTION
@@ -185,17 +185,43 @@ Nothing needed Normal errors, a straight mean or equal variances.
 
 # %% [markdown]
 r"""
-Conditioning on $x_i$ alone would not have done, since each weight involves *all* the distances. Written out, the mean is
+Given the whole design, each weight is a constant. (Conditioning on $x_i$ alone would not do, since each weight involves *all* the distances.) So, by linearity,
 
 $$E[\hat\theta \mid \mathbf x] = \frac{\sum_i x_i\,\mu(x_i)}{\sum_i x_i^2}.$$
 
 In words, it is the slope that least squares would find if there were no noise at all. The **bias** of an estimator is its mean
-minus its target. If the model is right, so that $\mu(x) = \theta x$, then
+minus its target, and with no bias it is **unbiased**.
+"""
 
-$$E[\hat\theta \mid \mathbf x] = \frac{\sum_i x_i \cdot \theta x_i}{\sum_i x_i^2} = \theta,$$
+# %% [markdown]
+r"""
+### Right on average
 
-and $\hat\theta$ is **unbiased**, for every $\theta$ and every design. By Adam's law (the tower property) it is then unbiased over
-random designs too, provided that its overall mean exists. And if the model is wrong?
+Let $Y_i = \theta x_i + \varepsilon_i$, where each error has mean zero. Prove that $\hat\theta$ is unbiased, by a chain of equalities from `E[theta_hat]` to `theta`. The design is fixed, so leave out the condition.
+The symbols are `x_i`, `Y_i`, `eps_i`, `theta`, `theta_hat` and `Sxx`, with sums such as `sum(x_i Y_i)`.
+"""
+
+# %% exercise="unbiased_slope_derivation" uses=["origin_slope_estimator"]
+### BEGIN SOLUTION
+unbiased_slope_derivation = r"""
+E[theta_hat]
+= E[sum(x_i Y_i) / Sxx]
+= sum(x_i E[Y_i]) / Sxx
+= sum(x_i theta x_i) / Sxx
+= theta
+"""
+### END SOLUTION
+
+# %% [markdown] solution="unbiased_slope_derivation"
+r"""
+With the design fixed, only the outcomes are random, so the expectation passes through the denominator, the sum and each $x_i$, until it reaches $Y_i$. The model then says that $E[Y_i] = \theta x_i$, and the sum that is left is $\theta S_{xx}$.
+
+The mean of a sum is the sum of the means whatever the terms have to do with one another. So the errors may be dependent, and of any shapes and sizes.
+"""
+
+# %% [markdown]
+r"""
+That holds for every $\theta$ and every design. By Adam's law it holds over random designs too, provided that the overall mean exists. And if the model is wrong?
 """
 
 # %% [markdown]
@@ -270,11 +296,34 @@ The standard error is the square root, $\sqrt{\sum_i x_i^2 s_i^2} \big/ S_{xx}$.
 
 # %% [markdown]
 r"""
-When every outcome has the same variance $\sigma^2$, it comes out of the sum, and what is left collapses:
+### When the variances are equal
 
-$$\operatorname{Var}(\hat\theta \mid \mathbf x) = \sigma^2 \sum_i w_i^2 = \frac{\sigma^2}{S_{xx}}, \qquad S_{xx} = \sum_i x_i^2.$$
+Let $Y_i = \theta x_i + \varepsilon_i$, with independent errors of mean zero and one variance $\sigma^2$. Prove that $\operatorname{Var} \hat\theta = \sigma^2/S_{xx}$, where $S_{xx} = \sum_i x_i^2$. Go from `Var(theta_hat)` to `sigma^2 / Sxx`.
+You also have `x_i`, `Y_i`, `eps_i`, `theta` and `sum( )`.
+"""
 
-Call this the *equal-variance formula*. Notice that $n$ is not in it. More galaxies help only by adding to $S_{xx}$, and one
+# %% exercise="slope_variance_derivation" uses=["origin_slope_estimator"]
+### BEGIN SOLUTION
+slope_variance_derivation = r"""
+Var(theta_hat)
+= Var(sum(x_i Y_i)) / Sxx^2
+= sum(Var(x_i Y_i)) / Sxx^2
+= sum(x_i^2 Var(Y_i)) / Sxx^2
+= sum(x_i^2 sigma^2) / Sxx^2
+= sigma^2 / Sxx
+"""
+### END SOLUTION
+
+# %% [markdown] solution="slope_variance_derivation"
+r"""
+A constant comes out of a variance squared, and that happens twice: to $1/S_{xx}$ and to each $x_i$. Between the two is the step that needs an assumption. The variance of a sum has a covariance for every pair of terms, and independence makes those zero.
+
+Only then do we use equal variances, so that $\sigma^2$ comes out of the sum and leaves $S_{xx}$ to cancel. Stop before that step, and you have the formula for unequal variances.
+"""
+
+# %% [markdown]
+r"""
+Call $\sigma^2/S_{xx}$ the *equal-variance formula*. Notice that $n$ is not in it. More galaxies help only by adding to $S_{xx}$, and one
 galaxy at 2 Mpc adds as much as a hundred at 0.2. The line is nailed to the origin, and a long lever holds it steadiest.
 
 ## The whole distribution
@@ -596,12 +645,32 @@ short: with Normal errors of known, unequal variances it is lesson 02's weighted
 ## Beating the bound
 
 Read the small print once more: *for every unbiased* $T$. The rule "ignore the data and say 70" has variance zero. To compare
-rules fairly, biased or not, use the **mean squared error**. Write $T - \theta$ as $(T - E[T]) + (E[T] - \theta)$ and square it. The
-cross term has mean zero, which leaves
+rules fairly, biased or not, use the **mean squared error**, which is the variance plus the squared bias. Perhaps a little bias could buy a lot of variance.
+"""
 
-$$E\big[(T - \theta)^2\big] = \operatorname{Var} T + \text{bias}^2.$$
+# %% [markdown]
+r"""
+### Variance plus squared bias
 
-Perhaps a little bias could buy a lot of variance.
+An estimator $T$ of a fixed $\theta$ has mean $m$ and a finite variance. Prove that its mean squared error, `E[(T - theta)^2]`, equals `Var(T) + (m - theta)^2`, by a chain of equalities in those symbols.
+"""
+
+# %% exercise="mean_squared_error_derivation" uses=[] stretch=true
+### BEGIN SOLUTION
+mean_squared_error_derivation = r"""
+E[(T - theta)^2]
+= E[((T - m) + (m - theta))^2]
+= E[(T - m)^2] + 2 (m - theta) E[T - m] + (m - theta)^2
+= E[(T - m)^2] + (m - theta)^2
+= Var(T) + (m - theta)^2
+"""
+### END SOLUTION
+
+# %% [markdown] solution="mean_squared_error_derivation"
+r"""
+Add and subtract the mean. That cuts the miss into a random part, $T - m$, and a constant part, the bias. When we square, the constant comes out of the cross term, and leaves $E[T - m] = 0$.
+
+This is the same move that splits an outcome into signal and noise, and it works for the same reason: a deviation from the mean averages to zero.
 """
 
 # %% [markdown]

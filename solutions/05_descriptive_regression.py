@@ -116,12 +116,42 @@ $0 = \operatorname{Cov}(X, V) = \operatorname{Cov}(X, Y) - \beta \operatorname{V
 
 $$\beta = \frac{\operatorname{Cov}(X, Y)}{\operatorname{Var} X}, \qquad \alpha = E[Y] - \beta\,E[X].$$
 
-That is a flat point. To see that it is the minimum, take any rival $a + bx$, and let $D = (\alpha - a) + (\beta - b)X$ be the gap between the
-two lines. The rival misses by $V + D$, so
+That is a flat point. Is it the minimum?
+"""
 
-$$R(a, b) = E[V^2] + 2\,E[VD] + E[D^2] = R(\alpha, \beta) + E[D^2],$$
+# %% [markdown] passage="projection" uses=["line_score"] extra=true
+r"""
+The line with the least expected squared error is the **linear projection** of $Y$ on $X$. It is $L(x) = \alpha + \beta x$, where $\beta = \operatorname{Cov}(X, Y)/\operatorname{Var} X$ and $\alpha = E[Y] - \beta\,E[X]$.
+"""
 
-because $E[VD] = (\alpha - a)E[V] + (\beta - b)E[XV] = 0$. No rival does better. One that ties has $D = 0$ with probability one, and since $X$ is not
+# %% [markdown]
+r"""
+### No rival does better
+
+The miss $V = Y - \alpha - \beta X$ has $E[V] = E[XV] = 0$. Take any rival $a + bx$, and let $D = (\alpha - a) + (\beta - b)X$ be the gap between the two lines. Prove that `E[(Y - a - b X)^2]` equals `E[V^2] + E[D^2]`, by a chain of equalities. You also have `alpha` and `beta`.
+"""
+
+# %% exercise="best_line_derivation" uses=["projection"]
+### BEGIN SOLUTION
+best_line_derivation = r"""
+E[(Y - a - b X)^2]
+= E[(V + D)^2]
+= E[V^2] + 2 E[V D] + E[D^2]
+= E[V^2] + 2 (alpha - a) E[V] + 2 (beta - b) E[X V] + E[D^2]
+= E[V^2] + E[D^2]
+"""
+### END SOLUTION
+
+# %% [markdown] solution="best_line_derivation"
+r"""
+The rival misses by what the best line misses, plus the gap between the lines, $V + D$. Square that, and only the cross term is in the way. The gap is a constant plus a multiple of $X$, and those are just the two things that $V$ is orthogonal to.
+
+So a rival pays the best line's score, and $E[D^2]$ on top. This proves a *global* minimum, with no second derivatives.
+"""
+
+# %% [markdown]
+r"""
+So no rival does better. One that ties has $D = 0$ with probability one, and since $X$ is not
 constant that forces $b = \beta$, and then $a = \alpha$. (If $X$ were constant, every line through the point of means would tie. If its variance
 were infinite, our formula for $\beta$ would mean nothing.)
 
@@ -137,14 +167,34 @@ We now have two ways to guess $Y$ from $x$: the line $L(x)$, and the conditional
 How are they related? Recall the regression error $U = Y - \mu(X)$, which has $E[U \mid X] = 0$.
 """
 
-# %% [markdown] passage="projection" uses=["line_score"] extra=true
-r"""
-The line with the least expected squared error is the **linear projection** of $Y$ on $X$. It is $L(x) = \alpha + \beta x$, where $\beta = \operatorname{Cov}(X, Y)/\operatorname{Var} X$ and $\alpha = E[Y] - \beta\,E[X]$.
-"""
-
 # %% [markdown] passage="curve" extra=true
 r"""
 The conditional mean $\mu(x) = E[Y \mid X = x]$ need not be a straight line. The regression error $U = Y - \mu(X)$ has $E[U \mid X] = 0$.
+"""
+
+# %% [markdown]
+r"""
+### The same covariance
+
+Prove that $\operatorname{Cov}(X, Y) = \operatorname{Cov}(X, \mu(X))$, by a chain of equalities from `Cov(X, Y)` to `Cov(X, mu(X))`. You also have `U`, and expectations such as `E[X U]` and `E[U | X]`.
+"""
+
+# %% exercise="same_slope_derivation" uses=["curve"]
+### BEGIN SOLUTION
+same_slope_derivation = r"""
+Cov(X, Y)
+= E[X Y] - E[X] E[Y]
+= E[X E[Y | X]] - E[X] E[Y]
+= E[X mu(X)] - E[X] E[mu(X)]
+= Cov(X, mu(X))
+"""
+### END SOLUTION
+
+# %% [markdown] solution="same_slope_derivation"
+r"""
+A covariance holds $Y$ in two places, $E[XY]$ and $E[Y]$. In each, condition on $X$ by Adam's law. Anything that depends on $X$ alone comes out, and $Y$ is replaced by its conditional mean.
+
+Or split $Y = \mu(X) + U$, and show by the same moves that $\operatorname{Cov}(X, U) = 0$. Either way, the noise about the curve adds nothing to the covariance, however large or uneven it is.
 """
 
 # %% [markdown]
@@ -163,7 +213,7 @@ from our assumptions: leave them out. Answer with a list such as `["a", "b", "c"
 - **(g)** These lines of equal slope meet at $x = E[X]$, because $E[Y] = E[\mu(X)]$. They are one line.
 """
 
-# %% exercise="same_projection_proof" uses=["projection", "curve"]
+# %% exercise="same_projection_proof" uses=["projection", "curve"] extra=true
 ### BEGIN SOLUTION
 same_projection_proof = ["d", "b", "f", "a", "g"]
 ### END SOLUTION
@@ -178,7 +228,7 @@ Step (c) claims independence, where we have only a conditional mean of zero. Ste
 
 # %% [markdown]
 r"""
-So the best line for the cloud is the best line for the curve through its middle: it makes $E\big[(\mu(X) - a - bX)^2\big]$ as small as possible. If the
+Also $E[Y] = E[\mu(X)]$, so $Y$ and $\mu(X)$ have the same projection. The best line for the cloud is the best line for the curve through its middle: it makes $E\big[(\mu(X) - a - bX)^2\big]$ as small as possible. If the
 curve happens to be straight, it is its own best line, and $L = \mu$. Otherwise the line must compromise, and the expectation says where
 it will try hardest: wherever $X$ is likely to be.
 
@@ -288,7 +338,7 @@ $\operatorname{Var} Y < \infty$? Give all that do, as a set such as `{"a", "b"}`
 - **(f)** The formula for $\beta$ still gives the best slope if $\operatorname{Var}(Y \mid X = x)$ changes with $x$.
 """
 
-# %% exercise="projection_guarantees" uses=["projection", "curve"]
+# %% exercise="projection_guarantees" uses=["projection", "curve"] stretch=true
 ### BEGIN SOLUTION
 projection_guarantees = {"b", "d", "f"}
 ### END SOLUTION

@@ -217,6 +217,32 @@ $$E[BMC] = B\,E[M]\,C.$$
 
 # %% [markdown]
 r"""
+### With whole matrices
+
+Start from `Cov(Z)`, and find it in terms of `A` and `Sigma`, by a chain of equalities that goes through the definition of a covariance matrix. You also have `Y`, `b`, `mu` and `E[ ]`. Type a transpose as in `(Y - mu)'`.
+"""
+
+# %% exercise="affine_covariance_derivation" uses=["linear_map"]
+### BEGIN SOLUTION
+affine_covariance_derivation = r"""
+Cov(Z)
+= E[(Z - E[Z]) (Z - E[Z])']
+= E[(A (Y - mu)) (A (Y - mu))']
+= E[A (Y - mu) (Y - mu)' A']
+= A E[(Y - mu) (Y - mu)'] A'
+= A Sigma A'
+"""
+### END SOLUTION
+
+# %% [markdown] solution="affine_covariance_derivation"
+r"""
+Follow the definition from the inside outwards. The mean of $Z$ is $b + A\mu$, so its deviation is $A(Y - \mu)$, and $b$ has gone. Transposing a product reverses it, which puts $A^\top$ on the far right. Now the fixed matrices are at the two ends, where they can leave the expectation, and what is left in the middle is $\Sigma$.
+
+The factors keep their order throughout. With numbers we would collect $a^2$, but matrices do not commute.
+"""
+
+# %% [markdown]
+r"""
 ### The same, without indices
 
 Put steps in order to find the mean and covariance of $Z = b + AY$. Two of the steps are false in general: leave them out. Answer with a list such as `["a", "b", "c"]`.
@@ -229,7 +255,7 @@ Put steps in order to find the mean and covariance of $Z = b + AY$. Two of the s
 - **(f)** Subtract the mean, and $b$ cancels: $Z - E[Z] = A(Y - \mu)$.
 """
 
-# %% exercise="affine_covariance_proof" uses=["linear_map"]
+# %% exercise="affine_covariance_proof" uses=["linear_map"] extra=true
 ### BEGIN SOLUTION
 affine_covariance_proof = ["c", "f", "a", "d"]
 ### END SOLUTION
@@ -426,7 +452,35 @@ With the box ticked, the form is $|Y_1 Y_2|$, and its average does depend on the
 
 </details>
 
-Here is the theorem, with the proof that is worth remembering. It turns the form inside out, so that all the randomness gathers in one place.
+There is a proof without indices that is worth remembering. It turns the form inside out, so that all the randomness gathers in one place.
+"""
+
+# %% [markdown]
+r"""
+### Turn it inside out
+
+Let $Y$ have mean $\mu$ and covariance $\Sigma$, and let $A$ be fixed and square, but not necessarily symmetric. Start from `E[Y' A Y]`, and find it in terms of `A`, `mu` and `Sigma`, by a chain of equalities. Type a transpose as `'` and a trace as `tr( )`. To begin, remember that a number is its own trace.
+"""
+
+# %% exercise="quadratic_form_derivation" uses=["quadratic_form", "trace"]
+### BEGIN SOLUTION
+quadratic_form_derivation = r"""
+E[Y' A Y]
+= E[tr(Y' A Y)]
+= E[tr(A Y Y')]
+= tr(A E[Y Y'])
+= tr(A (Sigma + mu mu'))
+= tr(A Sigma) + mu' A mu
+"""
+### END SOLUTION
+
+# %% [markdown] solution="quadratic_form_derivation"
+r"""
+The randomness stands at both ends of $Y^\top A Y$, with $A$ trapped between. But a number is its own trace, and inside a trace the first factor may go to the back. That brings the two $Y$s together.
+
+A trace is a finite sum and $A$ is fixed, so the expectation passes through both. Multiplying out the definition of $\Sigma$ gives $E[YY^\top] = \Sigma + \mu\mu^\top$, and one more rotation turns $\operatorname{tr}(A\mu\mu^\top)$ back into the number $\mu^\top A \mu$.
+
+Symmetry, Normality and independence were never used. That $A$ is fixed was.
 """
 
 # %% [markdown]
@@ -454,7 +508,7 @@ Give the reason for each of the six equalities, as a list of six letters. A reas
 - **(h)** The entries of $Y$ are independent.
 """
 
-# %% exercise="quadratic_mean_reasons" uses=["quadratic_form", "trace"]
+# %% exercise="quadratic_mean_reasons" uses=["quadratic_form", "trace"] extra=true
 ### BEGIN SOLUTION
 quadratic_mean_reasons = ["e", "c", "g", "a", "d", "c"]
 ### END SOLUTION
@@ -482,8 +536,7 @@ A theorem says that $E[Y^\top A Y] = \operatorname{tr}(A\Sigma) + \mu^\top A \mu
 r"""
 ### A matrix that peeks
 
-Let $Y_1$ and $Y_2$ be independent, with mean 0 and variance 1. Let $A$ be zero except for $A_{12}$, which is $+1$ if $Y_1 Y_2 \ge 0$ and $-1$ otherwise. What does the theorem's formula give for
-each of those two matrices? Show that $E[Y^\top A Y]$ is something else, and name the step of the proof that fails. Could any formula in $\mu$ and $\Sigma$ alone be right here? Four or five sentences will do.
+Let $Y_1$ and $Y_2$ be independent, with mean 0 and variance 1. Let $A$ be zero except for $A_{12}$, which is $+1$ if $Y_1 Y_2 \ge 0$ and $-1$ otherwise. What does the formula for the mean of a quadratic form give for each of those two matrices? Show that $E[Y^\top A Y]$ is something else, and name the step of its proof that fails. Could any formula in $\mu$ and $\Sigma$ alone be right here? Four or five sentences will do.
 """
 
 # %% [markdown] exercise="peeking_matrix_explained" uses=["quadratic_form_theorem"] stretch=true

@@ -220,6 +220,12 @@ So far there has been no probability. Now we condition on the whole design, as i
 $$E[\varepsilon \mid X] = 0, \qquad \operatorname{Cov}(\varepsilon \mid X) = \sigma^2 I.$$
 
 The first says that the mean really is $X\theta$. The second says that the errors are uncorrelated and share one variance.
+
+Put the model into the estimator, and use $AX = I$:
+
+$$\hat\theta = A(X\theta + \varepsilon) = \theta + A\varepsilon.$$
+
+Given $X$, the matrix $A$ is fixed, so $E[\hat\theta \mid X] = \theta + A\,E[\varepsilon \mid X] = \theta$. The estimator is unbiased, by the first assumption alone.
 """
 
 # %% [markdown] passage="estimator" uses=["least_squares"] extra=true
@@ -230,6 +236,32 @@ The least squares estimator is a matrix times the outcomes: $\hat\theta = AY$, w
 # %% [markdown] passage="two_assumptions" uses=["design_matrix"] extra=true
 r"""
 We condition on the whole design, and make two assumptions about the errors: $E[\varepsilon \mid X] = 0$ and $\operatorname{Cov}(\varepsilon \mid X) = \sigma^2 I$.
+"""
+
+# %% [markdown]
+r"""
+### The covariance of the coefficients
+
+Prove that $\operatorname{Cov}(\hat\theta \mid X) = \sigma^2 (X^\top X)^{-1}$. Treat $X$ as fixed, and type a chain of equalities from `Cov(theta_hat)` to `sigma^2 (X' X)^-1`. You also have `Y`, `theta`, `eps`, `A` and `I`.
+"""
+
+# %% exercise="ols_covariance_derivation" uses=["estimator", "two_assumptions"]
+### BEGIN SOLUTION
+ols_covariance_derivation = r"""
+Cov(theta_hat)
+= Cov(A Y)
+= A Cov(Y) A'
+= sigma^2 A A'
+= sigma^2 (X' X)^-1 X' X (X' X)^-1
+= sigma^2 (X' X)^-1
+"""
+### END SOLUTION
+
+# %% [markdown] solution="ols_covariance_derivation"
+r"""
+The estimator is a fixed linear map of the outcomes, so its covariance is $A \operatorname{Cov}(Y)\,A^\top$. The outcomes differ from the errors by a constant, so the middle is $\sigma^2 I$, and a number may go to the front.
+
+To write out $A^\top$, reverse the product, and remember that the inverse of a symmetric matrix is symmetric. Then $X^\top X$ stands beside its inverse. With unequal variances the middle would not be a multiple of $I$, and nothing would cancel.
 """
 
 # %% [markdown]
@@ -259,7 +291,7 @@ Give the reason for each step, as a list of eight letters. A reason may serve tw
 - **(h)** The errors have conditional mean zero.
 """
 
-# %% exercise="ols_moments_reasons" uses=["estimator", "two_assumptions"]
+# %% exercise="ols_moments_reasons" uses=["estimator", "two_assumptions"] extra=true
 ### BEGIN SOLUTION
 ols_moments_reasons = ["d", "c", "e", "h", "e", "a", "g", "c"]
 ### END SOLUTION
@@ -329,19 +361,45 @@ The fitted values are a matrix times the outcomes too:
 $$\hat Y = X\hat\theta = HY, \qquad H = X (X^\top X)^{-1} X^\top.$$
 
 This $n \times n$ **hat matrix** drops any point perpendicularly onto the column space. It is *symmetric*, since transposing
-reverses the three factors and $(X^\top X)^{-1}$ is symmetric. It leaves the columns where they are, and so it is
-*idempotent*, which means that applying it twice is the same as applying it once:
+reverses the three factors and $(X^\top X)^{-1}$ is symmetric. It leaves the columns where they are, since
+$HX = X (X^\top X)^{-1} X^\top X = X$. And it is *idempotent*, $H^2 = H$: a point that has been dropped onto the sheet has no farther to fall.
 
-$$HX = X (X^\top X)^{-1} X^\top X = X, \qquad H^2 = (HX)(X^\top X)^{-1} X^\top = H.$$
-
-The residuals are what is left, $\hat U = Y - \hat Y = (I - H)Y$. That matrix inherits both properties, and it wipes out the columns:
-
-$$(I - H)^\top = I - H, \qquad (I - H)^2 = I - 2H + H^2 = I - H, \qquad (I - H)X = X - X = 0.$$
+The residuals are what is left, $\hat U = Y - \hat Y = (I - H)Y$. That matrix wipes out the columns, for $(I - H)X = X - X = 0$. It is symmetric too.
 """
 
-# %% [markdown] passage="hat_matrix" uses=["least_squares"] extra=true
+# %% [markdown] passage="hat_definition" uses=["least_squares"] extra=true
 r"""
-The fitted values are $\hat Y = X\hat\theta = HY$, where $H = X (X^\top X)^{-1} X^\top$ is the **hat matrix**. It is symmetric, with $HX = X$ and $H^2 = H$. The residuals are $\hat U = Y - \hat Y$.
+The fitted values are $\hat Y = X\hat\theta = HY$, where $H = X (X^\top X)^{-1} X^\top$ is the **hat matrix**. The residuals are $\hat U = Y - \hat Y$.
+"""
+
+# %% [markdown]
+r"""
+### Twice is the same as once
+
+Prove that $I - H$ is idempotent, by a chain of equalities from `(I - H) (I - H)` to `I - H`. On the way, write $H$ out as `X (X' X)^-1 X'`, to see why $H^2 = H$.
+"""
+
+# %% exercise="idempotent_derivation" uses=["hat_definition"]
+### BEGIN SOLUTION
+idempotent_derivation = r"""
+(I - H) (I - H)
+= I - 2 H + H H
+= I - 2 H + X (X' X)^-1 X' X (X' X)^-1 X'
+= I - 2 H + X (X' X)^-1 X'
+= I - H
+"""
+### END SOLUTION
+
+# %% [markdown] solution="idempotent_derivation"
+r"""
+Multiply out the brackets, as you would for numbers. That is safe here, because $I$ commutes with everything. In $HH$, the $X^\top$ that ends the first factor meets the $X$ that begins the second, and together they cancel an inverse.
+
+Do not be tempted to split $(X^\top X)^{-1}$ into $X^{-1} (X^\top)^{-1}$. The design is not square, and has no inverse. The result says that the residuals of the residuals are the residuals: a second fit finds nothing.
+"""
+
+# %% [markdown] passage="hat_matrix" uses=["hat_definition"] extra=true
+r"""
+The hat matrix is symmetric, with $HX = X$ and $H^2 = H$.
 """
 
 # %% [markdown]
@@ -362,7 +420,7 @@ Let $Y = X\theta + \varepsilon$. Sort these nine expressions into groups that ar
 - **(i)** $\hat U + H\varepsilon$
 """
 
-# %% exercise="hat_matrix_disguises" uses=["hat_matrix"]
+# %% exercise="hat_matrix_disguises" uses=["hat_matrix"] stretch=true
 ### BEGIN SOLUTION
 hat_matrix_disguises = [{"a", "d", "h"}, {"b", "e"}, {"c", "f"}, {"g", "i"}]
 ### END SOLUTION
@@ -401,6 +459,36 @@ Recall that if $Y$ has mean $\mu$ and covariance matrix $\Sigma$, and $B$ is a f
 
 # %% [markdown]
 r"""
+### The mean of RSS
+
+Treat $X$ as fixed, and make the two assumptions about the errors. Start from `E[(Y - H Y)' (Y - H Y)]`, and find it in terms of `sigma`, `n` and `p`, by a chain of equalities. You also have `X`, `theta`, `eps`, `I` and `tr( )`, and an inverse is typed as in `(X' X)^-1`.
+"""
+
+# %% exercise="rss_derivation" uses=["hat_matrix", "two_assumptions", "rss", "mean_of_a_quadratic_form"]
+### BEGIN SOLUTION
+rss_derivation = r"""
+E[(Y - H Y)' (Y - H Y)]
+= E[Y' (I - H)' (I - H) Y]
+= E[Y' (I - H) Y]
+= sigma^2 tr(I - H) + theta' X' (I - H) X theta
+= sigma^2 tr(I - H)
+= sigma^2 (n - tr(X (X' X)^-1 X'))
+= sigma^2 (n - tr((X' X)^-1 X' X))
+= sigma^2 (n - p)
+"""
+### END SOLUTION
+
+# %% [markdown] solution="rss_derivation"
+r"""
+There are three stages. First make RSS a quadratic form with one matrix in the middle, by symmetry and idempotence.
+
+Then take its mean, knowing that $Y$ has mean $X\theta$ and covariance $\sigma^2 I$. That gives two terms. The second holds the unknown $\theta$, but $I - H$ wipes out the columns of $X$, and so it is zero.
+
+Last comes the trace. Move the first factor of $H$ to the back, and the product collapses to an identity matrix. Mind its size: the $I$ in $I - H$ is $n \times n$, but this one is $p \times p$.
+"""
+
+# %% [markdown]
+r"""
 ### The expected sum of squares
 
 Write $M = I - H$. Put steps in order to prove that $E[\text{RSS} \mid X] = \sigma^2 \operatorname{tr}(M)$ under the two assumptions. Two of the
@@ -415,7 +503,7 @@ steps are false: leave them out. Answer with a list such as `["a", "b", "c"]`.
 - **(g)** Because $HX = X$, we have $MX\theta = 0$ whatever $\theta$ is.
 """
 
-# %% exercise="expected_rss_proof" uses=["hat_matrix", "two_assumptions", "rss", "mean_of_a_quadratic_form"]
+# %% exercise="expected_rss_proof" uses=["hat_matrix", "two_assumptions", "rss", "mean_of_a_quadratic_form"] extra=true
 ### BEGIN SOLUTION
 expected_rss_proof = ["c", "f", "a", "g", "d"]
 ### END SOLUTION
@@ -429,15 +517,14 @@ Step (b) is false, since the residuals have covariance $\sigma^2 M$. Step (e) tr
 
 # %% [markdown] passage="expected_rss" uses=["hat_matrix", "two_assumptions", "rss"] extra=true
 r"""
-Under those assumptions, $E[\text{RSS} \mid X] = \sigma^2 \operatorname{tr}(I - H)$.
+Under those assumptions, $E[\text{RSS} \mid X] = \sigma^2 \operatorname{tr}(I - H)$. That trace depends on remarkably little about $X$.
 """
 
 # %% [markdown]
 r"""
 ### An unbiased estimate of the variance
 
-Work out $\operatorname{tr}(I - H)$ on paper, remembering that $\operatorname{tr}(BC) = \operatorname{tr}(CB)$. It depends on remarkably little about $X$. Then return
-the multiple of RSS that is unbiased for the *variance* $\sigma^2$, as one number. `X` has full column rank and more rows
+Return the multiple of RSS that is unbiased for the *variance* $\sigma^2$, as one number. `X` has full column rank and more rows
 than columns.
 """
 
@@ -487,11 +574,7 @@ A curved mean inflates the estimate, to about 1.7, since the signal that the lin
 
 </details>
 
-Here is the trace. A matrix can move from the front of a product to the back without changing the trace, so
-
-$$\operatorname{tr}(H) = \operatorname{tr}\big((X^\top X)^{-1} X^\top X\big) = \operatorname{tr}(I_p) = p, \qquad \operatorname{tr}(I - H) = n - p.$$
-
-Therefore $E[\text{RSS} \mid X] = \sigma^2 (n - p)$, and $\hat\sigma^2 = \text{RSS}/(n - p)$ is unbiased. The noise has $n$ directions in which to
+The divisor is $\operatorname{tr}(I - H) = n - p$, and so $\hat\sigma^2 = \text{RSS}/(n - p)$ is unbiased. The noise has $n$ directions in which to
 point. The $p$ that lie in the column space are mistaken for signal, and only the other $n - p$, the **degrees of freedom**, reach
 the residuals. We need $n > p$: when $n = p$ the fit is perfect, and says nothing about the noise. (Lesson 02's maximum likelihood
 estimate divided by $n$, and is biased downwards. From here on, $\hat\sigma^2$ means the unbiased one.)
