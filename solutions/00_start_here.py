@@ -2,7 +2,7 @@
 # jupyter:
 #   lesson:
 #     summary: How the lessons work, the NumPy that they need, and where to find each topic
-#     minutes: 30
+#     minutes: 45
 #     stretch_minutes: 0
 #     needs: []
 #     topics: {}
@@ -16,7 +16,7 @@ Regression is the art of predicting one quantity from others, and of knowing how
 its main results, code them, watch them hold in simulations, and then break them. You need probability as far as conditional
 expectation and the Normal family, the idea of a likelihood, some calculus and linear algebra, and a little Python.
 
-This page takes about 30 minutes, and shows how everything works. Been here before? Go to [the lessons](#The-lessons).
+This page takes about 45 minutes, or much less if you know NumPy and leave the tables for later. It shows how everything works. Been here before? Go to [the lessons](#The-lessons).
 
 Click the cell below and press **Shift+Enter** to run it. Every lesson starts with a cell like this, which you must run each time you open it.
 """
@@ -24,7 +24,7 @@ Click the cell below and press **Shift+Enter** to run it. Every lesson starts wi
 # %%
 import numpy as np
 
-from reglab import check, explore, hint, progress, solution
+from reglab import check, explore, hint, practice, progress, solution
 
 # %% [markdown]
 r"""
@@ -252,7 +252,7 @@ progress()
 
 # %% [markdown]
 r"""
-To see whether a lesson has stuck, `practice("02")` makes a fresh problem on it, with new numbers each time. The review notebook, `review.ipynb`, shows how, and mixes problems from the whole course.
+To see whether a lesson has stuck, `practice("02")` makes a fresh problem on it, with new numbers each time. The [review notebook](review.ipynb) shows how, and mixes problems from the whole course.
 """
 
 # %% [markdown]

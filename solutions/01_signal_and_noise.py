@@ -2,7 +2,7 @@
 # jupyter:
 #   lesson:
 #     summary: How any outcome splits into a conditional mean and an error, and what R² does and does not measure
-#     minutes: 90
+#     minutes: 100
 #     stretch_minutes: 20
 #     needs: ["00"]
 #     topics:
@@ -28,7 +28,7 @@ has an answer. A person is not made of so many inches of inheritance and so many
 which *any* outcome is a signal plus a noise, and in which its variance is shared between the two with nothing left over.
 
 By the end you will be able to make that split, prove what is always true of the noise, compute the share called $R^2$, and
-say what it does not tell you. We need conditional expectation and no model at all. Allow about 90 minutes, and 20 more for the stretch exercises.
+say what it does not tell you. We need conditional expectation and no model at all. Allow about 100 minutes, and 20 more for the stretch exercises.
 """
 
 # %%

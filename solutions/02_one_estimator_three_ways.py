@@ -2,7 +2,7 @@
 # jupyter:
 #   lesson:
 #     summary: Why moments, least squares and Normal likelihood give one slope, and when they do not
-#     minutes: 70
+#     minutes: 75
 #     stretch_minutes: 20
 #     needs: ["01"]
 #     topics:
@@ -27,7 +27,7 @@ principle for choosing one. Statistics offers three, and they sound nothing alik
 make the data probable. We shall follow each to its end, and find that they meet.
 
 By the end you will be able to tell whether a model is linear, derive its slope by each principle, say what each one had
-to assume, and change an assumption so that they part. Allow about 70 minutes, and 20 more for the stretch exercises.
+to assume, and change an assumption so that they part. Allow about 75 minutes, and 20 more for the stretch exercises.
 """
 
 # %%

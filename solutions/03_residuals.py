@@ -2,7 +2,7 @@
 # jupyter:
 #   lesson:
 #     summary: What the leftovers of a fit can reveal, and what the fit forces them to hide
-#     minutes: 70
+#     minutes: 85
 #     stretch_minutes: 25
 #     needs: ["01", "02"]
 #     topics:
@@ -28,7 +28,7 @@ No theory in astronomy has ever been confirmed to ten decimal places by 24 rough
 
 **Can the misses tell us whether Hubble's line is right?** Some of what they say is evidence, and some was put into
 their mouths by the fit. By the end you will be able to tell which is which, keep a residual apart from an error, recognise
-one quantity under several names, and read a residual plot. Allow about 70 minutes, and 25 more for the stretch exercises.
+one quantity under several names, and read a residual plot. Allow about 85 minutes, and 25 more for the stretch exercises.
 """
 
 # %%

@@ -2,8 +2,8 @@
 # jupyter:
 #   lesson:
 #     summary: How far the slope would move in another sample, and what no amount of data can mend
-#     minutes: 80
-#     stretch_minutes: 25
+#     minutes: 95
+#     stretch_minutes: 35
 #     needs: ["02", "03"]
 #     topics:
 #       sampling distribution: The surveys that never happened
@@ -27,7 +27,7 @@ large. Had the galaxies' own random motions been different, he would have found 
 taken, using only the one that was.
 
 By the end you will be able to derive the mean and variance of the slope, say which assumption each result needs, check
-both by simulation, and show in what sense no estimator does better. Allow about 80 minutes, and 25 more for the stretch exercises.
+both by simulation, and show in what sense no estimator does better. Allow about 95 minutes, and 35 more for the stretch exercises.
 """
 
 # %%
@@ -325,7 +325,15 @@ Only then do we use equal variances, so that $\sigma^2$ comes out of the sum and
 r"""
 Call $\sigma^2/S_{xx}$ the *equal-variance formula*. Notice that $n$ is not in it. More galaxies help only by adding to $S_{xx}$, and one
 galaxy at 2 Mpc adds as much as a hundred at 0.2. The line is nailed to the origin, and a long lever holds it steadiest.
+"""
 
+# %% [markdown] halfway=true
+r"""
+**A good place to stop.** You have the slope's mean and variance. When you return, run the cells above again.
+"""
+
+# %% [markdown]
+r"""
 ## The whole distribution
 
 A mean and a variance do not make a distribution. But add one more assumption, that the errors are Normal. A weighted sum
@@ -428,11 +436,6 @@ So luck is a very poor explanation, and we should doubt an assumption. The arith
 distances were several times too small. If the true distances are six times the recorded $x$, then $\mu(x)$ is $420x$ and not $70x$,
 and least squares faithfully estimated *that* slope. **A standard error measures
 noise, and knows nothing of bias.** A million galaxies measured with the same ruler would have given the wrong answer very precisely.
-"""
-
-# %% [markdown] halfway=true
-r"""
-**A good place to stop.** Hubble's case is closed. When you return, run the cells above again.
 """
 
 # %% [markdown]

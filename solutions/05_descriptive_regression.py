@@ -2,7 +2,7 @@
 # jupyter:
 #   lesson:
 #     summary: The best straight line when no line is true, and why tall parents have less tall children
-#     minutes: 85
+#     minutes: 95
 #     stretch_minutes: 25
 #     needs: ["01", "02"]
 #     topics:
@@ -29,7 +29,7 @@ than 71 inches average 72.0, and their parents only 69.8. By the same argument, 
 
 To untangle this we need to know what a fitted line means when nobody has promised that the truth is a line. By the end you will be able
 to find the best line for a joint distribution, tell it apart from the conditional mean, estimate it, and recognise regression to the mean
-when it is passed off as a discovery. Allow about 85 minutes, and 25 more for the stretch exercises.
+when it is passed off as a discovery. Allow about 95 minutes, and 25 more for the stretch exercises.
 """
 
 # %%
@@ -355,6 +355,11 @@ The projection is built to make $E[V] = 0$ and $E[XV] = 0$, and it promises no m
 - **(f)** holds. The expected squared error involves only two means, two variances and a covariance.
 """
 
+# %% [markdown] halfway=true
+r"""
+**A good place to stop.** You know the best line for a population. When you return, run the cells above again.
+"""
+
 # %% [markdown]
 r"""
 ## From the population to a sample
@@ -459,11 +464,6 @@ The first panel is our theorem at work. The second settles just as firmly, on th
 
 In the last panel, a few enormous values of $X$ own the denominator, and out there the mean is nearly level. Each far greater
 value flattens the line again, and the slope sinks towards zero, though the mean rises everywhere. There is no $\beta$ for it to estimate.
-"""
-
-# %% [markdown] halfway=true
-r"""
-**A good place to stop.** You know what a fitted line means. When you return, run the cells above again, and we shall answer Galton.
 """
 
 # %% [markdown]

@@ -2,7 +2,7 @@
 # jupyter:
 #   lesson:
 #     summary: What a mean vector and a covariance matrix can tell you, from linear maps to sums of squares
-#     minutes: 75
+#     minutes: 80
 #     stretch_minutes: 25
 #     needs: ["01", "05"]
 #     topics:
@@ -26,7 +26,7 @@ thumb, made up for this lesson: *allow 30 grams for each millimetre of bill, and
 averages, and a small table of variances and covariances. You do not know the shape of the distribution. There is no reason to think it Normal, for it mixes heavy males with lighter females.
 
 It turns out that the table is enough, and that the answer is exact. By the end you will be able to carry a mean and a covariance through any linear map, simulate
-a cloud of any covariance, and find the expected value of any sum of squares. These are the tools with which lesson 07 does all of least squares in a few lines. Allow about 75 minutes, and 25 more for the stretch exercises.
+a cloud of any covariance, and find the expected value of any sum of squares. These are the tools with which lesson 07 does all of least squares in a few lines. Allow about 80 minutes, and 25 more for the stretch exercises.
 """
 
 # %%

@@ -2,8 +2,8 @@
 # jupyter:
 #   lesson:
 #     summary: Every linear model at once, with its standard errors, and an unbiased estimate of the noise
-#     minutes: 80
-#     stretch_minutes: 25
+#     minutes: 90
+#     stretch_minutes: 30
 #     needs: ["04", "06"]
 #     topics:
 #       design matrix: One equation for every linear model
@@ -28,7 +28,7 @@ allow for it we must fit several predictors together. With sums, that would be m
 of algebra, the same for two predictors as for two hundred.
 
 By the end you will be able to fit any linear model, prove that the fit is unbiased, give each coefficient a standard error,
-and recognise the two ways in which the computation breaks. Allow about 80 minutes, and 25 more for the stretch exercises.
+and recognise the two ways in which the computation breaks. Allow about 90 minutes, and 30 more for the stretch exercises.
 """
 
 # %%
