@@ -4,7 +4,7 @@ import statistics
 
 import numpy as np
 
-from reglab.authoring import Choice, Defined, Derivation, Function, Mistake, Random, Right, Wrong
+from reglab.authoring import Choice, Derivation, Fixed, Function, Mistake, Random, Right, Wrong
 
 
 def heights_and_guesses(rng, case):
@@ -145,7 +145,7 @@ variance_of_each_row = Function(
 )
 
 first_derivation = Derivation(
-    symbols={"X": Random(), "m": Defined("E[X]")},
+    symbols={"m": Fixed(), "X": Random(mean="m")},
     start="E[(X - m)^2]",
     goal="E[X^2] - m^2",
     alternatives=[

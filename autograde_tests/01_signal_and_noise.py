@@ -17,6 +17,7 @@ from reglab.authoring import (
     Reasons,
     Right,
     Simulation,
+    Smooth,
     Step,
     Written,
     Wrong,
@@ -104,12 +105,18 @@ conditional_means = Function(
     ],
 )
 
-SIGNAL_AND_NOISE = {"X": Random(), "Y": Random(), "mu(X)": Defined("E[Y | X]"), "U": Defined("Y - mu(X)")}
-TWO_ZEROS = {r"$E[U \mid X] = 0$": "E[U | X] = 0", "$E[U] = 0$": "E[U] = 0"}
+# Every pair (X, Y) has this form, and declaring it this way lets the card name E[U | X] = 0 as a reason.
+SIGNAL_AND_NOISE = {
+    "X": Random(),
+    "U": Random(mean="0", given="X"),
+    "mu(X)": Smooth(),
+    "Y": Defined("mu(X) + U", called="signal plus noise"),
+}
+MEAN_ZERO = {"$E[U] = 0$": "E[U] = 0"}
 
 uncorrelated_derivation = Derivation(
     symbols=SIGNAL_AND_NOISE,
-    results=TWO_ZEROS,
+    results=MEAN_ZERO,
     start="Cov(U, X)",
     goal="0",
     alternatives=[
@@ -196,7 +203,7 @@ what_comes_free = Choice(
 
 variance_split_derivation = Derivation(
     symbols=SIGNAL_AND_NOISE,
-    results=TWO_ZEROS,
+    results=MEAN_ZERO,
     start="Var(Y)",
     goal="Var(mu(X)) + Var(U)",
     alternatives=[

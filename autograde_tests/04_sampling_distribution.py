@@ -558,7 +558,7 @@ def lowest_point(squared_target, variance):
 
 
 mean_squared_error_derivation = Derivation(
-    symbols={"theta": Fixed(), "T": Random(), "m": Defined("E[T]")},
+    symbols={"theta": Fixed(), "m": Fixed(), "T": Random(mean="m")},
     start="E[(T - theta)^2]",
     goal="Var(T) + (m - theta)^2",
     alternatives=[
