@@ -194,7 +194,7 @@ pythagoras_derivation = Derivation(
     false_chains=[
         """
         sum(y_i^2)
-        = sum(y_hat_i + u_hat_i)^2  # false
+        = sum(y_hat_i^2 + u_hat_i^2 + 2 y_i u_hat_i)  # false
         """,
         """
         sum(y_i^2)
