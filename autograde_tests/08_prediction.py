@@ -6,12 +6,16 @@ from scipy.special import ndtr, ndtri
 from reglab import data
 from reglab.authoring import (
     Choice,
+    Defined,
+    Derivation,
+    Fixed,
     Formula,
     Function,
     Groups,
     Mistake,
     Number,
     Proof,
+    Random,
     Right,
     Simulation,
     Step,
@@ -441,7 +445,8 @@ mean_band_catches = Simulation(
         ),
         Mistake(
             "checked_against_the_estimate",
-            "An interval always holds its own centre. Build both targets from `theta`, not from the estimate.",
+            "Your interval never misses the mean. Are both targets built from `theta`, and not from the estimate? "
+            "And must both ends hold?",
             catches(targets=lambda mean, fit, noise: (fit, fit + noise)),
         ),
         Mistake(
@@ -466,7 +471,7 @@ mean_band_catches = Simulation(
         ),
         Mistake(
             "second_share_too_small",
-            "Your first share is right, but the second is tiny. Is the new outcome tested in every study, or only in "
+            "Your second share is tiny. Is the new outcome tested in every study, or only in "
             "those where the mean was missed?",
             new_outcome_tested_only_after_a_miss,
         ),
@@ -591,4 +596,89 @@ new_data_error = Formula(
         "Compare the means of those two errors. Then add up their variances over the sample, and subtract.",
     ],
     points=3,
+)
+
+ANY_MEAN = dict(
+    X=Fixed("n x p"), sigma=Fixed(positive=True), H=Defined("X inv(X'X) X'"), Y=Random("n", variance="sigma^2 I")
+)
+HAT_MATRIX = {
+    "$H$ is symmetric and idempotent": ["H' = H", "H H = H", "H H' = H"],
+    "the trace of $H$": "tr(H) = p",
+}
+
+average_variance_derivation = Derivation(
+    symbols=ANY_MEAN,
+    start="tr(Cov(H Y)) / n",
+    goal="sigma^2 p / n",
+    results=HAT_MATRIX,
+    alternatives=[
+        """
+        tr(Cov(H Y)) / n
+        = tr(H (sigma^2 I) H') / n
+        = sigma^2 tr(X inv(X'X) X') / n
+        = sigma^2 tr(inv(X'X) X'X) / n
+        = sigma^2 p / n
+        """,
+        """
+        Cov(H Y) = H Cov(Y) H' = sigma^2 H H' = sigma^2 H
+
+        tr(Cov(H Y)) / n = tr(sigma^2 H) / n = sigma^2 p / n
+        """,
+    ],
+    false_chains=[
+        """
+        tr(Cov(H Y)) / n
+        = tr(H Cov(Y) H') / n
+        = sigma^2 tr(H) tr(H') / n  # false
+        """,
+        """
+        tr(Cov(H Y)) / n
+        = tr(H E[Y Y'] H') / n  # false
+        = sigma^2 p / n
+        """,
+    ],
+    why="The mean of $Y$ never came into it, so a column costs the same whether the model is right or wrong.",
+    hints=[
+        "$H$ is a fixed matrix. What is the covariance matrix of $AY$?",
+        "Put in the covariance of $Y$. Then use what you know of $H$: its transpose, its square and its trace.",
+    ],
+)
+
+residual_variance_derivation = Derivation(
+    symbols=ANY_MEAN,
+    start="Cov(Y - H Y)",
+    goal="sigma^2 (I - H)",
+    results=HAT_MATRIX,
+    alternatives=[
+        """
+        Cov(Y - H Y)
+        = Cov(Y) - Cov(Y, H Y) - Cov(H Y, Y) + Cov(H Y)
+        = sigma^2 (I - H' - H + H H')
+        = sigma^2 (I - H)
+        """,
+        """
+        Cov(Y - H Y)
+        = Cov((I - H) Y)
+        = sigma^2 (I - H) (I - H)'
+        = sigma^2 (I - 2 H + H^2)
+        = sigma^2 (I - H)
+        """,
+    ],
+    false_chains=[
+        """
+        Cov(Y - H Y)
+        = Cov(Y) + Cov(H Y)  # false
+        = sigma^2 (I + H)
+        """,
+        """
+        Cov(Y - H Y)
+        = (I - H) Cov(Y) (I - H)'
+        = sigma^2 (I + H H')  # false
+        """,
+    ],
+    why="Off the diagonal it says that residuals are correlated, even when the errors are not.",
+    hints=[
+        "Write the residuals as one fixed matrix times $Y$.",
+        "Multiply out the product of that matrix and its transpose. What is $H^2$?",
+    ],
 )

@@ -6,6 +6,9 @@ from scipy import special
 from reglab import data
 from reglab.authoring import (
     Choice,
+    Defined,
+    Derivation,
+    Fixed,
     Formula,
     Function,
     Mistake,
@@ -79,7 +82,7 @@ logistic = Function(
     mistakes=[
         Mistake(
             "exponential_overflows",
-            r"Right on paper, but for large $\eta$ the top and bottom of your fraction both overflow, and infinity "
+            r"For large $\eta$ the top and bottom of your fraction both overflow, and infinity "
             "over infinity is `nan`. Find an equal form in which that cannot happen.",
             lambda eta: np.exp(eta) / (1 + np.exp(eta)),
         ),
@@ -149,7 +152,7 @@ half_rule_classes = Function(
         ),
         Mistake(
             "tie_called_zero",
-            "Right except at a probability of exactly one half. Look again at our convention for a tie.",
+            "You call a probability of exactly one half a 0. Look again at our convention for a tie.",
             lambda X, theta: X @ theta > 0,
         ),
         Mistake(
@@ -226,13 +229,13 @@ logistic_log_likelihood = Function(
     mistakes=[
         Mistake(
             "exponential_overflows",
-            r"Right on paper, but $e^\eta$ overflows before the logarithm can bring it back down. "
+            r"For large $\eta$, $e^\eta$ overflows before the logarithm can bring it back down. "
             r"Find a way to $\log(1 + e^\eta)$ that never forms the huge number.",
             lambda X, y, theta: np.sum(y * (X @ theta) - np.log(1 + np.exp(X @ theta))),
         ),
         Mistake(
             "logarithm_of_a_rounded_probability",
-            r"Right on paper, but for large $\eta$ the probability rounds to exactly 1, and $0 \times \log 0$ is "
+            r"For large $\eta$ the probability rounds to exactly 1, and $0 \times \log 0$ is "
             r"`nan`. Work from $\eta$ itself.",
             from_probabilities,
         ),
@@ -268,7 +271,7 @@ logistic_log_likelihood = Function(
         ),
         Mistake(
             "log_probability_of_the_wrong_outcome",
-            r"Your second term is $\log\pi_i$. Look at line 4: which probability belongs there?",
+            r"Your second term is $\log\pi_i$. When $y_i = 0$, which probability should be scored?",
             lambda X, y, theta: np.sum(y * (X @ theta) + special.log_expit(X @ theta)),
         ),
         Mistake(
@@ -443,7 +446,7 @@ postponing_temperature = Formula(
         ),
         Mistake(
             "probability_for_log_odds",
-            "You have the right probability, but you set the linear predictor equal to it. They are on two scales.",
+            "You set the linear predictor equal to a probability. They are on two scales.",
             lambda theta0, theta1, delay, loss: (delay / loss - theta0) / theta1,
         ),
         Mistake(
@@ -473,4 +476,44 @@ postponing_temperature = Formula(
         "Carry that probability to the scale on which the model is a straight line.",
     ],
     points=2,
+)
+
+bernoulli_likelihood_derivation = Derivation(
+    symbols=dict(
+        y_i=Fixed(),
+        pi_i=Fixed(probability=True),
+        eta_i=Defined("log(pi_i / (1 - pi_i))", called=r"$\eta_i$ is the log-odds"),
+    ),
+    start="log(prod_i pi_i^y_i (1 - pi_i)^(1 - y_i))",
+    goal="sum_i (y_i eta_i - log(1 + exp(eta_i)))",
+    alternatives=[
+        """
+        log(prod_i pi_i^y_i (1 - pi_i)^(1 - y_i))
+        = log(prod_i (pi_i / (1 - pi_i))^y_i (1 - pi_i))
+        = log(prod_i exp(eta_i)^y_i / (1 + exp(eta_i)))
+        = sum_i (y_i eta_i - log(1 + exp(eta_i)))
+        """,
+        """
+        log(prod_i pi_i^y_i (1 - pi_i)^(1 - y_i))
+        = sum_i (y_i log(pi_i) + (1 - y_i) log(1 - pi_i))
+        = sum_i (y_i (eta_i - log(1 + exp(eta_i))) - (1 - y_i) log(1 + exp(eta_i)))
+        = sum_i (y_i eta_i - log(1 + exp(eta_i)))
+        """,
+    ],
+    false_chains=[
+        """
+        log(prod_i pi_i^y_i (1 - pi_i)^(1 - y_i))
+        = sum_i (y_i log(pi_i) (1 - y_i) log(1 - pi_i))  # false
+        """,
+        """
+        log(prod_i pi_i^y_i (1 - pi_i)^(1 - y_i))
+        = sum_i (y_i log(pi_i) + (1 - y_i) log(1 - pi_i))
+        = sum_i (y_i eta_i - log(1 - pi_i))  # false
+        """,
+    ],
+    why="The outcomes enter only through a term that is linear in the parameters.",
+    hints=[
+        "A logarithm turns a product into a sum, and a power into a multiple. Then gather the terms that hold $y_i$.",
+        r"The odds are $e^{\eta_i}$. What is one plus the odds, in terms of $\pi_i$?",
+    ],
 )

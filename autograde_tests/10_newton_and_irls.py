@@ -5,7 +5,20 @@ from scipy import optimize
 from scipy.special import expit
 
 from reglab import data
-from reglab.authoring import Formula, Function, Mistake, Number, Proof, Step, Written, Wrong
+from reglab.authoring import (
+    Defined,
+    Derivation,
+    Fixed,
+    Formula,
+    Function,
+    Mistake,
+    Number,
+    Proof,
+    Random,
+    Step,
+    Written,
+    Wrong,
+)
 
 challenger = data.challenger()
 
@@ -158,7 +171,7 @@ two_newton_steps = Number(
         ),
         Mistake(
             "curvature_not_updated",
-            "The first step is right. The second needs a new curvature as well as a new slope.",
+            "The second step needs a new curvature as well as a new slope.",
             lambda: twice(lambda t: t + flight_slope(t) / (23 * variance(1.0))),
         ),
         Mistake(
@@ -273,7 +286,7 @@ irls_step = Function(
         ),
         Mistake(
             "stepped_downhill",
-            r"You moved the right distance in the opposite direction, so $\ell$ falls. Check the signs.",
+            r"You moved in the opposite direction, so $\ell$ falls. Check the signs.",
             lambda X, y, theta: theta - move(X, y, theta),
         ),
         Mistake(
@@ -288,7 +301,7 @@ irls_step = Function(
         ),
         Mistake(
             "unweighted_regression",
-            "Your $z$ is right, but you fitted it by ordinary least squares. The rows do not count equally.",
+            "You fitted $z$ by ordinary least squares. The rows do not count equally.",
             unweighted_step,
         ),
         Mistake(
@@ -309,7 +322,7 @@ irls_step = Function(
     ],
     why="Any program that can do least squares can now do logistic regression.",
     hints=[
-        r"Take $X^\top W$ out of the right-hand side as a factor. The second term has no $W$, so write $I = W W^{-1}$.",
+        r"From `theta`, work out $\eta$, then $\pi$, then the weights, then $z$. Which equations does the fit solve?",
         "`X * w[:, None]` multiplies row $i$ by `w[i]`, and `np.linalg.solve(A, b)` solves $A x = b$.",
     ],
     points=3,
@@ -447,8 +460,8 @@ logistic_standard_errors = Function(
     ],
     why="The matrix that steers the climb also says how sharp the summit is, so standard errors come free.",
     hints=[
-        r"The covariance of $AY$ is $A \Sigma A^\top$. What is $\Sigma$ here?",
-        "The middle of your product cancels one of its ends. Variances lie on the diagonal of what is left.",
+        r"The weights are $\pi_i (1 - \pi_i)$, with each probability worked out from `theta_hat`.",
+        "Where in a covariance matrix are the variances? And a standard error is not a variance.",
     ],
 )
 
@@ -610,7 +623,7 @@ logistic_mle_exists = Function(
         ),
         Mistake(
             "only_checked_for_both_outcomes",
-            "Having both outcomes is not enough. Where do they lie along $x$?",
+            "You answer `True` whenever both outcomes occur. That is not enough: where do they lie along $x$?",
             lambda x, y: np.ptp(y) > 0,
         ),
         Mistake(
@@ -652,4 +665,85 @@ logistic_mle_exists = Function(
         "Compare the extremes of the two groups. Then think about ties, and about a group with nobody in it.",
     ],
     points=3,
+)
+
+WEIGHTED_DESIGN = dict(
+    X=Fixed("n x p"),
+    pi=Fixed("n", probability=True),
+    W=Defined("diag(pi) (I - diag(pi))", called="$W$ is the diagonal matrix of weights"),
+)
+
+newton_step_derivation = Derivation(
+    symbols=dict(**WEIGHTED_DESIGN, theta=Fixed("p"), y=Fixed("n"), z=Defined("X theta + inv(W) (y - pi)")),
+    start="inv(X' W X) X' W z",
+    goal="theta + inv(X' W X) X' (y - pi)",
+    alternatives=[
+        """
+        W z = W (X theta + inv(W) (y - pi)) = W X theta + y - pi
+
+        inv(X' W X) X' W z
+        = inv(X' W X) (X' W X theta + X' (y - pi))
+        = theta + inv(X' W X) X' (y - pi)
+        """,
+        """
+        theta + inv(X' W X) X' (y - pi)
+        = inv(X' W X) (X' W X theta + X' (y - pi))
+        = inv(X' W X) X' W (X theta + inv(W) (y - pi))
+        = inv(X' W X) X' W z
+        """,
+    ],
+    false_chains=[
+        """
+        inv(X' W X) X' W z
+        = inv(X' W X) X' W (X theta + inv(W) (y - pi))
+        = theta + inv(X' W X) X' W (y - pi)  # false
+        """,
+        """
+        inv(X' W X) X' W z
+        = inv(X' X) X' z  # false
+        """,
+    ],
+    why="Newton's step is a regression, so any program that can do least squares can take it.",
+    hints=[
+        "Put in the definition of $z$, and multiply out into two terms.",
+        "In each term, look for a matrix that stands next to its own inverse. $X$ is not square, and has none.",
+    ],
+)
+
+logistic_covariance_derivation = Derivation(
+    symbols=dict(**WEIGHTED_DESIGN, Y=Random("n", mean="pi", variance="W")),
+    start="Cov(inv(X' W X) X' (Y - pi))",
+    goal="inv(X' W X)",
+    alternatives=[
+        """
+        Cov(X' (Y - pi)) = X' Cov(Y) X = X' W X
+
+        Cov(inv(X' W X) X' (Y - pi))
+        = inv(X' W X) Cov(X' (Y - pi)) inv(X' W X)'
+        = inv(X' W X) (X' W X) inv(X' W X)
+        = inv(X' W X)
+        """,
+        """
+        Cov(inv(X' W X) X' (Y - pi))
+        = inv(X' W X) X' E[(Y - pi) (Y - pi)'] X inv(X' W X)
+        = inv(X' W X) X' W X inv(X' W X)
+        = inv(X' W X)
+        """,
+    ],
+    false_chains=[
+        """
+        Cov(inv(X' W X) X' (Y - pi))
+        = inv(X' W X) Cov(X' (Y - pi))  # false
+        """,
+        """
+        Cov(inv(X' W X) X' (Y - pi))
+        = inv(X' W X) X' Cov(Y) X inv(X' W X)
+        = inv(X' W X) X' X inv(X' W X)  # false
+        """,
+    ],
+    why="The sandwich collapses because the same $W$ is both the curvature and the variance of the outcomes.",
+    hints=[
+        r"For a fixed matrix $A$, the covariance of $AY$ is $A \operatorname{Cov}(Y) A^\top$. What is $A$ here?",
+        "Put in the covariance of $Y$. The middle of your product is now the inverse of its ends.",
+    ],
 )

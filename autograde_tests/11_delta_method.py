@@ -5,11 +5,15 @@ from scipy import special, stats
 
 from reglab.authoring import (
     Choice,
+    Defined,
+    Derivation,
+    Fixed,
     Formula,
     Function,
     Mistake,
     Number,
     Proof,
+    Random,
     Right,
     Simulation,
     Step,
@@ -180,7 +184,7 @@ delta_interval = Function(
         ),
         Mistake(
             "centred_on_the_input",
-            r"The width is right, but your interval is centred on an estimate of $\theta$, not of $g(\theta)$.",
+            r"Your interval is centred on an estimate of $\theta$, not of $g(\theta)$.",
             lambda g, dg, t, sigma2, n, level: around(t, abs(dg(t)) * np.sqrt(sigma2 / n), level),
         ),
         Mistake(
@@ -332,7 +336,7 @@ log_interval_coverage = Simulation(
         Mistake(
             "hardly_ever_misses",
             r"Your intervals cover too often. Is each one compared with the true $\log\pi$, not its own estimate? "
-            "Is its width from the log's variance, not the logit's?",
+            "Must both ends hold? Is its width from the log's variance, not the logit's?",
             lambda pi, n, reps, rng: np.mean(rng.binomial(n, pi, reps) > 0),
         ),
         Mistake(
@@ -623,4 +627,47 @@ risk_threshold = Function(
         "Differentiate it with respect to each coefficient in turn, and put the two results in an array.",
     ],
     points=3,
+)
+
+root_variance_derivation = Derivation(
+    symbols={
+        "theta": Fixed(positive=True),
+        "n": Fixed(positive=True),
+        "T": Random(mean="theta", variance="theta / n"),
+        "g(t)": Defined("sqrt(t)"),
+    },
+    start="Var(g(theta) + g'(theta) (T - theta))",
+    ending_in=["n"],
+    alternatives=[
+        """
+        Var(g(theta) + g'(theta) (T - theta))
+        = Var(sqrt(theta) + (T - theta) / (2 sqrt(theta)))
+        = Var(T) / (4 theta)
+        = 1 / (4 n)
+        """,
+        """
+        Var(g(theta) + g'(theta) (T - theta))
+        = E[(g'(theta) (T - theta))^2]
+        = E[(T - theta)^2] / (4 theta)
+        = (theta / n) / (4 theta)
+        = 1 / (4 n)
+        """,
+    ],
+    false_chains=[
+        """
+        Var(g(theta) + g'(theta) (T - theta))
+        = g'(theta) Var(T)  # false
+        """,
+        """
+        Var(g(theta) + g'(theta) (T - theta))
+        = g'(theta)^2 Var(T)
+        = Var(T) / (2 theta)  # false
+        = 1 / (2 n)
+        """,
+    ],
+    why="The curve flattens just as fast as the noise grows. Such a function is said to stabilise the variance.",
+    hints=[
+        "Only $T$ is random. What does a variance do with an added constant, and with a constant factor?",
+        r"Put in the variance of $T$, and the slope of the square root at $\theta$.",
+    ],
 )

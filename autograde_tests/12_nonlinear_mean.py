@@ -6,10 +6,14 @@ from scipy import optimize, special, stats
 from reglab import data
 from reglab.authoring import (
     Choice,
+    Defined,
+    Derivation,
+    Fixed,
     Formula,
     Function,
     Mistake,
     Number,
+    Random,
     Reason,
     Reasons,
     Right,
@@ -419,7 +423,7 @@ enzyme_wald_coverage = Simulation(
         ),
         Mistake(
             "covered_the_estimate",
-            "Every interval holds its own centre. Ask whether it holds the true value.",
+            "Every interval succeeds, so your test is always true. Does it use the true value, and both ends?",
             simulated(target=lambda theta, estimates: estimates),
         ),
         Mistake(
@@ -621,4 +625,94 @@ best_design_error = Formula(
         "One run's information tends to zero at both very low and very high $x$. Differentiate it in $x$, this once.",
     ],
     points=3,
+)
+
+curve_information_derivation = Derivation(
+    symbols=dict(
+        sigma=Fixed(positive=True),
+        mu_i=Fixed(),
+        s_i=Fixed(),
+        Y_i=Random(mean="mu_i", variance="sigma^2", independent=True),
+    ),
+    start="Var(sum_i s_i (Y_i - mu_i) / sigma^2)",
+    goal="sum_i s_i^2 / sigma^2",
+    alternatives=[
+        """
+        Var(sum_i s_i (Y_i - mu_i) / sigma^2)
+        = Var(sum_i s_i Y_i) / sigma^4
+        = (sum_i sum_j s_i s_j Cov(Y_i, Y_j)) / sigma^4
+        = (sum_i s_i^2 Var(Y_i)) / sigma^4
+        = sum_i s_i^2 / sigma^2
+        """,
+        """
+        Var(sum_i s_i (Y_i - mu_i) / sigma^2)
+        = E[(sum_i s_i (Y_i - mu_i))^2] / sigma^4
+        = sum_i s_i^2 E[(Y_i - mu_i)^2] / sigma^4
+        = sum_i s_i^2 sigma^2 / sigma^4
+        = sum_i s_i^2 / sigma^2
+        """,
+    ],
+    false_chains=[
+        """
+        Var(sum_i s_i (Y_i - mu_i) / sigma^2)
+        = sum_i s_i Var(Y_i) / sigma^2  # false
+        """,
+        """
+        Var(sum_i s_i (Y_i - mu_i) / sigma^2)
+        = Var(sum_i s_i Y_i) / sigma^4
+        = (sum_i s_i)^2 sigma^2 / sigma^4  # false
+        """,
+    ],
+    why="Independent runs add their informations, and each counts by the square of its slope.",
+    hints=[
+        "When is the variance of a sum the sum of the variances?",
+        "In one term, only $Y_i$ is random. How does its multiplier come out of a variance?",
+    ],
+)
+
+forecast_error_derivation = Derivation(
+    symbols=dict(
+        sigma=Fixed(positive=True),
+        mu0=Fixed(),
+        mu_hat=Random(),
+        Y0=Random(mean="mu0", variance="sigma^2", independent=True),
+        A=Defined("Y0 - mu0"),
+        B=Defined("mu_hat - mu0"),
+    ),
+    start="E[(Y0 - mu_hat)^2]",
+    goal="sigma^2 + E[B^2]",
+    alternatives=[
+        """
+        E[(Y0 - mu_hat)^2]
+        = Var(Y0 - mu_hat) + E[Y0 - mu_hat]^2
+        = Var(Y0) + Var(mu_hat) + E[Y0 - mu_hat]^2
+        = sigma^2 + Var(mu_hat) + (mu0 - E[mu_hat])^2
+        = sigma^2 + E[B^2]
+        """,
+        """
+        E[(Y0 - mu_hat)^2]
+        = E[Y0^2] - 2 E[Y0 mu_hat] + E[mu_hat^2]
+        = E[Y0^2] - 2 E[Y0] E[mu_hat] + E[mu_hat^2]
+        = sigma^2 + mu0^2 - 2 mu0 E[mu_hat] + E[mu_hat^2]
+        = sigma^2 + E[(mu_hat - mu0)^2]
+        = sigma^2 + E[B^2]
+        """,
+    ],
+    false_chains=[
+        """
+        E[(Y0 - mu_hat)^2]
+        = Var(Y0 - mu_hat)  # false
+        = sigma^2 + Var(mu_hat)
+        """,
+        """
+        E[(Y0 - mu_hat)^2]
+        = E[(A - B)^2]
+        = E[A^2] - E[B^2]  # false
+        """,
+    ],
+    why="The split is exact and needs no unbiasedness. It fails for an old run, which helped to choose its forecast.",
+    hints=[
+        "Write the error in terms of $A$ and $B$, and expand the square.",
+        "$A$ involves only the new run, and $B$ only the old ones. Which of them surely has mean zero?",
+    ],
 )

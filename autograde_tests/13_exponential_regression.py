@@ -7,11 +7,15 @@ from scipy import optimize, special, stats
 
 from reglab import data
 from reglab.authoring import (
+    Defined,
+    Derivation,
+    Fixed,
     Formula,
     Function,
     Mistake,
     Number,
     Proof,
+    Random,
     Simulation,
     Step,
     Written,
@@ -74,7 +78,7 @@ draw_lifetimes = Simulation(
         ),
         Mistake(
             "one_draw_for_each_study",
-            "Each column has the right law, but a whole row is lucky or unlucky together. Patients are independent.",
+            "A whole row is lucky or unlucky together. Patients are independent.",
             lambda theta, x, reps, rng: rng.standard_exponential((reps, 1)) * np.exp(theta * x),
         ),
         Mistake(
@@ -145,7 +149,7 @@ lifetime_derivatives = Formula(
         ),
         Mistake(
             "exponent_sign_lost",
-            "Your log density is right, but its exponential term has the wrong sign in both derivatives.",
+            "Your exponential term has the wrong sign in both derivatives.",
             lambda theta, x, y: (log_density(theta, x, y), -x - x * ratio(theta, x, y), x**2 * ratio(theta, x, y)),
         ),
         Mistake(
@@ -217,7 +221,7 @@ expo_log_likelihood = Function(
         ),
         Mistake(
             "log_of_a_product",
-            "Right on paper, but a product of many densities underflows to zero. Take logarithms first, then add.",
+            "A product of many densities underflows to zero. Take logarithms first, then add.",
             lambda theta, x, y: np.log(np.exp(log_density(theta, x, y)).prod()),
         ),
     ],
@@ -553,7 +557,7 @@ expo_coverage = Simulation(
         ),
         Mistake(
             "covered_the_estimate",
-            "Every interval holds its own centre. Ask whether it holds the true value.",
+            "Every interval succeeds, so your test is always true. Does it use the true value, and both ends?",
             lambda theta, x, level, reps, rng: np.mean(standard(x, reps, rng) >= 0),
         ),
         Mistake("one_sided_quantile", ONE_SIDED, simulated(z=special.ndtri)),
@@ -630,4 +634,88 @@ lone_patient_coverage = Formula(
         "Turn the event that the interval covers into two bounds on $R$, and use the tail of a standard Exponential.",
     ],
     points=3,
+)
+
+LIFETIMES = {
+    "theta": Fixed(),
+    "x_i": Fixed(),
+    "Y_i": Random(mean="exp(theta x_i)", variance="exp(2 theta x_i)", independent=True),
+    "ell(theta)": Defined("sum_i (-theta x_i - Y_i exp(-theta x_i))"),
+}
+
+score_variance_derivation = Derivation(
+    symbols=LIFETIMES,
+    start="Var(ell'(theta))",
+    ending_in=["x_i"],
+    alternatives=[
+        """
+        ell'(theta) = -sum_i x_i + sum_i x_i Y_i exp(-theta x_i)
+
+        Var(ell'(theta))
+        = Var(sum_i x_i Y_i exp(-theta x_i))
+        = sum_i (x_i exp(-theta x_i))^2 exp(2 theta x_i)
+        = sum_i x_i^2
+        """,
+        """
+        Var(ell'(theta))
+        = sum_i Var(d/dtheta (-theta x_i - Y_i exp(-theta x_i)))
+        = sum_i x_i^2 Var(Y_i / exp(theta x_i))
+        = sum_i x_i^2
+        """,
+    ],
+    false_chains=[
+        """
+        Var(ell'(theta))
+        = Var(sum_i x_i (Y_i exp(-theta x_i) - 1))
+        = sum_i x_i^2 exp(-theta x_i) Var(Y_i)  # false
+        """,
+        """
+        Var(ell'(theta))
+        = sum_i x_i^2 exp(-2 theta x_i) Var(Y_i)
+        = sum_i x_i^2 exp(-2 theta x_i) exp(theta x_i)  # false
+        """,
+    ],
+    why="A longer lifetime is noisier in exact proportion, so the information is free of the parameter.",
+    hints=[
+        "Differentiate first. The patients are independent, so what happens to the variance of the sum?",
+        "The multiplier of $Y_i$ comes out squared. An Exponential's standard deviation equals its mean.",
+    ],
+)
+
+expected_curvature_derivation = Derivation(
+    symbols=LIFETIMES,
+    start="E[-ell''(theta)]",
+    ending_in=["x_i"],
+    alternatives=[
+        """
+        ell'(theta) = sum_i (x_i Y_i exp(-theta x_i) - x_i)
+
+        E[-ell''(theta)]
+        = sum_i E[x_i^2 Y_i exp(-theta x_i)]
+        = sum_i x_i^2 exp(theta x_i) exp(-theta x_i)
+        = sum_i x_i^2
+        """,
+        """
+        E[-ell''(theta)]
+        = sum_i E[d/dtheta d/dtheta (Y_i exp(-theta x_i))]
+        = sum_i x_i^2 E[Y_i / exp(theta x_i)]
+        = sum_i x_i^2
+        """,
+    ],
+    false_chains=[
+        """
+        E[-ell''(theta)]
+        = E[-sum_i x_i^2 Y_i exp(-theta x_i)]  # false
+        """,
+        """
+        E[-ell''(theta)]
+        = E[sum_i x_i^2 Y_i exp(-theta x_i)]
+        = sum_i x_i^2 exp(-theta x_i) exp(-theta x_i)  # false
+        """,
+    ],
+    why="This route used neither independence nor the variance: only the mean.",
+    hints=[
+        r"Differentiate twice, treating each $Y_i$ as a constant. Each time the exponent brings down $-x_i$.",
+        "What is left is linear in the $Y_i$, so the expectation passes straight to them.",
+    ],
 )

@@ -6,11 +6,15 @@ from scipy import special, stats
 from reglab import data
 from reglab.authoring import (
     Choice,
+    Defined,
+    Derivation,
+    Fixed,
     Formula,
     Function,
     Mistake,
     Number,
     Proof,
+    Random,
     Right,
     Simulation,
     Step,
@@ -390,7 +394,7 @@ plug_in_z_coverage = Simulation(
         ),
         Mistake(
             "compared_with_the_estimate",
-            "Every interval covers, as it must if you look for its own centre in it. What should it be covering?",
+            "Every interval succeeds, so your test is always true. Does it use the true value, and both ends?",
             coverage_with(lambda s, n, level: np.inf),
         ),
         Mistake(
@@ -597,5 +601,99 @@ michelson_miss_explained = Written(
     hints=[
         "Write out the variance of a sum, with its covariances.",
         "If every run were 60 km/s too high, what would change in the residuals?",
+    ],
+)
+
+squares_split_derivation = Derivation(
+    symbols=dict(
+        y_i=Fixed(),
+        mu=Fixed(),
+        y_bar=Fixed(such_that="sum_i (y_i - y_bar) = 0"),
+        RSS=Defined("sum_i (y_i - y_bar)^2"),
+    ),
+    start="sum_i (y_i - mu)^2",
+    ending_in=["RSS", "n", "y_bar", "mu"],
+    alternatives=[
+        """
+        RSS = sum_i (y_i - y_bar)^2 = sum_i y_i^2 - 2 y_bar sum_i y_i + n y_bar^2 = sum_i y_i^2 - n y_bar^2
+
+        sum_i (y_i - mu)^2
+        = sum_i y_i^2 - 2 mu sum_i y_i + n mu^2
+        = RSS + n y_bar^2 - 2 n mu y_bar + n mu^2
+        """,
+        """
+        sum_i (y_i - mu)^2
+        = RSS + sum_i ((y_i - mu)^2 - (y_i - y_bar)^2)
+        = RSS + (y_bar - mu) sum_i (2 y_i - mu - y_bar)
+        = RSS + (y_bar - mu) (2 n y_bar - n mu - n y_bar)
+        = RSS + n (y_bar - mu)^2
+        """,
+        """
+        sum_i (y_i - mu)^2
+        = sum_i ((y_i - y_bar)^2 + 2 (y_i - y_bar) (y_bar - mu) + (y_bar - mu)^2)
+        = RSS + 0 + n (y_bar - mu)^2
+        """,
+    ],
+    false_chains=[
+        """
+        sum_i (y_i - mu)^2
+        = sum_i ((y_i - y_bar) + (y_bar - mu))^2
+        = RSS + (y_bar - mu)^2  # false
+        """,
+        """
+        sum_i (y_i - mu)^2
+        = sum_i y_i^2 - n mu^2  # false
+        """,
+    ],
+    why="This is Pythagoras: the residuals are perpendicular to the column of ones.",
+    hints=[
+        r"Add and subtract $\bar y$ inside the bracket, and expand the square.",
+        "The cross term holds the sum of the residuals. How many times does the last square turn up?",
+    ],
+)
+
+estimate_residual_derivation = Derivation(
+    symbols=dict(
+        X=Fixed("n x p"),
+        sigma=Fixed(positive=True),
+        H=Defined("X inv(X'X) X'"),
+        Y=Random("n", variance="sigma^2 I"),
+        theta_hat=Defined("inv(X'X) X' Y"),
+        U_hat=Defined("(I - H) Y"),
+    ),
+    start="Cov(U_hat, theta_hat)",
+    goal="0",
+    results={"the residuals are perpendicular to $X$": ["(I - H) X = 0", "H X = X"]},
+    alternatives=[
+        """
+        Cov(U_hat, theta_hat)
+        = Cov(Y, theta_hat) - Cov(H Y, theta_hat)
+        = sigma^2 X inv(X'X) - sigma^2 H X inv(X'X)
+        = sigma^2 X inv(X'X) - sigma^2 X inv(X'X)
+        = 0
+        """,
+        """
+        Cov(U_hat, theta_hat)
+        = Cov(Y - X theta_hat, theta_hat)
+        = Cov(Y) X inv(X'X) - X inv(X'X) X' Cov(Y) X inv(X'X)
+        = sigma^2 (X inv(X'X) - X inv(X'X) X'X inv(X'X))
+        = 0
+        """,
+    ],
+    false_chains=[
+        """
+        Cov(U_hat, theta_hat)
+        = Cov(Y, theta_hat)  # false
+        """,
+        """
+        Cov(U_hat, theta_hat)
+        = (I - H) Cov(Y) X inv(X'X)
+        = sigma^2 (I + H) X inv(X'X)  # false
+        """,
+    ],
+    why="With unequal variances a matrix would stand between $I - H$ and $X$, and the product need not vanish.",
+    hints=[
+        r"Each is a fixed matrix times $Y$, and $\operatorname{Cov}(AY, BY) = A \operatorname{Cov}(Y) B^\top$.",
+        "Put in the covariance of $Y$. Which two matrices now stand side by side?",
     ],
 )

@@ -2,8 +2,8 @@
 # jupyter:
 #   lesson:
 #     summary: How far a fitted value can be trusted, and why a new outcome is harder to catch than its mean
-#     minutes: 80
-#     stretch_minutes: 30
+#     minutes: 90
+#     stretch_minutes: 40
 #     needs: ["07"]
 #     topics:
 #       leverage: How much a fitted value wobbles
@@ -20,14 +20,14 @@ r"""
 # Prediction
 
 To weigh a penguin you must persuade it into a bag and hang the bag from a spring balance, in the Antarctic wind. To measure its
-flipper you need only a ruler. In lesson 06 we judged a made-up rule for turning one into the other; now we can fit the rule. We have both figures for 342 birds, and they lie close to a line. So imagine planning the next season's
+flipper you need only a ruler. We have both figures for 342 birds, and they lie close to a line. So imagine planning the next season's
 fieldwork, in which you want masses to within about 200 grams.
 
 **Can you leave the balance at home?** A prediction is easy to make. The work is in saying how wrong it may be, and that turns out to
 depend on where you predict, on how many columns you fitted, and above all on *what* you are trying to predict.
 
 By the end you will be able to find the variance of any fitted value, put a price on an extra column, build the right interval for
-a mean and for a new outcome, and say when neither can be trusted. Allow about 80 minutes, and 30 more for the stretch exercises. Have paper to hand.
+a mean and for a new outcome, and say when neither can be trusted. Allow about 90 minutes, and 40 more for the stretch exercises. Have paper to hand.
 """
 
 # %%
@@ -100,8 +100,7 @@ The negative intercept need not alarm you. It is the line's height at a flipper 
 r"""
 ## How much a fitted value wobbles
 
-Other birds with the same flippers would have given another line, and so other fitted values. How different? You have the two
-ingredients. Lesson 07 found that $\hat\theta$ is unbiased with covariance matrix $\sigma^2 (X^\top X)^{-1}$, and lesson 06 says what
+Other birds with the same flippers would have given another line, and so other fitted values. How different? Lesson 07 found that $\hat\theta$ is unbiased with covariance matrix $\sigma^2 (X^\top X)^{-1}$, and lesson 06 says what
 a fixed matrix does to a random vector. A row is a matrix too.
 """
 
@@ -147,8 +146,7 @@ explore.leverage_by_simulation(leverages)
 
 # %% [markdown]
 r"""
-The line is steadiest in the middle and swings at the ends, like a see-saw. To see why, let us do the algebra for any row $x_0$, whether
-or not it is in the sample. The estimate $x_0\hat\theta$ is unbiased for the mean $x_0\theta$, and
+The line is steadiest in the middle and swings at the ends, like a see-saw. Take any row $x_0$, in the sample or not. The estimate $x_0\hat\theta$ is unbiased for the mean $x_0\theta$, and
 
 $$\operatorname{Var}(x_0 \hat\theta) = x_0 \operatorname{Cov}(\hat\theta)\, x_0^\top = \sigma^2 h_0, \qquad h_0 = x_0 (X^\top X)^{-1} x_0^\top.$$
 """
@@ -256,13 +254,44 @@ At the two ends, where leverage is highest: a curve there is held by data on one
 
 # %% [markdown]
 r"""
-That steady rise in variance has a short proof. The leverages are the diagonal of $H$, whose trace we found in lesson 07, so
+That steady rise has a short proof.
+"""
 
-$$\frac1n \sum_{i=1}^n \operatorname{Var}\hat Y_i = \frac{\sigma^2}{n} \sum_{i=1}^n h_i = \frac{\sigma^2}{n} \operatorname{tr}(H) = \frac{\sigma^2 p}{n}.$$
+# %% [markdown]
+r"""
+### The price of a column
 
-Every column costs $\sigma^2/n$, whether it holds flipper lengths or lottery numbers. Be careful with what this says. It is an average over
-the **rows of the sample**; between them or beyond them, the variance can be far larger. And it is **only variance**. It stays true when
-the mean is wrong, since $\operatorname{Cov}(HY) = \sigma^2 H$ whatever $E\,Y$ is, but then the fit is also biased. A column is worth its price
+The variances of the fitted values lie on the diagonal of $\operatorname{Cov}(HY)$, where $H$ is the hat matrix. Prove that their average, `tr(Cov(H Y)) / n`, is `sigma^2 p / n`. Let $Y$ have covariance
+matrix $\sigma^2 I$ and any mean. The symbols are `X`, `Y`, `H`, `I`, `sigma`, `n` and `p`; type `H'` for a transpose.
+"""
+
+# %% exercise="average_variance_derivation" uses=["linear_model"]
+### BEGIN SOLUTION
+average_variance_derivation = r"""
+tr(Cov(H Y)) / n
+= tr(H Cov(Y) H') / n
+= sigma^2 tr(H H') / n
+= sigma^2 tr(H) / n
+= sigma^2 p / n
+"""
+### END SOLUTION
+
+# %% [markdown] solution="average_variance_derivation"
+r"""
+The fitted values are a fixed matrix times $Y$, so their covariance matrix is $H\operatorname{Cov}(Y)H^\top = \sigma^2 HH^\top$. The hat matrix is symmetric and is its own square, so that is $\sigma^2 H$.
+
+It remains to add up the diagonal. A trace is unchanged when the first factor moves to the end, so
+
+$$\operatorname{tr}(H) = \operatorname{tr}\big((X^\top X)^{-1}X^\top X\big) = \operatorname{tr}(I_p) = p.$$
+
+We never needed a single leverage, only their total. Nor did we need the mean of $Y$, for a covariance takes no notice of it.
+"""
+
+# %% [markdown]
+r"""
+So the fitted values have average variance $\sigma^2 p/n$. Every column costs $\sigma^2/n$, whether it holds flipper lengths or lottery numbers. But this is an average over
+the **rows of the sample**; between them or beyond them, the variance can be far larger. And it is **only variance**: when
+the mean is wrong, the fit is also biased. A column is worth its price
 if it removes more squared bias than that.
 """
 
@@ -327,7 +356,7 @@ About one point in eight, and it is no failure. The inner band is meant to hold 
 
 # %% [markdown]
 r"""
-To build these intervals we need the variance of each kind of error, and it is easy to pick up the wrong one.
+Each interval needs the variance of its own error.
 """
 
 # %% [markdown]
@@ -423,7 +452,7 @@ r"""
 ## Does it keep its promise
 
 An interval's **coverage** is the share of repeated studies in which it catches its target. A common blunder is to take the narrow band,
-which is the one that plotting programs usually draw, and read it as a range for the next observation. Let us find out how much that matters.
+which is the one that plotting programs usually draw, and read it as a range for the next observation. How much does that matter?
 """
 
 # %% [markdown]
@@ -476,19 +505,51 @@ r"""
 More data makes the blunder *worse*. The band closes in on the true line, and the birds do not.
 """
 
-# %% [markdown] reveals=["error_variances_sorted"]
+# %% [markdown]
 r"""
-Here is the full account of the three errors. A new outcome $Y_0$ played no part in the fit, so its noise is independent of the line's wobble, and the
-variances add:
+### The birds that made the line
+
+Find the covariance matrix of the residuals, `Cov(Y - H Y)`, in terms of `sigma`, `I` and `H`. Assume only that $Y$ has covariance matrix $\sigma^2 I$. You may also use `X`, and `H'` for a transpose.
+"""
+
+# %% exercise="residual_variance_derivation" uses=["linear_model"] stretch=true
+### BEGIN SOLUTION
+residual_variance_derivation = r"""
+Cov(Y - H Y)
+= (I - H) Cov(Y) (I - H)'
+= sigma^2 (I - H) (I - H)'
+= sigma^2 (I - H)
+"""
+### END SOLUTION
+
+# %% [markdown] solution="residual_variance_derivation"
+r"""
+The residuals are $(I - H)Y$, a fixed matrix times $Y$, so their covariance matrix is $\sigma^2 (I - H)(I - H)^\top$. Multiply out, and use $H^\top = H$ and $H^2 = H$:
+
+$$(I - H)(I - H)^\top = I - 2H + H^2 = I - H.$$
+
+The diagonal says that residual $i$ has variance $\sigma^2 (1 - h_i)$. It is tempting to add the variances of $Y$ and $HY$, but they are far from independent: each bird has pulled the line towards itself.
+"""
+
+# %% [markdown] reveals=["error_variances_sorted", "residual_variance_derivation"]
+r"""
+Where leverage is high, the residuals look *best* and the predictions are *worst*.
+
+<details><summary>Why</summary>
+
+A new outcome $Y_0$ played no part in the fit, so its noise is independent of the line's wobble, and the variances add:
 
 $$\operatorname{Var}(Y_0 - x_0\hat\theta) = \sigma^2 + \sigma^2 h_0.$$
 
-That difference is Normal with mean zero, which is why your prediction interval is exact. A bird in the sample has pulled the line towards itself.
-Its covariance with its own fitted value is $\sum_j H_{ij} \operatorname{Cov}(Y_i, Y_j) = \sigma^2 h_i$, so
+A bird in the sample has pulled the line towards itself. Its covariance with its own fitted value is $\sum_j H_{ij} \operatorname{Cov}(Y_i, Y_j) = \sigma^2 h_i$, so
 
 $$\operatorname{Var}(Y_i - \hat Y_i) = \sigma^2 + \sigma^2 h_i - 2\sigma^2 h_i = \sigma^2 (1 - h_i).$$
 
-Where leverage is high, then, the residuals look *best* and the predictions are *worst*. %%
+</details>
+"""
+
+# %% [markdown]
+r"""
 Now we can decide about the balance.
 """
 
@@ -595,7 +656,7 @@ The third plan is the only one that reaches $\sigma$. That is no constant of nat
 r"""
 ## An honest score for a model
 
-We have seen that too few columns bring bias and too many bring variance. To choose, we would like to know each model's error on *new* birds,
+Too few columns bring bias and too many bring variance. To choose, we would like to know each model's error on *new* birds,
 and all we have is RSS, which flatters every model and flatters large ones most. Can the flattery be measured, even when the model is wrong?
 """
 
@@ -664,7 +725,7 @@ last columns cost more than they save. No polynomial comes close to replacing th
 - A band for the mean is not a range for the next observation. More data narrows the first towards nothing, and the second only towards $\pm z\sigma$.
 """
 
-# %% [markdown] reveals=["error_variances_sorted", "extrapolation_lesson"]
+# %% [markdown] reveals=["error_variances_sorted", "residual_variance_derivation", "extrapolation_lesson"]
 r"""
 - Both intervals assume that the model holds at the new row. Outside the data, nothing in the sample can check that.
 

@@ -2,8 +2,8 @@
 # jupyter:
 #   lesson:
 #     summary: How to model an outcome that is yes or no, and what 23 flights said about launching in the cold
-#     minutes: 85
-#     stretch_minutes: 15
+#     minutes: 80
+#     stretch_minutes: 20
 #     needs: ["02", "07"]
 #     topics:
 #       binary outcome, why a line fails: Why a line will not do
@@ -28,7 +28,7 @@ Boosters had been recovered and inspected after 23 earlier flights. **What did t
 damage at 31 °F?** The outcome is no longer a velocity or a mass. It is a yes or a no, and our straight lines are not ready for it.
 
 By the end you will be able to build a regression for a probability, write its likelihood so that a computer can evaluate
-it, read its coefficients, and turn its predictions into decisions. Allow about 85 minutes, and 15 more for the stretch exercises.
+it, read its coefficients, and turn its predictions into decisions. Allow about 80 minutes, and 20 more for the stretch exercises.
 """
 
 # %%
@@ -245,12 +245,51 @@ The logit is increasing, and $\operatorname{logit}(1/2) = 0$. So $\pi_i \ge 1/2$
 The boundary between the two predictions is the set where $x\theta = 0$. With one predictor that is a point, and with two it is a straight line, although the probability itself is curved.
 """
 
+# %% [markdown] halfway=true
+r"""
+**A good place to stop.** The model is built; next we fit it to the flights. When you return, run the cells above again.
+"""
+
 # %% [markdown]
 r"""
 ## Scoring a curve
 
 Which $\theta$ should we use? As in lesson 02, the one that makes the observed outcomes most probable, given the predictors. A curve earns $\pi_i$ from a
-flight that had distress, and $1 - \pi_i$ from a flight that had none.
+flight that had distress, and $1 - \pi_i$ from a flight that had none. One expression covers both cases, $\pi_i^{\,y_i} (1 - \pi_i)^{1 - y_i}$, and since the outcomes are independent, the likelihood is the product of these.
+"""
+
+# %% [markdown]
+r"""
+### Tidy the log-likelihood
+
+Write the log-likelihood in terms of the log-odds $\eta_i$, by proving that
+
+$$\ell(\theta) = \log \prod_i \pi_i^{\,y_i} (1 - \pi_i)^{1 - y_i} = \sum_i \big[ y_i \eta_i - \log(1 + e^{\eta_i}) \big].$$
+
+Start from `log(prod_i pi_i^y_i (1 - pi_i)^(1 - y_i))`. The symbols are `y_i`, `pi_i` and `eta_i`. Type a sum as `sum_i (...)`, and use `log` and `exp`.
+"""
+
+# %% exercise="bernoulli_likelihood_derivation" uses=["logistic_model"]
+### BEGIN SOLUTION
+bernoulli_likelihood_derivation = r"""
+log(prod_i pi_i^y_i (1 - pi_i)^(1 - y_i))
+= sum_i (y_i log(pi_i) + (1 - y_i) log(1 - pi_i))
+= sum_i (y_i log(pi_i / (1 - pi_i)) + log(1 - pi_i))
+= sum_i (y_i eta_i + log(1 - pi_i))
+= sum_i (y_i eta_i - log(1 + exp(eta_i)))
+"""
+### END SOLUTION
+
+# %% [markdown] solution="bernoulli_likelihood_derivation"
+r"""
+The logarithm turns the product into a sum, and each power into a multiple, which leaves $y_i\log\pi_i + (1 - y_i)\log(1 - \pi_i)$ for each outcome. Gather the two terms that hold $y_i$. Their multiplier is $\log\pi_i - \log(1 - \pi_i)$, which is the log-odds. This is why the logit is
+the natural link: it was in the Bernoulli likelihood before we chose it.
+
+One $\pi_i$ is left, in $\log(1 - \pi_i)$. To be rid of it, add 1 to the odds:
+
+$$1 + e^{\eta_i} = 1 + \frac{\pi_i}{1 - \pi_i} = \frac{1}{1 - \pi_i}.$$
+
+So $\log(1 - \pi_i) = -\log(1 + e^{\eta_i})$.
 """
 
 # %% [markdown]
@@ -276,7 +315,7 @@ Give the main reason for each step, as a list of five letters such as `["a", "b"
 - **(g)** An outcome is 0 or 1, and the expression is right in both cases.
 """
 
-# %% exercise="bernoulli_likelihood_reasons" uses=["logistic_model"]
+# %% exercise="bernoulli_likelihood_reasons" uses=["logistic_model"] extra=true
 ### BEGIN SOLUTION
 bernoulli_likelihood_reasons = ["e", "g", "c", "a", "d"]
 ### END SOLUTION
@@ -294,7 +333,7 @@ Reason (b) is false, since each outcome has its own $\pi_i$. Reason (f) is a fai
 
 # %% [markdown]
 r"""
-The last line is the one to remember. It is not quite the one to type. Take a single outcome $y = 1$ with $\eta = 800$. The model is all but certain and it
+That last form is the one to remember. It is not quite the one to type. Take a single outcome $y = 1$ with $\eta = 800$. The model is all but certain and it
 is right, so the term should be $\log 1 = 0$, to hundreds of decimal places. Watch.
 """
 
@@ -370,11 +409,6 @@ with once_written:
     X, y = challenger_design, challenger.any_distress
     search = optimize.minimize(lambda theta: -logistic_log_likelihood(X, y, theta), [10, -0.15])
     print(f"intercept {search.x[0]:.2f}   slope {search.x[1]:.4f}   maximum {-search.fun:.2f}")
-
-# %% [markdown] halfway=true
-r"""
-**A good place to stop.** The curve is fitted, and it remains to read it. When you return, run the cells above again.
-"""
 
 # %% [markdown]
 r"""
@@ -546,8 +580,7 @@ with once_written:
 # %% [markdown]
 r"""
 The shape of the noise *is* the link. Its scale is another matter. Double both $\theta$ and $\sigma$, and every $Z_i$ doubles and keeps its sign, so no
-amount of 0/1 data can tell the difference. **Probit regression** therefore fixes $\sigma = 1$. Its likelihood is line 2 of our derivation with the new $\pi_i$
-(the tidying in lines 4 and 5 was special to the logit), and the 0.5 rule is unchanged, since $\Phi(0) = 1/2$. For our flights its maximum is at $(8.775, -0.1351)$.
+amount of 0/1 data can tell the difference. **Probit regression** therefore fixes $\sigma = 1$. Its likelihood is the same product with the new $\pi_i$ (our tidying was special to the logit), and the 0.5 rule is unchanged, since $\Phi(0) = 1/2$. For our flights its maximum is at $(8.775, -0.1351)$.
 
 That slope is much smaller than the logit's, but it does not describe a weaker effect. The two are in different units. At its centre the logistic curve climbs at the rate $1/4$,
 and $\Phi$ at the rate $\varphi(0) = 0.399$, so to draw the same curve there a logit coefficient must be $4\varphi(0) = 1.6$ times the probit's. Over a wider range the best match is
@@ -581,7 +614,7 @@ Three people have read an analysis of the flights, in which logit and probit cur
 Reply to each in a sentence or two, and say what the data do support.
 """
 
-# %% [markdown] exercise="launch_meeting_note" uses=["flights", "logistic_model", "link"]
+# %% [markdown] exercise="launch_meeting_note" uses=["flights", "logistic_model", "link"] stretch=true
 r"""
 ### BEGIN SOLUTION
 1. Those flights were selected by their outcome. A probability needs the flights without distress too, and with them the pattern is plain: all 4 flights below 65 °F had distress,
@@ -646,18 +679,21 @@ and the threshold must come from what is at stake. Both thresholds lie inside th
 needed the fourth decimal place.
 
 ## What to remember
+"""
 
+# %% [markdown] reveals=["line_for_binary_outcome"]
+r"""
+- For a 0/1 outcome the mean is a probability $\pi(x)$, and the variance is $\pi(x)\,(1 - \pi(x))$. A line leaves $[0, 1]$, and one $\sigma^2$ cannot describe the noise.
+"""
+
+# %% [markdown]
+r"""
 - A **link** is an increasing bijection from $(0, 1)$ to the real line. The logit gives $\pi = 1/(1 + e^{-\eta})$ and the probit $\pi = \Phi(\eta)$, where $\eta = x\theta$. Their
   fitted probabilities are close, and their coefficients are not comparable.
 - The logistic log-likelihood is $\sum_i [y_i \eta_i - \log(1 + e^{\eta_i})]$. Right on paper is not enough: keep large numbers out of `exp`.
 - $e^{\theta_j}$ is an **odds ratio**. It is not a risk ratio, and $\theta_j$ is not a change in probability.
 - The 0.5 rule says 1 when $\eta \ge 0$, ties included. It is the best rule only when both errors cost the same.
 - Keep the cases in which nothing happened.
-"""
-
-# %% [markdown] reveals=["line_for_binary_outcome"]
-r"""
-- For a 0/1 outcome the mean is a probability $\pi(x)$, and the variance is $\pi(x)\,(1 - \pi(x))$. A line leaves $[0, 1]$, and one $\sigma^2$ cannot describe the noise.
 """
 
 # %% [markdown]

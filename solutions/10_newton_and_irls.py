@@ -2,8 +2,8 @@
 # jupyter:
 #   lesson:
 #     summary: How a logistic regression is really fitted, where its standard errors come from, and two ways in which it fails
-#     minutes: 85
-#     stretch_minutes: 25
+#     minutes: 100
+#     stretch_minutes: 30
 #     needs: ["07", "09"]
 #     topics:
 #       score, logistic regression: An equation that we cannot solve
@@ -30,7 +30,7 @@ For least squares we could write the estimate down. Here there is no such formul
 mattered, or could 23 flights have fallen that way by luck?** We shall build the machine that prints the table, from a dozen lines of NumPy, and match it to the last digit.
 Then we shall break it twice: once by starting it in the wrong place, and once, with penguins, by giving it data that are too good.
 
-By the end you will be able to derive and code the algorithm, get standard errors from it, and tell when its output is not to be believed. Allow about 85 minutes, and 25 more for the stretch exercises.
+You will learn to derive and code the algorithm, get standard errors from it, and tell when its output is not to be believed. Allow about 100 minutes, and 30 more for the stretch exercises.
 """
 
 # %%
@@ -74,7 +74,7 @@ r"""
 ### One flight, two derivatives
 
 All the calculus that we need is in a single term. Differentiate $y\eta - \log(1 + e^\eta)$ with respect to $\eta$, once and then again. Return the pair
-(first derivative, second derivative). The check passes in symbols, so write `sp.exp`, not `expit`. Afterwards, rewrite both on paper in terms of $\pi$, and keep them by you.
+(first derivative, second derivative). The check passes in symbols, so write `sp.exp`, not `expit`. Afterwards, rewrite both in terms of $\pi$.
 """
 
 # %% exercise="one_flight_derivatives" uses=["logistic_model"]
@@ -103,7 +103,7 @@ r"""
 ### The score
 
 The **score** $s(\theta)$ is the gradient of $\ell$: the vector of the $p$ partial derivatives $\partial \ell / \partial \theta_j$. Find it by the chain rule, and return it as
-an array of shape `(p,)`. Here and throughout, `X` already has its column of ones, `y` is a one-dimensional array of zeros and ones, and `theta` has shape `(p,)`.
+an array of shape `(p,)`. `X` already has its column of ones, `y` is a one-dimensional array of zeros and ones, and `theta` has shape `(p,)`.
 """
 
 # %% exercise="logistic_score" uses=["logistic_model"]
@@ -124,8 +124,7 @@ That is column $j$ of $X$ times the vector of residuals. Stack the $p$ of them, 
 
 # %% [markdown]
 r"""
-At a maximum the score is zero. Set yours to zero on paper, and put it beside the normal equations of lesson 07. You should see a strong
-family likeness. The first of your $p$ equations, for instance, insists that the fitted probabilities add up to the number of flights with distress.
+At a maximum the score is zero. Put that beside the normal equations of lesson 07, and you should see a family likeness. The first of your $p$ equations, for instance, insists that the fitted probabilities add up to the number of flights with distress.
 
 But least squares had $\theta$ in the open, and we solved for it. Now it is locked inside $n$ different logistic functions, and in general no algebra will get it out.
 There is **no closed form**. We shall have to guess, and improve the guess.
@@ -174,7 +173,7 @@ Every flight has the same $\pi = 1/(1 + e^{-\theta})$. Adding the 23 terms gives
 | 1 | 0.7311 | $-9.814$ | $-4.522$ | $-1.170$ |
 | $-1.170$ | 0.2368 | 1.554 | $-4.157$ | $-0.7965$ |
 
-The first step overshoots the maximum, and the slope changes sign to say so. The second comes back to within 0.03 of it.
+The first step overshoots the maximum, and the slope changes sign to say so. The second comes back, and stops 0.03 away.
 """
 
 # %% [markdown]
@@ -187,8 +186,7 @@ Divide by $\ell''(\theta)$ and recognise the Newton step:
 
 $$\theta_{\text{new}} - \hat\theta = \frac{\ell'''(\xi)}{2\,\ell''(\theta)}\,(\theta - \hat\theta)^2.$$
 
-Each error is a multiple of the *square* of the last, so near the top the number of correct digits roughly doubles at every step. That is *quadratic convergence*. Notice the
-word "near". Squaring is no help to an error that is large.
+Each error is a multiple of the *square* of the last, so near the top the number of correct digits roughly doubles at every step. That is *quadratic convergence*. But squaring is no help to an error that is large.
 
 ## Newton in many dimensions
 
@@ -231,7 +229,7 @@ You can build $W$ with `np.diag`, but it has $n^2$ entries, nearly all zero. Bro
 
 # %% [markdown]
 r"""
-A derivative can always be tested, by nudging $\theta$ and watching. The first line below is the first row of your Hessian. The second is how fast your score changes when we nudge the intercept.
+Test a derivative by nudging $\theta$. The first line below is the first row of your Hessian. The second is how fast your score changes when we nudge the intercept.
 """
 
 # %%
@@ -250,17 +248,26 @@ $$\frac{d^2}{dt^2}\, \ell(\theta + t v) = \sum_i (x_i v)^2 \times (\text{second 
 
 You found that those second derivatives are all negative. If $X$ has full column rank, as we assume from now on, then $Xv \neq 0$, so some $x_i v$ is not zero and the sum is negative. Thus $\ell$ is
 **strictly concave**: it bends downwards along every line. So the Hessian is invertible, any flat point is the highest point on every line through it, and there can be **at most one**.
+"""
 
+# %% [markdown] halfway=true
+r"""
+**A good place to stop.** You have the score and the Hessian; next we put them to work. When you return, run the cells above again.
+"""
+
+# %% [markdown]
+r"""
 ## Least squares in disguise
 
-We could stop here, but the step hides something worth finding. First, a tool. In lesson 02 we gave each point a weight $w_i > 0$. With many columns, **weighted least squares** of a response $z$ on $X$ minimises
+In lesson 02 we gave each point a weight $w_i > 0$. With many columns, **weighted least squares** of a response $z$ on $X$ minimises
 $\sum_i w_i (z_i - x_i b)^2$ over $b$. That is ordinary least squares after row $i$ of both $X$ and $z$ is multiplied by $\sqrt{w_i}$. So if $W$ is the diagonal matrix of the weights, its normal equations are
 
 $$X^\top W X\, b = X^\top W z.$$
 
-Now collect your results. Take $w_i = \pi_i (1 - \pi_i)$, which is the variance of $Y_i$. Then the score is $X^\top (y - \pi)$ and the Hessian is $-X^\top W X$, and Newton's step, multiplied through by $X^\top W X$, reads
+Now collect your results. Take $w_i = \pi_i (1 - \pi_i)$, which is the variance of $Y_i$. Then the score is $X^\top (y - \pi)$ and the Hessian is $-X^\top W X$. Newton's step is a weighted fit, if only we can find the right response.
 
-$$X^\top W X\, \theta_{\text{new}} = X^\top W X\, \theta + X^\top (y - \pi).$$
+We should like to regress $\operatorname{logit}(y_i)$ on $x_i$, but the logit of 0 or 1 is infinite. So we follow
+the tangent to the logit at $\pi_i$, whose slope is $1/w_i$, as far as $y_i$. That brings us to the **working response**, $z = X\theta + W^{-1}(y - \pi)$.
 """
 
 # %% [markdown] passage="newton_step" uses=["logistic_model"] extra=true
@@ -269,15 +276,44 @@ r"""
 
 $$\theta_{\text{new}} = \theta + (X^\top W X)^{-1} X^\top (y - \pi),$$
 
-with $\pi$ and $W$ evaluated at $\theta$. *Weighted least squares* of a vector $z$ on $X$ is the $b$ that solves $X^\top W X\, b = X^\top W z$. Fitting the model by repeating such a step is called iteratively reweighted least squares, or IRLS.
+with $\pi$ and $W$ evaluated at $\theta$. *Weighted least squares* of a vector $z$ on $X$ is the $b$ that solves $X^\top W X\, b = X^\top W z$. The *working response* is $z = X\theta + W^{-1}(y - \pi)$, and fitting it again and again is called iteratively reweighted least squares, or IRLS.
+"""
+
+# %% [markdown]
+r"""
+### Take off the disguise
+
+Prove that the weighted fit of the working response, `inv(X' W X) X' W z`, is Newton's step, `theta + inv(X' W X) X' (y - pi)`. Those are all the symbols; `'` is a transpose and `inv` an inverse.
+"""
+
+# %% exercise="newton_step_derivation" uses=["newton_step"]
+### BEGIN SOLUTION
+newton_step_derivation = r"""
+inv(X' W X) X' W z
+= inv(X' W X) X' W (X theta + inv(W) (y - pi))
+= inv(X' W X) X' W X theta + inv(X' W X) X' W inv(W) (y - pi)
+= theta + inv(X' W X) X' W inv(W) (y - pi)
+= theta + inv(X' W X) X' (y - pi)
+"""
+### END SOLUTION
+
+# %% [markdown] solution="newton_step_derivation"
+r"""
+Put in the definition of $z$, and multiply out. Each of the two terms then holds a matrix beside its own inverse:
+
+$$(X^\top W X)^{-1}\,(X^\top W X)\,\theta \;+\; (X^\top W X)^{-1} X^\top\,(W W^{-1})\,(y - \pi).$$
+
+The first says that $X\theta$ lies in the column space already, so any fit returns it unchanged. The second says why $z$ divides the residuals by their weights: so that the weighted fit can multiply them back.
+
+You cannot split $(X^\top W X)^{-1}$ into three inverses, since $X$ is not square. Read from the bottom up, the chain shows how $z$ would be discovered: force a factor of $X^\top W$ out of Newton's step, and see what is left.
 """
 
 # %% [markdown]
 r"""
 ### One step of IRLS
 
-On paper, find a vector $z$ for which weighted least squares of $z$ on $X$ gives Newton's $\theta_{\text{new}}$. Then code one step in that way, and
-return the **next** $\theta$, with shape `(p,)`. Take the whole step, from whatever `theta` you are given, and leave `theta` itself unchanged. (Any code that lands in the same place passes.)
+Code one step as a weighted least squares fit of the working response, and
+return the **next** $\theta$, with shape `(p,)`. Take the whole step, from whatever `theta` you are given, and leave `theta` itself unchanged.
 """
 
 # %% exercise="irls_step" uses=["newton_step"]
@@ -293,11 +329,11 @@ def irls_step(X, y, theta):
 
 # %% [markdown] solution="irls_step"
 r"""
-Newton's step satisfies $X^\top W X\,\theta_{\text{new}} = X^\top W X\,\theta + X^\top (y - \pi)$. We want $X^\top W$ as a factor on the right. The second term has no $W$, so put in $W W^{-1}$:
+Start from the log-odds $\eta = X\theta$, for everything else follows from them: the probabilities, the weights $w_i = \pi_i(1 - \pi_i)$, and the working response
 
-$$X^\top W X\,\theta_{\text{new}} = X^\top W \big[X\theta + W^{-1}(y - \pi)\big].$$
+$$z_i = \eta_i + \frac{y_i - \pi_i}{w_i}.$$
 
-These are the normal equations for weighted least squares of the bracket, $z$, on $X$. Entry by entry, $z_i = \eta_i + (y_i - \pi_i)/w_i$. Since $z$ holds $X\theta$, the fit is the new position itself, and nothing is added to it.
+All three must come from the `theta` that you were given. Then solve $X^\top W X\,b = X^\top W z$. Since $z$ holds $X\theta$, the fit $b$ is the new position itself, and nothing is added to it.
 
 The code multiplies each row of $X$ and of $z$ by $\sqrt{w_i}$ and calls ordinary least squares, whose squaring restores $w_i$. It writes $1 - \pi_i$ as `expit(-eta)`, which stays accurate when $\pi_i$ is very near 1.
 """
@@ -316,7 +352,7 @@ explore.climb_the_likelihood(irls_step)
 # %% [markdown]
 r"""
 **Now answer.** Why do all the rings start the same size? Switch on the frozen weights, a lazy version that keeps those first weights for ever: is it heading somewhere else, or only dawdling?
-Last, try the start that is too steep. It does not look like a wild guess. We shall come back to what happens to it.
+Last, try the start that is too steep. It does not look like a wild guess. What happens?
 
 <details><summary>Answer</summary>
 
@@ -328,8 +364,7 @@ reached $(14.85, -0.229)$, and is still closing in on the cross. From the steep 
 
 # %% [markdown]
 r"""
-The vector that you found is called the **working response**: $z = X\theta + W^{-1}(y - \pi)$. We should like to regress $\operatorname{logit}(y_i)$ on $x_i$, but the logit of 0 or 1 is infinite. So we follow
-the tangent to the logit at $\pi_i$, whose slope is $1/w_i$, as far as $y_i$, and that brings us to $z_i$. If the current $\theta$ were the truth, $z_i$ would have mean $x_i\theta$ and variance $w_i / w_i^2 = 1/w_i$. Each point is weighted by
+Why those weights? If the current $\theta$ were the truth, $z_i$ would have mean $x_i\theta$ and variance $w_i / w_i^2 = 1/w_i$. Each point is weighted by
 the reciprocal of its variance, just as in lesson 02.
 
 Since $\pi$, $W$ and $z$ all depend on $\theta$, **all three are recomputed at every step**. Hence the name: **iteratively reweighted least squares**, or IRLS.
@@ -339,8 +374,7 @@ Since $\pi$, $W$ and $z$ all depend on $\theta$, **all three are recomputed at e
 r"""
 ### All the way up
 
-Return the maximum likelihood estimate, with shape `(p,)`, right to at least four significant figures. Start from zeros and repeat your `irls_step`. It is for you to decide when to stop; put a cap on the number of steps
-too, so that the loop must end. You may assume that the maximum exists.
+Return the maximum likelihood estimate, with shape `(p,)`, right to at least four significant figures. Start from zeros and repeat your `irls_step`. Decide when to stop, and cap the number of steps so that the loop must end. You may assume that the maximum exists.
 """
 
 # %% exercise="fit_logistic" uses=["newton_step", "irls_step"]
@@ -376,22 +410,17 @@ with once_written:
     ring_fit = fit_logistic(np.repeat(challenger_design, 6, axis=0), ring_outcomes)
     print("23 flights:", np.round(flight_fit, 4), "   138 rings:", np.round(ring_fit, 4))
 
-# %% [markdown] halfway=true
-r"""
-**A good place to stop.** The machine now prints the first column of the table; the second is still to come. When you return, run the cells above again.
-"""
-
 # %% [markdown]
 r"""
 ## How sure is the slope
 
-A sharp peak pins $\theta$ down, and a broad one does not, so the curvature that steered our steps should also measure our uncertainty. Let us see how.
+A sharp peak pins $\theta$ down, and a broad one does not, so the curvature that steered our steps should also measure our uncertainty.
 
 Imagine one Newton step taken from the *true* $\theta$. In a large sample the maximum is close by, so that one step all but reaches it:
 
 $$\hat\theta - \theta \approx (X^\top W X)^{-1} X^\top (Y - \pi).$$
 
-Given $X$, the right-hand side is a fixed matrix times the random vector $Y - \pi$, whose entries are independent, with mean zero and variances $w_i$. It is also a sum of many small independent terms, so long as no few rows dominate. By the central limit theorem
+Given $X$, the entries of $Y - \pi$ are independent, with mean zero and variances $w_i$. The right-hand side is thus a sum of many small independent terms, so long as no few rows dominate. By the central limit theorem
 $\hat\theta$ is then approximately Normal, and centred on $\theta$.
 """
 
@@ -406,10 +435,35 @@ Here $X$, $W$ and $\pi$ are fixed, and the entries of $Y - \pi$ are independent,
 
 # %% [markdown]
 r"""
+### A sandwich that collapses
+
+The vector `Y` has mean `pi` and covariance matrix `W`. Prove that `Cov(inv(X' W X) X' (Y - pi))` is `inv(X' W X)`. Type `'` for a transpose and `inv` for an inverse.
+"""
+
+# %% exercise="logistic_covariance_derivation" uses=["one_step_error"]
+### BEGIN SOLUTION
+logistic_covariance_derivation = r"""
+Cov(inv(X' W X) X' (Y - pi))
+= inv(X' W X) X' Cov(Y) X inv(X' W X)
+= inv(X' W X) X' W X inv(X' W X)
+= inv(X' W X)
+"""
+### END SOLUTION
+
+# %% [markdown] solution="logistic_covariance_derivation"
+r"""
+The vector is a fixed matrix, $A = (X^\top W X)^{-1}X^\top$, times $Y - \pi$. Subtracting the constant $\pi$ changes no covariance, so the answer is $A\operatorname{Cov}(Y)A^\top$. Since $X^\top W X$ is symmetric, so is its inverse, and we have a sandwich:
+
+$$(X^\top W X)^{-1}\;X^\top \operatorname{Cov}(Y)\,X\;(X^\top W X)^{-1}.$$
+
+The bread came from the curvature of $\ell$, and the filling from the variance of the outcomes. The model says that $\operatorname{Cov}(Y)$ is the same $W$, and so the filling cancels one slice. If the outcomes were correlated it would not, and the whole sandwich would be needed.
+"""
+
+# %% [markdown]
+r"""
 ### The second column
 
-Find the approximate covariance matrix of $\hat\theta$ from that expression for its error. Return the **standard errors** of the $p$ coefficients, with shape `(p,)`. We do not know the true $\theta$, so evaluate everything
-at `theta_hat`.
+The approximate covariance matrix of $\hat\theta$ is $(X^\top W X)^{-1}$. Evaluate it at `theta_hat`, and return the coefficients' **standard errors**, with shape `(p,)`.
 """
 
 # %% exercise="logistic_standard_errors" uses=["one_step_error"]
@@ -423,11 +477,9 @@ def logistic_standard_errors(X, theta_hat):
 
 # %% [markdown] solution="logistic_standard_errors"
 r"""
-The error is approximately $A\,(Y - \pi)$, with the fixed matrix $A = (X^\top W X)^{-1}X^\top$. The outcomes are independent with variances $w_i$, so their covariance matrix is $W$, and
+The weights are the outcomes' variances at the estimate, $w_i = \hat\pi_i(1 - \hat\pi_i)$, and `(X.T * w) @ X` forms $X^\top W X$ without building $W$. That matrix is already a sum over the rows, so there is no $n$ to divide by.
 
-$$A W A^\top = (X^\top W X)^{-1}\,(X^\top W X)\,(X^\top W X)^{-1} = (X^\top W X)^{-1}.$$
-
-The variances are on the diagonal, and the standard errors are their square roots. Keep to that order: invert, take the diagonal, take roots. The reciprocal of a diagonal entry of $X^\top W X$ is the variance that a coefficient would have if all the others were known, and it can be far
+The variances are on the diagonal of its inverse, and the standard errors are their square roots. Keep to that order: invert, take the diagonal, take roots. The reciprocal of a diagonal entry of $X^\top W X$ is the variance that a coefficient would have if all the others were known, and it can be far
 too small.
 """
 
@@ -454,8 +506,7 @@ explore.slopes_from_reruns()
 r"""
 With twenty flights in place of each real one, the theory holds well. With only the 23, the estimates have a long tail of steep slopes, and some reruns give no estimate at all, for a reason that we shall meet shortly. Treat our interval as a rough guide.
 
-Now back to the lazy algorithm in the earlier picture. It freezes $W$ at its first value, $I/4$, and repeats $\theta_{\text{new}} = \theta + (X^\top X / 4)^{-1} X^\top (y - \pi)$, still updating $\pi$. Let us give it time, and ask it for
-standard errors from its own matrix.
+Now back to the lazy algorithm in the earlier picture. It freezes $W$ at its first value, $I/4$, and repeats $\theta_{\text{new}} = \theta + (X^\top X / 4)^{-1} X^\top (y - \pi)$, still updating $\pi$. We give it time, and ask for standard errors from its own matrix.
 """
 
 # %%
@@ -608,7 +659,7 @@ Suppose that $v$ separates the data completely. Put steps in order to prove that
 - **(g)** With those log-odds, the probability given to each observed outcome tends to 1.
 """
 
-# %% exercise="separation_proof" uses=["separation"]
+# %% exercise="separation_proof" uses=["separation"] stretch=true
 ### BEGIN SOLUTION
 separation_proof = ["e", "d", "g", "a", "c"]
 ### END SOLUTION
@@ -644,7 +695,7 @@ r"""
 ### Is there a summit?
 
 For a model with an intercept and one predictor, you can decide without fitting anything. Return `True` if a finite maximum likelihood estimate exists, and `False` if not. `x` is a one-dimensional array of the predictor's values, not all equal,
-and `y` holds zeros and ones. Think through every kind of $v = (v_0, v_1)$: the check will try the awkward cases.
+and `y` holds zeros and ones. Think through every kind of $v = (v_0, v_1)$.
 """
 
 # %% exercise="logistic_mle_exists" uses=["existence"] stretch=true
@@ -670,7 +721,7 @@ So the estimate exists when both outcomes occur, some one lies *strictly* below 
 
 # %% [markdown]
 r"""
-Do the shuttle data pass? Let us ask, and then ask again as if the three flights that had distress at 70 °F and above had come home clean.
+Do the shuttle data pass? And would they, if the three flights that had distress at 70 °F and above had come home clean.
 """
 
 # %%

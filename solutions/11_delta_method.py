@@ -2,7 +2,7 @@
 # jupyter:
 #   lesson:
 #     summary: How a tangent line carries a standard error through a function, and where it lets go
-#     minutes: 80
+#     minutes: 90
 #     stretch_minutes: 25
 #     needs: ["06", "10"]
 #     topics:
@@ -23,11 +23,11 @@ flights, and at that temperature it puts the probability of O-ring distress at 0
 comes from a few flights, none of them colder than 53 °F.
 
 **How sure could anyone have been of that 0.9996?** Lesson 10 gave us standard errors, but for an intercept and a slope,
-and nobody decides a launch on an intercept. This happens all the time: theory hands us the error of one quantity, and we care
+and nobody decides a launch on an intercept. Theory often hands us the error of one quantity, and we care
 about a *function* of it. We need a way to carry an error through a function, and a tangent line will do it.
 
 By the end you will be able to prove the delta method, use it on one estimate or several, and recognise the places where its
-answer should not be believed. Allow about 80 minutes, and 25 more for the stretch exercises. Have paper to hand.
+answer should not be believed. Allow about 90 minutes, and 25 more for the stretch exercises. Have paper to hand.
 """
 
 # %%
@@ -69,7 +69,7 @@ explore.along_the_tangent()
 # %% [markdown]
 r"""
 **Now answer.** How large must $n$ be before you would call the two shapes the same? Then set $\theta = 0$ and try both curves.
-For one of them no $n$ is large enough to give a bell. What is special about that curve at that point? Keep your answer, for we shall come back to it.
+For one of them no $n$ is large enough to give a bell. What is special about that curve at that point?
 
 <details><summary>Answer</summary>
 
@@ -179,12 +179,40 @@ Step (d) passes an expectation through a curve, which fails already for $g(t) = 
 
 # %% [markdown]
 r"""
-In practice we have one $n$, and read the limit as an approximation. There is a snag: the limiting variance holds $\theta$, which we do not know. So we evaluate
+### A scale on which the noise stands still
+
+An average $T$ of $n$ Poisson counts has mean $\theta$ and variance $\theta/n$. Let $g(t) = \sqrt t$. Find the variance of the tangent, `Var(g(theta) + g'(theta) (T - theta))`, in terms of `n` alone. Type a root as `sqrt(theta)`.
+"""
+
+# %% exercise="root_variance_derivation" uses=["delta_method"]
+### BEGIN SOLUTION
+root_variance_derivation = r"""
+Var(g(theta) + g'(theta) (T - theta))
+= g'(theta)^2 Var(T)
+= g'(theta)^2 theta / n
+= (1 / (2 sqrt(theta)))^2 theta / n
+= 1 / (4 n)
+"""
+### END SOLUTION
+
+# %% [markdown] solution="root_variance_derivation"
+r"""
+On the tangent only $T$ is random. A variance ignores the added constants and squares the multiplier, which leaves $g'(\theta)^2\operatorname{Var}T$. That line is the whole delta method.
+
+The square root has slope $1/(2\sqrt\theta)$, so
+
+$$g'(\theta)^2\operatorname{Var}T = \frac{1}{4\theta} \cdot \frac{\theta}{n} = \frac{1}{4n}.$$
+
+The unknown $\theta$ has gone. Larger counts are noisier, but the root flattens just fast enough to make up for it, which is why counts are often plotted on that scale. This is the exact variance of the *tangent*, and only an approximation to that of $\sqrt T$.
+"""
+
+# %% [markdown]
+r"""
+In practice we have one $n$, and read the limit as an approximation. There is a snag: the limiting variance usually holds $\theta$, which we do not know. So we evaluate
 the slope at $T_n$ instead, as you did for Hubble, and use an estimate of $\sigma^2$ if need be. This costs nothing in the limit. If $g'$ is continuous at $\theta$ and $\hat\sigma \to \sigma$ in probability,
 the ratio of the true standard deviation to the estimated one tends to 1, and Slutsky's theorem lets us multiply by it.
 
-An approximately Normal estimate gives an interval in the usual way: go $z$ standard errors to either side, where $z$ is chosen so that
-the standard Normal has probability `level` between $-z$ and $z$.
+
 """
 
 # %% [markdown]
@@ -238,7 +266,7 @@ r"""
 ### The log and the logit
 
 By the delta method, $\log\hat\pi$ and $\operatorname{logit}\hat\pi$ are each approximately Normal. Return the variances of those two Normal laws, in that order, as formulas in $\pi$ and $n$.
-They are for the estimates themselves, with no magnifying by $\sqrt n$. Should you need a logarithm, write `sp.log`.
+They are for the estimates themselves, with no magnifying by $\sqrt n$.
 """
 
 # %% exercise="log_and_logit_variances" uses=["proportion"]
@@ -264,7 +292,7 @@ The second is unchanged when success and failure change places, as it must be, s
 # %% [markdown]
 r"""
 Try a small $\pi$ in your formulas. A rare event has a proportion that hardly varies, but the Normal law for its logarithm is very wide: what counts on that scale is the expected number of *successes*,
-not the number of trials. Here is the exact law of $\log\hat\pi$, standardised by the delta method's mean and standard deviation, as that number grows.
+not the number of trials. Here is the exact law of $\log\hat\pi$, standardised, as that number grows.
 Each count from 1 upwards has a bar, whose area is its probability.
 """
 
@@ -278,7 +306,7 @@ r"""
 Simulate `reps` experiments, each of `n` trials with success probability `pi`; `rng.binomial(n, pi, reps)` gives their counts. For each, build the 95% delta-method interval for $\log\pi$
 as an experimenter would have to, from that experiment's count alone. Return the share of **all** `reps` experiments whose interval holds the true value.
 
-An experiment with no successes gives no interval, and counts as a miss. Work on whole arrays if you can, since calling SciPy thousands of times is slow.
+An experiment with no successes gives no interval, and counts as a miss.
 """
 
 # %% exercise="log_interval_coverage" uses=["proportion"] stretch=true
@@ -348,7 +376,7 @@ r"""
 r"""
 ## When the tangent is flat
 
-Every hypothesis of a theorem is there to keep something out. Before we look at what happens without them, make sure that you can tell when they hold.
+Every hypothesis of a theorem is there to keep something out.
 """
 
 # %% [markdown]
@@ -476,7 +504,7 @@ function of a vector with a Normal limit, and lesson 06's rule $A \Sigma A^\top$
 
 $$g(\hat\theta) \text{ is approximately } N\big(g(\theta),\ \nabla g^\top \, V\, \nabla g\big).$$
 
-For logistic regression, lesson 10 estimated $V$ by $(X^\top W X)^{-1}$. It already shrinks with the sample size, so there is no further $n$ to divide by. A few Newton steps bring it back.
+For logistic regression, lesson 10 estimated $V$ by $(X^\top W X)^{-1}$. It already shrinks with $n$. A few Newton steps bring it back.
 (`special.expit` is SciPy's logistic function, and `special.logit` its inverse.)
 """
 
@@ -556,7 +584,7 @@ The result is not symmetric about $\hat\pi$, nor should it be. Near 1 there is m
 r"""
 As $n$ grows the two intervals agree, since over a short enough range the curve is its tangent. But we have 23 flights.
 
-**Predict first.** The direct interval was tiny at 31 °F. As you slide there from 65 °F, away from all the data, will yours shrink too? Guess its lower end: 0.99, 0.9 or 0.5? The picture runs your own `fitted_probability_interval`.
+**Predict first.** The direct interval was tiny at 31 °F. As you slide there from 65 °F, away from all the data, will yours shrink too? Guess its lower end: 0.99, 0.9 or 0.5?
 """
 
 # %%
@@ -608,8 +636,7 @@ Saying that the direct interval passes 1 is true, but it is a symptom: cutting i
 
 # %% [markdown]
 r"""
-An engineer might turn the question round. Never mind the risk at a given temperature: at what temperature does the risk reach a given level? This time the function is not linear on any convenient scale,
-and the gradient is yours to find.
+An engineer might turn the question round. Never mind the risk at a given temperature: at what temperature does the risk reach a given level?
 """
 
 # %% [markdown]

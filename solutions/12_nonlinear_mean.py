@@ -2,8 +2,8 @@
 # jupyter:
 #   lesson:
 #     summary: From a curved mean to a likelihood, a standard error and a forecast, and how far to trust each
-#     minutes: 80
-#     stretch_minutes: 25
+#     minutes: 85
+#     stretch_minutes: 35
 #     needs: ["02", "08", "10", "11"]
 #     topics:
 #       conditional likelihood: Why the likelihood is conditional
@@ -28,8 +28,7 @@ million, what should we expect to see?** Both answers need error bars, and the f
 them, because this time the parameter is buried inside the curve.
 
 This lesson is one long problem, of the kind that ends an exam paper. You will go from a model to its likelihood, score and
-information, on to an interval and a forecast, and then find out whether "95%" was true. The same steps work for any
-smooth curve. Allow about 80 minutes, and 25 more for the stretch exercises. Have paper to hand.
+information, on to an interval and a forecast, and then find out whether "95%" was true. Allow about 85 minutes, and 35 more for the stretch exercises. Have paper to hand.
 """
 
 # %%
@@ -163,7 +162,7 @@ information**:
 
 $$I(\theta) = \operatorname{Var}\big(\ell'(\theta)\big).$$
 
-It may seem odd that a large variance is good news. But a run that could never pull on $\theta$, whatever its outcome, would
+A large variance is good news here: a run that could never pull on $\theta$, whatever its outcome, would
 teach us nothing.
 """
 
@@ -177,7 +176,7 @@ r"""
 ### How hard one run pulls
 
 For one run of the enzyme, with concentration $x$ and relative rate $y$, derive the score and the Fisher information. Return the pair `(score, information)`
-as formulas. Neither need use every argument.
+as formulas.
 """
 
 # %% exercise="enzyme_run_pull" uses=["score"]
@@ -313,11 +312,40 @@ then the product rule,
 $$\ell'(\theta) = \frac{1}{\sigma^2} \sum_i \mu_i'\,\varepsilon_i, \qquad
 -\ell''(\theta) = \frac{1}{\sigma^2} \sum_i (\mu_i')^2 \;-\; \frac{1}{\sigma^2} \sum_i \mu_i''\,\varepsilon_i.$$
 
-The score is a fixed combination of independent Normal errors. So it is *exactly* Normal, with mean zero and variance
+The score is a fixed combination of independent Normal errors, so it is *exactly* Normal, with mean zero.
+"""
 
-$$I(\theta) = \frac{1}{\sigma^4} \sum_i (\mu_i')^2\,\sigma^2 = \frac{1}{\sigma^2} \sum_i (\mu_i')^2.$$
+# %% [markdown]
+r"""
+### The variance of the score
 
-The curvature is that same $I(\theta)$, less a sum whose mean is zero. So $I(\theta) = E[-\ell''(\theta)]$, which is a second route to the
+Type `s_i` for the slope $\mu_i'$. The `Y_i` are independent, with means `mu_i` and variance `sigma^2`. Prove that `Var(sum_i s_i (Y_i - mu_i) / sigma^2)` is `sum_i s_i^2 / sigma^2`.
+"""
+
+# %% exercise="curve_information_derivation" uses=["score"] stretch=true
+### BEGIN SOLUTION
+curve_information_derivation = r"""
+Var(sum_i s_i (Y_i - mu_i) / sigma^2)
+= sum_i Var(s_i (Y_i - mu_i) / sigma^2)
+= sum_i s_i^2 Var(Y_i) / sigma^4
+= sum_i s_i^2 / sigma^2
+"""
+### END SOLUTION
+
+# %% [markdown] solution="curve_information_derivation"
+r"""
+The variance of a sum is the sum of the variances *and* of all the covariances. Independence removes the covariances, and that is the only place where it is used.
+
+In one term, $\mu_i$ is an added constant, which a variance ignores, and $s_i/\sigma^2$ is a multiplier, which it squares:
+
+$$\operatorname{Var}\left(\frac{s_i\,(Y_i - \mu_i)}{\sigma^2}\right) = \frac{s_i^2}{\sigma^4}\,\sigma^2 = \frac{s_i^2}{\sigma^2}.$$
+
+The variance $\sigma^2$ comes in once above the line and twice below, and so more noise means less information. Normality gave us the form of the score, but this calculation did not need it.
+"""
+
+# %% [markdown]
+r"""
+The score's variance is $I(\theta) = \sum_i (\mu_i')^2/\sigma^2$. The curvature is that same number, less a sum whose mean is zero. So $I(\theta) = E[-\ell''(\theta)]$, which is a second route to the
 information. As a design like ours is repeated, the first sum grows like $n$, while the second, whose terms partly cancel, grows only like
 $\sqrt n$. The curvature is then close to $I(\theta)$, in ratio.
 
@@ -398,7 +426,7 @@ sensitive, so $I(\hat\theta)$ is large and the interval is short. A large $\hat\
 
 # %% [markdown]
 r"""
-That was our simulation. Here is yours, in a design simple enough to need no search.
+Here is a design simple enough to need no search.
 """
 
 # %% [markdown]
@@ -436,7 +464,7 @@ Each experiment must use its own $\hat\theta$ in its width as well as in its cen
 
 # %% [markdown]
 r"""
-Try it on four runs at a sensible concentration, and then on four so dilute that the rate is lost in the noise.
+Try four runs at a sensible concentration, and four so dilute that the rate is lost in the noise.
 """
 
 # %%
@@ -464,6 +492,36 @@ r"""
 
 # %% [markdown]
 r"""
+### The mean squared error of a forecast
+
+Let $A = Y_0 - \mu_0$ and $B = \hat\mu_0 - \mu_0$, and take $E[B^2]$ to be finite. Prove that `E[(Y0 - mu_hat)^2]` is `sigma^2 + E[B^2]`. The symbols are `Y0`, `mu0`, `mu_hat`, `sigma`, `A` and `B`.
+Do not assume that the forecast is unbiased.
+"""
+
+# %% exercise="forecast_error_derivation" uses=["forecast"]
+### BEGIN SOLUTION
+forecast_error_derivation = r"""
+E[(Y0 - mu_hat)^2]
+= E[(A - B)^2]
+= E[A^2] - 2 E[A B] + E[B^2]
+= E[A^2] - 2 E[A] E[B] + E[B^2]
+= E[A^2] + E[B^2]
+= sigma^2 + E[B^2]
+"""
+### END SOLUTION
+
+# %% [markdown] solution="forecast_error_derivation"
+r"""
+Add and subtract the true mean, so that the error is $A - B$, and expand the square. Everything then turns on the cross term, $E[AB]$.
+
+$A$ depends only on the new run and $B$ only on the old ones, so they are independent, and $E[AB] = E[A]\,E[B]$. It is tempting to say that $E[B] = 0$, but with a curved mean the forecast is usually a little biased. We do not need it: the new outcome has mean $\mu_0$, so
+$E[A] = 0$, and one zero factor is enough. For the same reason $E[A^2]$ is the variance of $Y_0$, which is $\sigma^2$.
+
+Any bias is still there, inside $E[B^2] = \operatorname{Var}B + (E\,B)^2$.
+"""
+
+# %% [markdown]
+r"""
 ### Split the prediction error
 
 Let $A = Y_0 - \mu_0$ and $B = \hat\mu_0 - \mu_0$, and take $E[B^2]$ to be finite. Give the reason for each step, as a list of four letters.
@@ -483,7 +541,7 @@ The reasons on offer:
 - **(f)** The new outcome is independent of the data that gave $\hat\theta$.
 """
 
-# %% exercise="forecast_error_reasons" uses=["forecast"]
+# %% exercise="forecast_error_reasons" uses=["forecast"] extra=true
 ### BEGIN SOLUTION
 forecast_error_reasons = ["e", "f", "b", "c"]
 ### END SOLUTION
@@ -563,7 +621,7 @@ does no harm at either end. For a line, an error in the slope does more harm the
 
 # %% [markdown]
 r"""
-Here is the algebra behind the picture. The tangent line in $\theta$ gives $B \approx \mu'(x_0 \mid \theta)\,(\hat\theta - \theta)$, so $B$ is approximately Normal
+The tangent line in $\theta$ gives $B \approx \mu'(x_0 \mid \theta)\,(\hat\theta - \theta)$, so $B$ is approximately Normal
 with mean zero and variance $\mu'(x_0 \mid \theta)^2 / I(\theta)$, provided that this slope is not zero. $A$ is Normal and independent of $B$,
 so their variances add, and
 
@@ -674,7 +732,15 @@ what we set out to learn, so in practice a pilot study comes first. And it could
 reveal that the curve has the wrong shape. Treloar had good reason to spread the runs out.
 
 ## What to remember
+"""
 
+# %% [markdown] reveals=["ignorable_concentrations"]
+r"""
+- We may condition on the $x_i$, and lose nothing, when their law does not involve $\theta$.
+"""
+
+# %% [markdown]
+r"""
 - For independent $Y_i \sim N(\mu(x_i \mid \theta), \sigma^2)$, the slope $\mu' = \partial\mu/\partial\theta$ plays the part that $x$ played for a line:
 
 | | Any smooth mean | The line $\theta x$ |
@@ -688,11 +754,6 @@ reveal that the curve has the wrong shape. Treloar had good reason to spread the
   outcome to be independent of the old. When in doubt, simulate the coverage.
 - More data removes estimation error, and leaves the noise.
 - A zero score finds *a* flat point. Look at the whole likelihood before calling it the maximum.
-"""
-
-# %% [markdown] reveals=["ignorable_concentrations"]
-r"""
-- We may condition on the $x_i$, and lose nothing, when their law does not involve $\theta$.
 """
 
 # %% [markdown]

@@ -2,7 +2,7 @@
 # jupyter:
 #   lesson:
 #     summary: A regression for survival times, from its density to an interval and that interval's true coverage
-#     minutes: 85
+#     minutes: 95
 #     stretch_minutes: 25
 #     needs: ["10", "12"]
 #     topics:
@@ -28,7 +28,7 @@ cells showed a feature called AG. Some lived for a week and one for three years,
 
 The plan is that of lesson 12, but this time you will do more of it alone. By the end you will have derived the likelihood,
 proved that it has exactly one summit, found the information in two ways, built the interval, and found a design
-in which that interval breaks its promise. Allow about 85 minutes, and 25 more for the stretch exercises. Have paper to hand.
+in which that interval breaks its promise. Allow about 95 minutes, and 25 more for the stretch exercises. Have paper to hand.
 """
 
 # %%
@@ -94,7 +94,7 @@ lifetime = patients.weeks / 51.1
 r"""
 ### Simulate the study
 
-A good test of whether you understand a model is to make data from it. Draw `reps` independent repeats of a study whose patients
+Draw `reps` independent repeats of a study whose patients
 have the predictors in the array `x`. Return an array of shape `(reps, len(x))`, with one row for each repeat. Use
 `rng.exponential`, after finding out whether it wants a rate or a mean, or any other way of drawing from `rng`.
 """
@@ -190,7 +190,7 @@ Add the logarithms, and do not take the logarithm of a product. A thousand densi
 
 # %% [markdown]
 r"""
-### Its score
+### The study's score
 
 Code the score $\ell'(\theta)$ of the whole sample, as one number. Before you run the check, try your formula in your head on a study
 in which every patient lives exactly as long as the model expects. What ought the score to be?
@@ -295,6 +295,62 @@ r"""
 
 # %% [markdown]
 r"""
+### The first route
+
+Find the variance of the whole sample's score, `Var(ell'(theta))`, in terms of the `x_i` alone. The other symbols are `theta` and `Y_i`. Type a sum as `sum_i (...)`, and use `exp`.
+"""
+
+# %% exercise="score_variance_derivation" uses=["information"]
+### BEGIN SOLUTION
+score_variance_derivation = r"""
+Var(ell'(theta))
+= Var(sum_i x_i (Y_i exp(-theta x_i) - 1))
+= sum_i Var(x_i Y_i exp(-theta x_i))
+= sum_i x_i^2 exp(-2 theta x_i) Var(Y_i)
+= sum_i x_i^2
+"""
+### END SOLUTION
+
+# %% [markdown] solution="score_variance_derivation"
+r"""
+The log-likelihood is $\sum_i (-\theta x_i - Y_i\,e^{-\theta x_i})$, so the score is $\sum_i x_i\,(Y_i\,e^{-\theta x_i} - 1)$. The patients are independent, so the variances of those terms add.
+
+Each term is a straight line in $Y_i$. A variance ignores the constant and squares the multiplier, which gives $x_i^2\,e^{-2\theta x_i}\operatorname{Var}Y_i$. An Exponential's variance is the square of its mean, here $e^{2\theta x_i}$, and the two exponentials cancel.
+
+So $I = \sum_i x_i^2$. We used the model twice: for the independence, and for the variance.
+"""
+
+# %% [markdown]
+r"""
+### The second route
+
+Find the expected curvature, `E[-ell''(theta)]`, in terms of the `x_i` alone. The other symbols are `theta` and `Y_i`, with `sum_i (...)`, `exp` and `d/dtheta`. Which assumptions does the card say that you used?
+"""
+
+# %% exercise="expected_curvature_derivation" uses=["information"] stretch=true
+### BEGIN SOLUTION
+expected_curvature_derivation = r"""
+E[-ell''(theta)]
+= E[-d/dtheta sum_i x_i (Y_i exp(-theta x_i) - 1)]
+= E[sum_i x_i^2 Y_i exp(-theta x_i)]
+= sum_i x_i^2 E[Y_i] exp(-theta x_i)
+= sum_i x_i^2
+"""
+### END SOLUTION
+
+# %% [markdown] solution="expected_curvature_derivation"
+r"""
+While we differentiate, the lifetimes are data and stay as they are. Each derivative of $e^{-\theta x_i}$ brings down $-x_i$, and the linear term is gone after two, so
+
+$$-\ell''(\theta) = \sum_i x_i^2\,Y_i\,e^{-\theta x_i}.$$
+
+Only now take the expectation. The expression is linear in the lifetimes, so each $Y_i$ is replaced by its mean $e^{\theta x_i}$, which leaves $\sum_i x_i^2$.
+
+The order matters. Put in the means first, and you would be differentiating a $\theta$ that belongs to the truth, and not to the likelihood.
+"""
+
+# %% [markdown]
+r"""
 ### Take both routes
 
 Keep the model's formulas for one patient's $\ell'$ and $\ell''$, but suppose at first only that $Y$ has some mean $m$ and some variance $v$. Return three formulas:
@@ -304,7 +360,7 @@ Keep the model's formulas for one patient's $\ell'$ and $\ell''$, but suppose at
 3. the one patient's information, which both must equal when $m$ and $v$ are those of our model. It holds neither $m$ nor $v$.
 """
 
-# %% exercise="information_two_ways" uses=["information"] stretch=true
+# %% exercise="information_two_ways" uses=["information"] extra=true
 def information_two_ways(theta, x, m, v):
     """The score's variance, the expected curvature, and the information."""
     ### BEGIN SOLUTION
@@ -322,6 +378,12 @@ In our model $m = e^{\theta x}$, and an Exponential's variance is the square of 
 With the right mean, they agree *only* if $v = m^2$. So comparing them is a way to test the model's claim about the spread.
 """
 
+# %% [markdown]
+r"""
+The second route needs only the right mean. The first needs independence and the right variance. If real lifetimes were more variable than
+Exponential ones, the two would part, and the interval that we are about to build would be too short.
+"""
+
 # %% [markdown] halfway=true
 r"""
 **A good place to stop.** The calculus is done, and it remains to build the interval and put it on trial. When you return, run the cells above again.
@@ -329,9 +391,6 @@ r"""
 
 # %% [markdown]
 r"""
-The second route needs only the right mean. The first needs the right variance too. If real lifetimes were more variable than
-Exponential ones, the two would part, and the interval that we are about to build would be too short.
-
 ## The interval
 
 The argument of lesson 12 replaced the score by a straight line. That is the same as replacing the log-likelihood by a parabola,
@@ -426,16 +485,21 @@ r"""
 Our best answer is that ten times the count leaves about a third of the expected survival. Your interval is not symmetric about
 that, and it is wide. Seventeen patients settle the direction, and leave the size very uncertain.
 
-Let us collect the algebra. Write $R_i = Y_i\,e^{-\theta x_i}$ for a lifetime divided by its mean. Then
+Write $R_i = Y_i\,e^{-\theta x_i}$ for a lifetime divided by its mean. At the true $\theta$ the $R_i$ are independent standard Exponentials, which is why the interval's width holds neither $\theta$ nor the outcomes. We could have
+known it on the day of diagnosis.
+"""
+
+# %% [markdown] reveals=["score_variance_derivation", "expected_curvature_derivation"]
+r"""
+<details><summary>The algebra, collected</summary>
 
 $$\ell(\theta) = -\theta \sum_i x_i - \sum_i Y_i\,e^{-\theta x_i}, \qquad \ell'(\theta) = \sum_i x_i\,(R_i - 1), \qquad -\ell''(\theta) = \sum_i x_i^2\,R_i.$$
 
-At the true $\theta$ the $R_i$ are independent standard Exponentials, with mean 1 and variance 1. So both routes lead to $I = \sum_i x_i^2$, and the
-95% interval is
+Each $R_i$ has mean 1 and variance 1. So both routes lead to $I = \sum_i x_i^2$, and the 95% interval is
 
 $$\hat\theta \;\pm\; \frac{1.96}{\sqrt{\sum_i x_i^2}}.$$
 
-Its width holds neither $\theta$ nor the outcomes. We could have known it on the day of diagnosis.
+</details>
 """
 
 # %% [markdown] reveals=["tenfold_factor_interval"]
@@ -488,7 +552,7 @@ r"""
 ### Count the hits
 
 Simulate `reps` studies from the model with true value `theta`, keeping the array `x` fixed and drawing from `rng`. Return the share whose
-Wald interval at confidence `level` holds `theta`. Either way of counting will pass, but thousands of fits may take a few seconds.
+Wald interval at confidence `level` holds `theta`. Fitting every study will pass, but may take a few seconds.
 """
 
 # %% exercise="expo_coverage" uses=["wald"]

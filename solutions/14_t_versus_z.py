@@ -2,8 +2,8 @@
 # jupyter:
 #   lesson:
 #     summary: What it costs to estimate the noise from a small sample, and the exact interval that pays for it
-#     minutes: 85
-#     stretch_minutes: 20
+#     minutes: 100
+#     stretch_minutes: 30
 #     needs: ["06", "07", "11"]
 #     topics:
 #       z interval: If only we knew the noise
@@ -27,7 +27,7 @@ tried two drugs, and for each drug the doctors recorded how much longer the pati
 acted as if we did. Here the same ten people must tell us the effect *and* how far to trust it.
 
 By the end you will be able to prove that the mean and variance of a Normal sample are independent, build an interval that is exact at every sample size, say what it costs, and carry it back
-to regression. Allow about 85 minutes, and 20 more for the stretch exercises. Have paper to hand.
+to regression. Allow about 100 minutes, and 30 more for the stretch exercises. Have paper to hand.
 """
 
 # %%
@@ -111,7 +111,7 @@ r"""
 
 <details><summary>Answer</summary>
 
-The intervals that miss are mostly short ones. They come from samples whose values happened to lie close together, so that $\hat\sigma$ was too small. The coverage is about 86% at $n = 4$ and 92% at $n = 10$, and reaches 94% at about $n = 30$.
+The intervals that miss are mostly short ones. They come from samples whose values happened to lie close together, so that $\hat\sigma$ was too small. The coverage is 85.5% at $n = 4$ and 92% at $n = 10$, and reaches 94% at about $n = 30$.
 
 </details>
 """
@@ -121,16 +121,43 @@ r"""
 ## Two numbers hold everything
 
 To repair the interval we must understand $\bar Y$ and $\hat\sigma^2$ together. But first, why these two? Perhaps the largest value, or the median, could tell us something more. The likelihood will say.
-It depends on the data through $\sum_i (y_i - \mu)^2$, and we can split each term at the sample mean:
+It depends on the data through $\sum_i (y_i - \mu)^2$, so let us take that apart.
+"""
 
-$$y_i - \mu = (y_i - \bar y) + (\bar y - \mu).$$
+# %% [markdown]
+r"""
+### Split the squares
+
+Find `sum_i (y_i - mu)^2` in terms of `RSS`, `n`, `y_bar` and `mu`. Here `y_bar` is the mean of the `y_i`, and `RSS` is `sum_i (y_i - y_bar)^2`.
+"""
+
+# %% exercise="squares_split_derivation" uses=["normal_sample"]
+### BEGIN SOLUTION
+squares_split_derivation = r"""
+sum_i (y_i - mu)^2
+= sum_i ((y_i - y_bar) + (y_bar - mu))^2
+= sum_i (y_i - y_bar)^2 + 2 (y_bar - mu) sum_i (y_i - y_bar) + n (y_bar - mu)^2
+= sum_i (y_i - y_bar)^2 + n (y_bar - mu)^2
+= RSS + n (y_bar - mu)^2
+"""
+### END SOLUTION
+
+# %% [markdown] solution="squares_split_derivation"
+r"""
+We want $\bar y$ to appear, so add it and take it away: $y_i - \mu = (y_i - \bar y) + (\bar y - \mu)$. Squaring gives three sums.
+
+The first is RSS. In the second, $\bar y - \mu$ does not depend on $i$ and comes outside, leaving the sum of the residuals, which is zero. The third is one square, counted $n$ times. So
+
+$$\sum_i (y_i - \mu)^2 = \mathrm{RSS} + n(\bar y - \mu)^2.$$
+
+This is Pythagoras's theorem. The vector of errors has a part along the column of ones, and a part, the residuals, at right angles to it. It also shows at a glance that $\mu = \bar y$ makes the sum least.
 """
 
 # %% [markdown]
 r"""
 ### A likelihood without the data
 
-Split each $y_i - \mu$ at $\bar y$, square, and add. Use the result to write the log-likelihood $\ell(\mu, \sigma^2)$ of the whole sample in terms of $n$, $\bar y$ and RSS alone.
+By splitting $\sum_i (y_i - \mu)^2$ at $\bar y$, write the log-likelihood $\ell(\mu, \sigma^2)$ of the whole sample in terms of $n$, $\bar y$ and RSS alone.
 The argument `sigma2` is the variance. You may drop terms that hold neither parameter. Write `sp.log` for a logarithm.
 """
 
@@ -273,7 +300,7 @@ In units of $\sigma$, the new coordinates are
 
 $$W_1 = \frac{\varepsilon_1 - \varepsilon_2}{\sigma\sqrt2}, \qquad W_2 = \frac{\varepsilon_1 + \varepsilon_2}{\sigma\sqrt2}.$$
 
-Each has variance $(1 + 1)/2 = 1$, and their covariance is $(1 - 1)/2 = 0$. Being jointly Normal, they are independent standard Normals: a round cloud looks the same from every angle. But now each has a meaning. Along the diagonal, $W_2 = \sqrt2\,(\bar Y - \mu)/\sigma$ is the error of the mean.
+Each has variance $(1 + 1)/2 = 1$, and their covariance is $(1 - 1)/2 = 0$. Being jointly Normal, they are independent standard Normals: a round cloud looks the same from every angle. But now each has a meaning. Along the diagonal, $W_2 = \sqrt2\,(\bar Y - \mu)/\sigma$ is the standardised error of the mean.
 Across it, $W_1^2 = (Y_1 - Y_2)^2/(2\sigma^2) = \mathrm{RSS}/\sigma^2$.
 
 With $\mu = 5$, $\sigma = 1$ and the sample $(8, 6)$, the errors $(3, 1)$ become $(\sqrt2,\ 2\sqrt2)$. The squared length is 10 on either pair of axes, and the new ones split it into 2 for RSS and 8 for the mean. So two tied squares have become one free one, and $\mathrm{RSS}/\sigma^2 \sim \chi^2_1$.
@@ -284,7 +311,7 @@ r"""
 For any $n$, choose perpendicular unit vectors $q_1, \dots, q_n$, with $q_n = (1, \dots, 1)^\top /\sqrt n$, and make them the rows of a matrix $Q$, so that $QQ^\top = I$. In the new axes the scaled errors are
 $W = Q\varepsilon/\sigma$, which is multivariate Normal with mean zero and covariance $Q I Q^\top = I$. So the $W_j$ are again independent standard Normals.
 
-The last of them is $W_n = \sqrt n\,(\bar Y - \mu)/\sigma$, our $Z$. Turning the axes changes no lengths, so $\sum_j W_j^2 = \sum_i \varepsilon_i^2/\sigma^2$, and the split that you made in the likelihood says that this is $\mathrm{RSS}/\sigma^2 + W_n^2$.
+The last of them is $W_n = \sqrt n\,(\bar Y - \mu)/\sigma$, our $Z$. Turning the axes changes no lengths, so $\sum_j W_j^2 = \sum_i \varepsilon_i^2/\sigma^2$, and your split of the squares says that this is $\mathrm{RSS}/\sigma^2 + W_n^2$.
 Take $W_n^2$ from both sides, and we have the first pivot:
 
 $$\frac{(n - 1)\,\hat\sigma^2}{\sigma^2} = \frac{\mathrm{RSS}}{\sigma^2} = W_1^2 + \dots + W_{n-1}^2 \;\sim\; \chi^2_{n-1}.$$
@@ -506,10 +533,39 @@ At 95% it is 0.26 for $n = 5$, 0.34 for $n = 10$ and 0.45 for $n = 100$. Those n
 Very little of this needed the design to be a column of ones. Take lesson 07's model $Y = X\theta + \varepsilon$, with $X$ fixed and of full column rank, $n > p$, and now $\varepsilon \sim N(0, \sigma^2 I)$. The argument goes through in three steps.
 
 1. **The estimate is Normal.** $\hat\theta - \theta = (X^\top X)^{-1}X^\top \varepsilon$ is linear in the errors, so $\hat\theta \sim N\big(\theta,\ \sigma^2 (X^\top X)^{-1}\big)$.
-2. **It is independent of the residuals.** $\hat U = (I - H)\varepsilon$ is linear in them too, so the two are jointly Normal. Their covariances form the matrix $\sigma^2 (I - H)X(X^\top X)^{-1}$, which is zero because $(I - H)X = 0$.
+2. **It is independent of the residuals.** $\hat U = (I - H)\varepsilon$ is linear in them too, so the two are jointly Normal. Their covariances are all zero, as you can prove below.
 3. **RSS is chi-squared.** Turn the axes so that the last $p$ of them span the columns of $X$. The matrix $I - H$ removes those components of $\varepsilon$ and keeps the others, so $\mathrm{RSS}/\sigma^2$ is the sum of the remaining $W_j^2$.
 
-You have all the parts.
+
+"""
+
+# %% [markdown]
+r"""
+### The estimate says nothing about the residuals
+
+With `X` fixed and `H` its hat matrix, `theta_hat` is `inv(X'X) X' Y` and `U_hat` is `(I - H) Y`. The vector `Y` has covariance matrix `sigma^2 I`. Prove that `Cov(U_hat, theta_hat)`, the matrix of all their covariances, is `0`.
+"""
+
+# %% exercise="estimate_residual_derivation" uses=[] stretch=true
+### BEGIN SOLUTION
+estimate_residual_derivation = r"""
+Cov(U_hat, theta_hat)
+= Cov((I - H) Y, inv(X'X) X' Y)
+= (I - H) Cov(Y) X inv(X'X)
+= sigma^2 (I - H) X inv(X'X)
+= 0
+"""
+### END SOLUTION
+
+# %% [markdown] solution="estimate_residual_derivation"
+r"""
+Both vectors are fixed matrices times $Y$. The rule $\operatorname{Cov}(AY, BY) = A\operatorname{Cov}(Y)B^\top$ gives
+
+$$(I - H)\,\operatorname{Cov}(Y)\,X(X^\top X)^{-1}.$$
+
+Because $\operatorname{Cov}(Y)$ is a multiple of the identity, it moves out of the way, and $I - H$ meets $X$. Their product is zero, since the columns of $X$ are their own fitted values.
+
+That is where equal variances and zero correlations are used. Normality is not used at all. It comes in only afterwards, to turn zero covariance into independence.
 """
 
 # %% [markdown] passage="normal_regression" extra=true
@@ -641,6 +697,8 @@ r"""
 
 # %% [markdown]
 r"""
+Ask any statistics program for a regression, and it prints a table in which this interval's ingredients stand beside a column of p-values. **Could you now rebuild every number in that table, and say what each one claims?**
+
 *Data: A. Cushny and A. Peebles (1905), as used by Student (1908), Biometrika 6. A. Michelson (1882), as given by S. Stigler (1977), Annals of Statistics 5. E. Hubble (1929), Proceedings of the National Academy of Sciences 15(3).*
 """
 
