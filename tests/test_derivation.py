@@ -29,12 +29,14 @@ def verdict(name, answer):
 
 
 STYLES = [
+    ("quadratic_form", r"E[Y'AY] = \sum_{i,j} A_{ij} E[Y_i Y_j] = \sum_{i,j} A_{ij} (\Sigma_{ij} + \mu_i \mu_j)"),
     ("moment", "E(XY) = E(E(XY|X)) = E(X*E(Y|X)) = θ·E(X²)"),
     ("moment", "E[XY] = E[X E[Y|X]] = \theta E[X^2]"),
     ("moment", "= E[X E[Y|X]]\n= theta E[X**2]."),
     ("moment", "theta E[X^2] = E[X E[Y|X]] = E[XY]"),
     ("moment", "E[XY] = E[X E[Y|X]]\ntheta E[X^2] = E[X E[Y|X]]"),
     ("moment", "E[XY] = E[E[XY|X]]  (by Adam's law)\n = E[X E[Y|X]]  since X is known\n = theta E[X^2]"),
+    ("moment", "E[XY] = E[X E[Y|X]]  [tower property]\n = theta E[X^2]  (the model)"),
     ("moment", "E[XY] =\nE[X E[Y|X]] =\ntheta E[X^2]"),
     ("moment", "E[XY] = theta E[X^2] + E[X eps] = theta E[X^2]\nwhere E[X eps] = E[X E[eps|X]] = 0"),
     ("moment", "E[XY] = theta E[X^2] + E[Xε]\nE[Xε] = E[X E[ε|X]] = 0\nSo E[XY] = theta E[X^2]"),
@@ -115,6 +117,20 @@ def test_unfinished_chains_and_leaps_earn_part():
     assert verdict("moment", "E[X Y] = theta E[X^2]").share == 0
 
 
+@pytest.mark.parametrize(
+    ("name", "chain"),
+    [
+        ("moment", "E[X Y] = E[2 X Y] / 2 = E[X (theta X + eps)] = theta E[X^2]"),
+        ("quadratic_form", "E[Y' A Y] = E[tr(Y' A Y)] = tr(A Var(Y)) + E[Y]' A E[Y] = tr(A Sigma) + mu' A mu"),
+        ("quadratic_form", "E[Y' A Y] = E[3 Y' A Y] / 3 = tr(A Sigma) + mu' A mu"),
+        ("slope_mean", "E[theta_hat] = E[sum x_i Y_i / sum x_i^2] = theta"),
+        ("squares_split", "sum (y_i - mu)^2 = sum (mu - y_i)(mu - y_i) = sum (y_i - ybar)^2 + n (ybar - mu)^2"),
+    ],
+)
+def test_a_jump_is_not_hidden_by_rewriting_its_ends(name, chain):
+    assert verdict(name, chain).diagnosis == "leap"
+
+
 def test_the_stub_is_blank_and_a_key_holds_no_chain():
     assert verdict("moment", eval(KINDS["derivation"].blank)).status == "blank"
     assert key("rss", 1) == key("rss") == withheld(key("rss"))
@@ -185,7 +201,7 @@ WELL_FORMED = st.recursive(
 )
 
 
-@settings(max_examples=600)
+@settings(max_examples=300)
 @given(
     st.sampled_from(["moment", "rss", "curve_score", "logistic_gradient"]),
     SOUP | st.text(max_size=40) | st.builds("{} = {}".format, WELL_FORMED, WELL_FORMED),

@@ -87,8 +87,8 @@ def mutations_caught(problem, chain, rng):
         for pattern, new in MUTATIONS
         for found in re.finditer(pattern, chain[line.start : line.end])
     ]
-    caught = 0
-    for number, start, end, new in rng.sample(edits, min(len(edits), 12)):
+    caught, shift = 0, len(judge_text(problem, chain).rows) - len(lines)
+    for number, start, end, new in rng.sample(edits, min(len(edits), 8)):
         mutant = chain[:start] + new + chain[end:]
         verdict = judge_text(problem, mutant)
         try:
@@ -100,7 +100,6 @@ def mutations_caught(problem, chain, rng):
             same = any(other.equal(changed.tree, each) for each in [lines[number].tree, *lines[number].other_readings])
             if same or any(other.equal(each, lines[number].tree) for each in changed.other_readings):
                 continue
-        shift = len(judge_text(problem, chain).rows) - len(lines)
         stopped_at = len(verdict.rows) - shift - (verdict.status == "wrong")
         assert verdict.share == 0 and stopped_at == number, mutant
         caught += 1

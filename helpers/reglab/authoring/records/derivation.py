@@ -76,7 +76,7 @@ class Derivation(Checked):
             rf"{n}. $\displaystyle {row.latex}$" + f" &emsp; ({row.note})" * bool(row.note)
             for n, row in enumerate(rows, 1)
         ]
-        return "\n".join([*lines, "", super().answer_shown(prompt, worked_cell)]).strip()
+        return "\n\n".join([*lines, super().answer_shown(prompt, worked_cell)]).strip()
 
     def wrong_values(self) -> Sequence[object]:
         return self.false_chains

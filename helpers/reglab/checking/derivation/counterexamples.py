@@ -18,13 +18,14 @@ _SMALL = (
     [((2, 1, 2), 2)] * 4 + [((2, 2, 2), 2)] * 3 + [((3, 2, 2), 2)] * 4 + [((2, 2, 1), 3)] * 4 + [((3, 1, 3), 2)] * 3
 )
 _MAX_OUTCOMES = 16
+_LIKELIEST = ("if_equal_variances", "if_independent", "if_symmetric", "if_centred", "if_constant")
 
 
 def near_miss(spaces: Sequence[Workspace], a: Node, b: Node) -> tuple[str, str]:
     """The name and wording of an assumption that was not given, under which a false step would hold."""
     temptations = spaces[0].world.setting.temptations
-    # A constant is independent of everything, so it is the last resort.
-    for switch in sorted(temptations.keys() & (a.switches | b.switches), key=lambda s: ("constant" in s, s)):
+    present = temptations.keys() & (a.switches | b.switches)
+    for switch in sorted(present, key=lambda each: (_LIKELIEST.index(each.split()[0]), each)):
         if all(space.equal(a, b, frozenset({switch})) for space in spaces):
             return f"assumed_{switch.removeprefix('if_').split()[0]}", f"It would hold if {temptations[switch]}."
     return "", ""
@@ -46,6 +47,8 @@ def counterexample(setting: Setting, a: Node, b: Node, names: tuple[str, str]) -
     found = []
     for seed, (sizes, levels) in enumerate(_SMALL):
         world = World(setting, seed, sizes, levels, small=True)
+        if world.sizes.get("p", 0) >= world.sizes["n"]:
+            continue
         try:
             text = _described(Workspace(world), a, b, names) if world.count <= _MAX_OUTCOMES else ""
         except (IndexError, np.linalg.LinAlgError):  # too small for a subscript, or with a variance of zero

@@ -125,9 +125,11 @@ class Evaluator:
         return (chances @ value.reshape(*value.shape[: OUTCOME + 1], -1))[:, :, labels].reshape(value.shape)
 
     def expectation(self, value: Array, given: str) -> Array:
-        """The average, or without linearity, something that only a constant can pass through."""
+        """The average, or without linearity, something that constants pass through but sums do not."""
         mean = self.average(value, given)
-        return mean + 0.3 * self.average(1 - np.cos(value - mean), given) if ex.LINEARITY in self.flipped else mean
+        if ex.LINEARITY not in self.flipped:
+            return mean
+        return mean + 0.3 * np.cbrt(self.average((value - mean) ** 3, given))
 
     def _computed(self, tree: Node) -> Array:
         args, sizes, off = tree.args, self.world.sizes, self.flipped
@@ -211,7 +213,9 @@ class Evaluator:
 
     def _factor(self, tree: Node) -> Array:
         """A factor's value. Without expanding, a bracket cannot be multiplied out."""
-        value = self.value(tree)
+        value, symbols = self.value(tree), self.world.setting.symbols
+        if tree.op == "symbol" and tree.name in symbols and tree.name not in self.world.setting.vocabulary.parameters:
+            tree = symbols[tree.name].parts.get("definition", tree)
         if ex.EXPANDING in self.flipped and tree.op in ("plus", "minus"):
             padding = any(not self.value(each).any() for each in tree.args)
             return value if padding else value + 0.3 * np.sin(value)

@@ -116,4 +116,4 @@ def reason(setting: Setting, a: Node, b: Node, ideas: frozenset[str], results: S
     if typed & ideas:
         left = frozenset(each for each in left if each in typed or not is_definition(each))
     words = [*(result.name for result in results), *(name for switch, name in names.items() if switch in left)]
-    return "; ".join(dict.fromkeys(words)) or "algebra"
+    return "; ".join(dict.fromkeys(words)) or (ROUTINE[ex.LINEARITY] if changes("E") else "algebra")

@@ -211,20 +211,34 @@ class Judging:
         named = [result for result in needed if result in chosen] or sorted(needed, key=lambda r: -len(r.ideas))[:1]
         step.note = "your abbreviation" if step.line.defines else ideas.reason(self.setting, a, b, step.ideas, named)
         step.look = "correct"
-        if sum(result.steps for result in usable) < 2 and self.is_jump(a, b, ends):
+        if sum(result.steps for result in usable) < 2 and self.is_jump(a, b, step.ideas, ends):
             step.look, step.note = "partial", "true, but this is the whole derivation in one step"
         elif cost(chosen)[0] > self.problem.ideas_per_step:
             step.look, step.note = "partial", f"true, but too much at once: {step.note}"
 
-    def is_jump(self, a: Node, b: Node, ends: list[Node]) -> bool:
+    def is_jump(self, a: Node, b: Node, used: frozenset[str], ends: list[Node]) -> bool:
         """Whether a step leads from the start to the end, give or take padding, in either direction."""
         if self.space.equal(a, b, self.padding):
             return False
+        # Groundwork earns one plain step, but not one that also looks inside a definition.
+        plain = not (ideas.cost(used) and set(filter(ideas.is_definition, used)) - self.setting.notation)
         return any(
-            self.alike(one, self.task.start, self.padding) and self.alike(other, end, self.padding)
-            for one, other in ((a, b), (b, a))
+            self.alike(a, source, self.padding)
+            and self.alike(b, target, self.padding)
+            and not (plain and self.is_groundwork(a, source))
             for end in ends
+            for source, target in ((self.task.start, end), (end, self.task.start))
         )
+
+    def is_groundwork(self, line: Node, source: Node) -> bool:
+        """Whether a line has really taken another apart, by linearity or by multiplying out, and is not padding."""
+        if any(part.key == source.key for part in ex.walk(line)):
+            return False
+        inside = line
+        while inside.op in ("E", "sum", "tr"):
+            inside = inside.args[0]
+        taken_apart = {ex.LINEARITY, ex.EXPANDING} if inside.op in ("plus", "minus") else {ex.LINEARITY}
+        return not self.space.equal(line, source, self.padding | taken_apart)
 
     def reached(self) -> list[Step]:
         """The lines of every chain that is joined to the start, directly or through other chains."""

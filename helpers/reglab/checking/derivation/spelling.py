@@ -46,7 +46,10 @@ _COMMANDS = {
     "tfrac": "frac", "ldots": "...", "cdots": "...", "dots": "...", "implies": "\n\n", "Rightarrow": "\n\n",
     "approx": "≈",
 }  # fmt: skip
-_REASON = r"by|since|because|using|as|from|Adam|Eve|tower|linearity|definition|independence|taking|expand|substitut"
+_REASON = (
+    "by|since|because|using|as|from|the(?= )|Adam|Eve|tower|linear|def|independen|taking|expand|substitut|cyclic|"
+    "model|algebra|simplif|cancel|idempot|symmetr"
+)
 _LINKS = "so|then|therefore|hence|thus|and|now|first|next|finally|also|but|where|note that|we have|let|define|write"
 _EATEN = {
     "\t": "t(?=heta|op|imes|ext|au|ilde|frac|r[({ ])", "\r": "r(?=ight|ho|[vV]ert)", "\n": r"n(?=abla|eq\b)",
@@ -92,7 +95,7 @@ def normalised(typed: str) -> Text:
     accent = rf"(?:wide)?({'|'.join(ACCENTS)}|overline)"
     rules: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
         (r"(?:#|%|\\tag|(?:\\q?quad|&&) *\(?\\text).*", ""),
-        (rf"(?<=\s)(?:\\text\{{ *)?[(\[]?(?:{_REASON})[a-z']*[ )\]].*", ""),
+        (rf"(?<=\s)(?:\\text\{{ *)?[(\[]?(?:{_REASON})[a-z']*(?![^\s)\]]).*", ""),
         (rf"(?im)^[ \t]*(?:(?:{_LINKS})\b[,:]? *)+", "\n"),
     ]
     if not typed.isascii():

@@ -50,7 +50,8 @@ def latex(tree: Node, *needs_brackets: str) -> str:
 
 def _raised(tree: Node, exponent: str) -> str:
     base = latex(tree, *_SUMS, *_OPEN_ENDED, "times", "over", "power", "transpose", "inverse")
-    return f"{{{base}}}^{{{exponent}}}"
+    # A power sits above a symbol's subscript, unless something is there already.
+    return (base if tree.stands_for and "^" not in base else f"{{{base}}}") + f"^{{{exponent}}}"
 
 
 def _left_factor(tree: Node) -> str:

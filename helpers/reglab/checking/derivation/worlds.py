@@ -8,6 +8,7 @@ derivatives, one for the outcome, one for each of the indices i, j and k, and th
 import math
 import zlib
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +16,7 @@ from numpy.typing import NDArray
 from reglab.checking.derivation.declarations import Random
 from reglab.checking.derivation.setting import Setting
 
-Array = NDArray[np.float64]
+Array = NDArray[Any]
 OUTCOME, ROWS, COLUMNS = 2, 6, 7
 AXIS = {"i": 3, "j": 4, "k": 5}
 MAX_OUTCOMES = 5000
