@@ -131,6 +131,10 @@ def test_a_jump_is_not_hidden_by_rewriting_its_ends(name, chain):
     assert verdict(name, chain).diagnosis == "leap"
 
 
+def test_a_covariance_with_zero_takes_any_shape():
+    assert verdict("rss", "Cov(theta_hat, 0) = H").status == "wrong"
+
+
 def test_the_stub_is_blank_and_a_key_holds_no_chain():
     assert verdict("moment", eval(KINDS["derivation"].blank)).status == "blank"
     assert key("rss", 1) == key("rss") == withheld(key("rss"))
@@ -150,13 +154,14 @@ def test_a_record_that_one_step_would_pass_is_refused():
         ("(" * 100 + "X" + ")" * 100, "nested"),
         ("X" + " = X" * 60, "lines"),
         ("X" + " + X" * 400, "symbols"),
-        ("X" + "^2" * 140, "too long"),
+        ("n" + "^2" * 140, "too long"),
+        ("sum 1 " * 14, "tangled"),
         ("9" * 50, "digits"),
-        ("d/dtheta " * 3 + "theta", "second derivatives"),
+        ("d/dsigma " * 3 + "sigma", "second derivatives"),
     ],
 )
 def test_text_past_a_limit_is_refused(text, limit):
-    found = verdict("moment", text)
+    found = verdict("rss", text)
     assert found.status == "error" and limit in found.message
 
 

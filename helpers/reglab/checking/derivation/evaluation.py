@@ -152,7 +152,7 @@ class Evaluator:
             case "plus" | "minus":
                 left, right = _affordable(*(self.shaped(each, tree.shape) for each in args))
                 return left + right if tree.op == "plus" else left - right
-            case "times" if tree.shape == ex.ANY_SHAPE:
+            case "times" | "Var" | "Cov" if tree.shape == ex.ANY_SHAPE:
                 return along(0.0 if all(np.isfinite(self.value(each)).all() for each in args) else np.nan)
             case "times":
                 left, right = _affordable(*self._factors(*args))

@@ -18,6 +18,8 @@ from reglab.checking.derivation.typesetting import fenced, latex, symbol
 
 MAX_NESTING = 15
 MAX_DIGITS = 6
+MAX_FACTORS = 2000
+"""Counting those that are read again after looking ahead."""
 CLOSING = {"(": ")", "[": "]", "{": "}"}
 _FACTOR_STARTS = ("number", "name", "word", "unknown", "letter", *CLOSING)
 
@@ -57,7 +59,7 @@ class _Parser:
     def __init__(self, tokens: Sequence[Token], vocabulary: Vocabulary, unusual: Collection[int]) -> None:
         self.tokens = [*tokens, *[Token("end", "", tokens[-1].start, tokens[-1].end)] * 8]
         self.known, self.unusual = vocabulary, unusual
-        self.place = self.depth = self.doubts = self.bars = 0
+        self.place = self.depth = self.doubts = self.bars = self.factors_read = 0
         self.summing: list[str] = []
         self.subscripted = any(token.kind in ("index", "letter") for token in tokens)
         self.began = 0
@@ -161,6 +163,9 @@ class _Parser:
     def factor(self) -> Node:
         began = self.place
         self.depth += 1
+        self.factors_read += 1
+        if self.factors_read > MAX_FACTORS:
+            raise self.slip("This is too tangled to read. Split it into parts.")
         if self.depth > MAX_NESTING:
             raise self.slip(f"Brackets and functions may be nested at most {MAX_NESTING} deep.")
         tree = self.postfixed(self.atom(), began)
