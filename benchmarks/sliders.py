@@ -42,12 +42,12 @@ PACE_MS = 100
 SWEEP, BACK_AND_FORTH, INTERACT_PRESSES = 5, 4, 3
 
 # Chromium's Element Timing reports when a marked image or text reached the screen. It does not cover a canvas,
-# so when the viewer draws on its own, a marked dot is put into the same frame.
+# so when the viewer draws the picture for the present setting, a marked dot is put into the same frame.
 STOPWATCH = """cell => {
     window.watcher?.disconnect();
     window.watcher = new MutationObserver(changes => {
         cell.querySelectorAll(".jp-RenderedImage img").forEach(img => img.setAttribute("elementtiming", "new"));
-        if (!changes.some(change => change.attributeName === "data-shown")) return;
+        if (!changes.some(change => change.attributeName === "data-shown" && !change.target.ariaBusy)) return;
         window.dot?.remove();
         window.dot = Object.assign(document.createElement("div"), {textContent: "."});
         dot.style = "position: fixed; top: 0; z-index: 9999; contain: content";
