@@ -1,6 +1,5 @@
 """`reglab handout`: write or update a repository for a class."""
 
-import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from reglab.authoring import review
 from reglab.authoring.keys import PRACTICE_SEED
 from reglab.authoring.lesson_files import lesson_names
 from reglab.errors import Refusal
-from reglab.files import HANDOUT_MANIFEST, write_if_changed
+from reglab.files import HANDOUT_MANIFEST
 from reglab.runner.sandbox import Runner
 from reglab.staff.assignments.assignment import Assignment
 from reglab.staff.assignments.freeze import freeze, try_out
@@ -19,9 +18,10 @@ from reglab.staff.assignments.material import Material, resolve
 from reglab.staff.assignments.setting import frozen
 from reglab.staff.assignments.student_files import student_files
 from reglab.staff.course_folder import Course
+from reglab.staff.handout.folder import file_digest, read_manifest, update_folder, write_manifest
 from reglab.staff.handout.leaks import refuse_leaks
 from reglab.staff.handout.links import Links, launch_links, web_address
-from reglab.staff.handout.student_package import is_script, student_package
+from reglab.staff.handout.student_package import student_package
 
 IGNORED = b"__pycache__/\n.ipynb_checkpoints/\n.venv/\n/regression-lab/\npractice_history.txt\n"
 # An instructor's own version of these is kept. Any other changed file might hold answers, or break the package.
@@ -61,7 +61,7 @@ class Handout:
 def write_handout(folder: Path, request: Request, material: Material, course: Course | None, runner: Runner) -> Handout:
     """With a `course`, its frozen assignments are handed out. Without one, our lessons are, as they now stand."""
     folder = folder.expanduser().resolve()
-    before = _read_manifest(folder)
+    before = read_manifest(folder / HANDOUT_MANIFEST, Manifest)
     url, hub = web_address(request.url or before.url, "--url"), web_address(request.hub or before.hub, "--hub")
     if hub and not url:
         raise Refusal("A JupyterHub link needs the repository's address too. Pass --url.")
@@ -101,10 +101,10 @@ def write_handout(folder: Path, request: Request, material: Material, course: Co
     past = [material.lesson(name) for name in names if released[name] and name in material.roots]
     files |= {f"notebooks/{name}": text for name, text in review.review_files(material.ours, past, secret).items()}
 
-    kept = _update(folder, files, before.files)
-    digests = {name: _digest(content) for name, content in files.items() if name not in kept}
+    kept = update_folder(folder, files, before.files, "handout", CUSTOMISABLE)
+    digests = {name: file_digest(content) for name, content in files.items() if name not in kept}
     after = Manifest(names, url, hub, digests, from_course=course is not None)
-    write_if_changed(folder / HANDOUT_MANIFEST, msgspec.json.format(msgspec.json.encode(after)) + b"\n")
+    write_manifest(folder / HANDOUT_MANIFEST, after)
     return Handout(released, kept, links)
 
 
@@ -112,53 +112,8 @@ def _add(files: dict[str, bytes], assignment: Assignment, its_own: dict[str, byt
     new = {f"notebooks/{path}": content for path, content in its_own.items()}
     new |= {f"helpers/reglab/data/{name}": data for name, data in assignment.files.items() if "/" not in name}
     for path, content in new.items():
-        if _digest(files.setdefault(path, content)) != _digest(content):
+        if file_digest(files.setdefault(path, content)) != file_digest(content):
             raise Refusal(
                 f"{assignment.name} was set with another version of {Path(path).name} than the rest of this handout "
                 "has. Update the older one with `reglab course`, or give the newer file a name of its own."
             )
-
-
-def _read_manifest(folder: Path) -> Manifest:
-    if folder.is_file():
-        raise Refusal(f"{folder} is a file. Name a folder for the handout.")
-    try:
-        return msgspec.json.decode((folder / HANDOUT_MANIFEST).read_bytes(), type=Manifest)
-    except FileNotFoundError:
-        return Manifest()
-    except msgspec.MsgspecError as error:
-        raise Refusal(
-            f"{folder / HANDOUT_MANIFEST} is damaged ({error}). Restore it from git, or use a new folder."
-        ) from None
-
-
-def _update(folder: Path, files: dict[str, bytes], written: dict[str, str]) -> list[str]:
-    """Replace and remove only what an earlier run wrote. Gives the customised files, which stay as they are."""
-    theirs = []
-    for name in sorted(files.keys() | written.keys()):
-        path = folder / name
-        if not path.resolve().is_relative_to(folder):
-            raise Refusal(f"{path} leads out of the handout. Remove it, or use a new folder.")
-        if (
-            path.exists()
-            and (content := path.read_bytes()) != files.get(name)
-            and _digest(content) != written.get(name)
-        ):
-            theirs.append(name)
-    if blocking := [name for name in theirs if not name.startswith(CUSTOMISABLE)]:
-        raise Refusal(
-            f"Nothing was written, because these files in {folder} are not as `reglab handout` left them: "
-            f"{', '.join(blocking[:10])}. Move them away, and run it again."
-        )
-    for name in files.keys() - set(theirs):
-        write_if_changed(folder / name, files[name])
-        if is_script(files[name]):
-            (folder / name).chmod(0o755)
-    for name in written.keys() - files.keys() - set(theirs):
-        (folder / name).unlink(missing_ok=True)
-    return theirs
-
-
-def _digest(content: bytes) -> str:
-    # Git on Windows changes line endings at checkout, which is no edit.
-    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:16]

@@ -1,0 +1,97 @@
+"""Running a notebook with its released answers, for its outputs and its figures' pictures."""
+
+import hashlib
+import itertools
+import os
+import shutil
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+import msgspec
+import nbformat.v4
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient import NotebookClient
+from nbclient.exceptions import CellTimeoutError, DeadKernelError
+
+from reglab.authoring.site.figures import numbers_in
+from reglab.authoring.site.notebook import Notebook
+from reglab.checking.key_files import KEYS
+from reglab.errors import Refusal
+from reglab.files import PACKAGE
+
+CELL_SECONDS = 1200
+DRAW = "__import__('importlib').import_module('reglab.authoring.site.figures').draw_for_site"
+Outputs = list[list[dict[str, Any]]]
+
+
+class Run(msgspec.Struct, frozen=True):
+    """What a notebook gave when it was run. The site keeps this, to spare the next run."""
+
+    fingerprint: str
+    outputs: Outputs
+    """Each code cell's, as Jupyter gives them."""
+    pictures: list[str]
+
+
+def files_under(folder: Path) -> dict[str, bytes]:
+    """The content of each file in a folder, by its path from there."""
+    paths = (path for path in sorted(folder.rglob("*")) if path.is_file() and "__pycache__" not in path.parts)
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+
+
+def run_notebook(
+    notebook: Notebook, folder: Path, earlier: Mapping[str, bytes], most_pictures: int
+) -> tuple[Outputs, dict[str, bytes]]:
+    """Each code cell's outputs, and the site's files for them. `earlier` files are used if they are up to date."""
+    record, cells = f"figures/{notebook.name}/outputs.json", _code_cells(notebook)
+    inputs = [folder / "data", folder / KEYS / notebook.name, PACKAGE / "explore", PACKAGE / "data"]
+    drawing = Path(__file__).with_name("figures.py").read_bytes()
+    everything = [cells, most_pictures, matplotlib.__version__, drawing, *map(files_under, inputs)]
+    fingerprint = hashlib.sha256(msgspec.msgpack.encode(everything)).hexdigest()
+    if fingerprint.encode() in earlier.get(record, b""):
+        run = msgspec.json.decode(earlier[record], type=Run)
+        if all(name in earlier for name in run.pictures):
+            return run.outputs, {name: earlier[name] for name in [record, *run.pictures]}
+    print(f"Running {notebook.name} and drawing its figures.", flush=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        work, top = shutil.copytree(folder, Path(scratch, "notebooks")), Path(scratch, "site")
+        sources = []
+        for n, (source, numbers) in enumerate(cells):
+            sources += [f"{DRAW}{(str(top), f'figures/{notebook.name}/{n}', numbers, most_pictures)!r}", source]
+        outputs, pictures = _execute(notebook.name, sources, work)[1::2], files_under(top)
+    return outputs, {**pictures, record: msgspec.json.encode(Run(fingerprint, outputs, list(pictures)))}
+
+
+def _code_cells(notebook: Notebook) -> list[tuple[str, list[float]]]:
+    """What to run for each code cell, and the numbers in the prose between its neighbours."""
+    cells, found = notebook.cells, []
+    for at, cell in enumerate(cells):
+        if cell.is_code:
+            sides = reversed(cells[:at]), cells[at + 1 :]
+            prose = [each.source for side in sides for each in itertools.takewhile(lambda c: not c.is_code, side)]
+            # A seed keeps the review's sample problem the same from one run to the next.
+            source = "" if cell.source.startswith("check(") else cell.worked.replace("practice()", "practice(seed=1)")
+            found.append((source, numbers_in("\n".join(prose)) if "explore." in source else []))
+    return found
+
+
+def _execute(name: str, sources: list[str], folder: Path) -> Outputs:
+    content = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source) for source in sources])
+    # With no folder of kernels to look in, Jupyter starts this Python, and not another that lacks the course.
+    kernels = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+    if os.name == "posix":  # The kernel then opens no port.
+        kernels.transport, kernels.ip = "ipc", str(folder.parent / "kernel")
+    client = NotebookClient(content, kernels, timeout=CELL_SECONDS, startup_timeout=CELL_SECONDS, allow_errors=True)
+    try:
+        client.execute(cwd=str(folder), env={**os.environ, "OPENBLAS_NUM_THREADS": "1"}, cleanup_kc=True)
+    except (CellTimeoutError, DeadKernelError) as error:
+        raise Refusal(f"{name}.ipynb could not be run: {error}") from None
+    # A traceback or a warning would publish the paths of this computer.
+    return [
+        [{**output, "traceback": []} for output in cell.outputs if output.get("name") != "stderr"]
+        for cell in content.cells
+    ]
