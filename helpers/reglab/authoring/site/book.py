@@ -57,7 +57,7 @@ class PageParser(Parser):
         env = document.settings.env
         for caption, entries in env.config.contents.items() if env.docname == "index" else ():
             files = [name for _, name in entries]
-            options = {"parent": "index", "maxdepth": 1, "glob": False, "hidden": True, "titlesonly": True}
+            options: dict[str, Any] = {"parent": "index", "glob": False, "hidden": True, "titlesonly": True}
             document += addnodes.toctree(caption=caption, entries=entries, includefiles=files, **options)
 
 

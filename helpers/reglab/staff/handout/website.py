@@ -51,7 +51,7 @@ def write_website(folder: Path, handout: Path | None = None, url: str = "", most
         content = Content(Path(scratch, "notebooks"), _zipped(project), binder, manual, is_handout=bool(handout))
         files = site_files(content, _unchanged(folder, before.files), most_pictures)
     update_folder(folder, files, before.files, "site")
-    digests = {name: file_digest(content) for name, content in files.items()}
+    digests = {name: file_digest(files[name]) for name in sorted(files)}
     write_manifest(folder / SITE_MANIFEST, SiteManifest(url, bool(handout), digests))
     return folder / "index.html"
 

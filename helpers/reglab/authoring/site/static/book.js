@@ -14,10 +14,9 @@ document.fonts.ready.then(() => {
 
 // Furo's layout leaves these parts of a page unnamed, or outside any landmark.
 const landmarks = [
-  [".sidebar-drawer", "navigation", "Contents"],
-  [".toc-drawer", "navigation", "On this page"],
+  [".sidebar-drawer", "region", "Site contents"],
+  [".toc-drawer", "region", "On this page"],
   [".content-icon-container", "region", "Display"],
-  [".content footer", "navigation", "Previous and next"],
 ];
 for (const [selector, role, ariaLabel] of landmarks) Object.assign(document.querySelector(selector), { role, ariaLabel });
 document.querySelectorAll(".caption[role=heading]").forEach(caption => (caption.ariaLevel = 2));
