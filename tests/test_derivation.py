@@ -37,6 +37,7 @@ STYLES = [
     ("moment", "E[XY] = E[X E[Y|X]]\ntheta E[X^2] = E[X E[Y|X]]"),
     ("moment", "E[XY] = E[E[XY|X]]  (by Adam's law)\n = E[X E[Y|X]]  since X is known\n = theta E[X^2]"),
     ("moment", "E[XY] = E[X E[Y|X]]  [tower property]\n = theta E[X^2]  (the model)"),
+    ("moment", "(1) E[XY] = E_X[X E[Y|X]]  -- Adam's law\n(2) = theta E[X^2]  // the model\nQED"),
     ("moment", "E[XY] =\nE[X E[Y|X]] =\ntheta E[X^2]"),
     ("moment", "E[XY] = theta E[X^2] + E[X eps] = theta E[X^2]\nwhere E[X eps] = E[X E[eps|X]] = 0"),
     ("moment", "E[XY] = theta E[X^2] + E[Xε]\nE[Xε] = E[X E[ε|X]] = 0\nSo E[XY] = theta E[X^2]"),

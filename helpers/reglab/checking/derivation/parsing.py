@@ -383,7 +383,7 @@ class _Parser:
 
     def moment(self, word: str) -> Node:
         began, given = self.place - 1, ""
-        self.take("_", "theta")
+        self.take("_", "theta") or self.take("_", self.known.condition or "theta")
         if self.peek().kind in CLOSING:
             opening, args = self.next(), [self.expression()]
             while self.take(","):

@@ -94,7 +94,8 @@ def normalised(typed: str) -> Text:
     text = Text(typed, [(place, place + 1) for place in range(len(typed))])
     accent = rf"(?:wide)?({'|'.join(ACCENTS)}|overline)"
     rules: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
-        (r"(?:#|%|\\tag|(?:\\q?quad|&&) *\(?\\text).*", ""),
+        (r"(?m)^[ \t]*(?:\(\d+\)|\d+\.|[sS]tep \d+:) +|\\qed|\bQED\b|[∎□]", " "),
+        (r"(?:#|%|//|(?<=\s)-- +[A-Za-z]{3}|\\tag|(?:\\q?quad|&&) *\(?\\text).*", ""),
         (rf"(?<=\s)(?:\\text\{{ *)?[(\[]?(?:{_REASON})[a-z']*(?![^\s)\]]).*", ""),
         (rf"(?im)^[ \t]*(?:(?:{_LINKS})\b[,:]? *)+", "\n"),
     ]
