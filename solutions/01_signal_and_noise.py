@@ -38,6 +38,8 @@ import sympy as sp
 from reglab import check, data, explore, hint, once_written, progress, solution
 
 galton = data.galton()
+
+# %%
 galton
 
 # %% [markdown]

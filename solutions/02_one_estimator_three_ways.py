@@ -38,6 +38,8 @@ from scipy import optimize, stats
 from reglab import check, data, explore, hint, once_written, progress, solution
 
 hubble = data.hubble()
+
+# %%
 hubble
 
 # %%

@@ -122,7 +122,7 @@ $\hat\theta$ is not $\theta$. Our assumption was about $\varepsilon$, and we tes
 
 # %% [markdown] passage="hubble_model" extra=true
 r"""
-Hubble had the distance $x_i$ and the velocity $y_i$ of each of 24 galaxies. His model is $Y_i = \theta x_i + \varepsilon_i$, where $\varepsilon_i$ is the **error**. It is right if the true conditional mean $\mu(x) = E[Y \mid X = x]$ is $\theta x$.
+Hubble had the distance $x_i$ and the velocity $y_i$ of each of 24 galaxies. Our model is $Y_i = \theta x_i + \varepsilon_i$, where $\varepsilon_i$ is the **error**. It is right if the true conditional mean $\mu(x) = E[Y \mid X = x]$ is $\theta x$.
 """
 
 # %% [markdown]

@@ -400,7 +400,7 @@ explore.slopes_under_skewed_noise()
 
 # %% [markdown] passage="hubble_survey" extra=true
 r"""
-Hubble measured the distances and velocities of 24 galaxies, which are in the table `hubble`, and fitted a line through the origin. Today its slope is known to be near 70 km/s per megaparsec (Mpc).
+Hubble measured the distances and velocities of 24 galaxies, which are in the table `hubble`. We fit a line through the origin. Today the true slope is known to be near 70 km/s per megaparsec (Mpc).
 """
 
 # %% [markdown]
@@ -725,6 +725,10 @@ not large beside its standard error, shrinking pays. Much of modern regression g
 ## What to remember
 
 - Condition on the **whole design**, and keep it fixed when you simulate. Then $\hat\theta$ is a weighted sum of the outcomes.
+"""
+
+# %% [markdown] reveals=["uneven_noise_survivors"]
+r"""
 - Each assumption buys one thing. From the second row on, the outcomes are independent given the design.
 
 | If we assume | then, given the design |
@@ -734,7 +738,10 @@ not large beside its standard error, shrinking pays. Much of modern regression g
 | equal variances | $\operatorname{Var}\hat\theta = \sigma^2 / S_{xx}$ |
 | Normal errors | $\hat\theta$ is exactly Normal |
 | the right mean, equal variances and Normal errors | $\hat\theta$ attains the Cramér–Rao bound |
+"""
 
+# %% [markdown]
+r"""
 - A wrong mean causes a bias, and more data need not cure it.
 - The Cramér–Rao bound is for **unbiased** estimators.
 - Hubble was not unlucky. A standard error says how much an estimate would vary, not how wrong it is.

@@ -39,6 +39,8 @@ import sympy as sp
 from reglab import check, data, explore, hint, once_written, progress, solution
 
 galton = data.galton()
+
+# %%
 galton
 
 # %%
@@ -663,12 +665,18 @@ less extreme, in a population whose spread need never change at all.
 - That line is the best linear approximation to $\mu(x)$. It equals $\mu(x)$ only when the mean is straight; otherwise it depends on the distribution of $X$.
 - Least squares with an intercept estimates it. The slope through the origin targets $\beta$ only if $E[X] = 0$ or $\alpha = 0$.
 - $Y$ on $X$ and $X$ on $Y$ are different lines unless $|\rho| = 1$. In standard units, each guesses $\rho$ times the value that it is given. Regression to the mean needs no cause.
+"""
 
+# %% [markdown] reveals=["projection_guarantees"]
+r"""
 | | Best among | Its error satisfies |
 |:--|:--|:--|
 | Conditional mean $\mu(X)$ | all functions of $X$ | $E[U \mid X] = 0$ |
 | Linear projection $L(X)$ | straight lines | $E[V] = 0$ and $E[XV] = 0$ |
+"""
 
+# %% [markdown]
+r"""
 Two variables needed five moments. Ten would need 65, and a better way to keep the books. That is
 [lesson 06, on random vectors](06_random_vectors.ipynb).
 

@@ -38,6 +38,8 @@ from reglab import check, data, explore, hint, once_written, progress, solution
 penguins = data.penguins()
 gentoo = penguins.where(penguins.species == "Gentoo")
 gentoo_rows = np.column_stack([gentoo.bill_length, gentoo.flipper_length, gentoo.mass])
+
+# %%
 gentoo_rows[:4]  # bill (mm), flipper (mm), mass (g)
 
 # %%

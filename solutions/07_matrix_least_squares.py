@@ -37,6 +37,8 @@ import numpy as np
 from reglab import check, data, explore, hint, once_written, progress, solution
 
 penguins = data.penguins()
+
+# %%
 penguins
 
 # %%
@@ -517,7 +519,7 @@ Step (b) is false, since the residuals have covariance $\sigma^2 M$. Step (e) tr
 
 # %% [markdown] passage="expected_rss" uses=["hat_matrix", "two_assumptions", "rss"] extra=true
 r"""
-Under those assumptions, $E[\text{RSS} \mid X] = \sigma^2 \operatorname{tr}(I - H)$. That trace depends on remarkably little about $X$.
+Under the two assumptions about the errors, $E[\text{RSS} \mid X] = \sigma^2 \operatorname{tr}(I - H)$. That trace depends on remarkably little about $X$.
 """
 
 # %% [markdown]
@@ -582,7 +584,7 @@ estimate divided by $n$, and is biased downwards. From here on, $\hat\sigma^2$ m
 
 # %% [markdown] passage="unbiased_variance" uses=["two_assumptions", "rss"] extra=true
 r"""
-Under those assumptions, and if $n > p$, the estimate $\hat\sigma^2 = \text{RSS}/(n - p)$ is unbiased for $\sigma^2$. Its divisor is called the **degrees of freedom**.
+Under the two assumptions about the errors, and if $n > p$, the estimate $\hat\sigma^2 = \text{RSS}/(n - p)$ is unbiased for $\sigma^2$. Its divisor is called the **degrees of freedom**.
 """
 
 # %% [markdown]
