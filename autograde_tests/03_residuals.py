@@ -132,7 +132,9 @@ ORIGIN_FIT = {
     "x_i": Fixed(),
     "y_i": Fixed(),
     "Sxx": Defined("sum(x_i^2)"),
-    "theta_hat": Defined("sum(x_i y_i) / Sxx"),
+    "Sxy": Defined("sum(x_i y_i)"),
+    "Syy": Defined("sum(y_i^2)"),
+    "theta_hat": Defined("Sxy / Sxx"),
     "y_hat_i": Defined("theta_hat x_i"),
     "u_hat_i": Defined("y_i - y_hat_i"),
 }

@@ -87,6 +87,8 @@ def origin_model(errors):
         "eps_i": errors,
         "Y_i": Defined("theta x_i + eps_i", called="the model"),
         "Sxx": Defined("sum(x_i^2)"),
+        "Sxy": Defined("sum(x_i Y_i)"),
+        "w_i": Defined("x_i / Sxx"),
         "theta_hat": Defined("sum(x_i Y_i) / Sxx"),
     }
 

@@ -388,7 +388,13 @@ hat_matrix_disguises = Groups(
 )
 
 rss_derivation = Derivation(
-    symbols={**LINEAR_MODEL, "H": HAT_MATRIX},
+    symbols={
+        **LINEAR_MODEL,
+        "H": HAT_MATRIX,
+        "theta_hat": Defined("(X' X)^-1 X' Y"),
+        "Y_hat": Defined("H Y"),
+        "U_hat": Defined("Y - Y_hat"),
+    },
     results={
         "$I - H$ is symmetric and idempotent": "(I - H)' (I - H) = I - H",
         "$HX = X$": ["H X = X", "(I - H) X = 0 X"],

@@ -43,13 +43,16 @@ explore.guess_the_line()
 r"""
 **Now answer.** Can you get the score below 150? When you make a good line steeper, which way must its intercept go?
 
-<details><summary>Answer</summary>
+<details><summary>Show the answer</summary>
 
-Yes: an intercept of 5 and a slope of 7 score 105. A steeper line needs a *lower* intercept. A good line passes through the middle of the flowers, so it
-turns about that point like a see-saw, and when its right end goes up, its left end comes down.
+> Yes: an intercept of 5 and a slope of 7 score 105. A steeper line needs a *lower* intercept. A good line passes through the middle of the flowers, so it
+> turns about that point like a see-saw, and when its right end goes up, its left end comes down.
 
 </details>
+"""
 
+# %% [markdown]
+r"""
 ## Check an answer
 
 Each exercise has a cell for your answer and, under it, a cell that checks it. Run the first, then the second. Try as often as you like.

@@ -426,11 +426,11 @@ r"""
 **Now answer.** Find three settings at which the signal's share is 0.80. What do they have in common? Then tick *Uneven noise*, which
 replaces $\varepsilon$ by $\sigma X Z$, with $Z$ a standard Normal independent of $X$. The cloud changes shape. Do the bars?
 
-<details><summary>Answer</summary>
+<details><summary>Show the answer</summary>
 
-Try $(\theta, \sigma) = (2, 1)$, $(1, 0.5)$ and $(-1, 0.5)$. In each, $|\theta|$ is twice $\sigma$. Only that ratio matters, for scaling both just changes the units of $Y$.
-
-The bars stay put, apart from simulation error. They see only the average of the conditional variances, and that is still $E[\sigma^2 X^2] = \sigma^2$.
+> Try $(\theta, \sigma) = (2, 1)$, $(1, 0.5)$ and $(-1, 0.5)$. In each, $|\theta|$ is twice $\sigma$. Only that ratio matters, for scaling both just changes the units of $Y$.
+>
+> The bars stay put, apart from simulation error. They see only the average of the conditional variances, and that is still $E[\sigma^2 X^2] = \sigma^2$.
 
 </details>
 """
@@ -571,14 +571,17 @@ r"""
 the slope, and read the caption: do the variances of the line and of its error still add up to $\operatorname{Var} Y$? Which step of
 your proof has failed?
 
-<details><summary>Answer</summary>
+<details><summary>Show the answer</summary>
 
-It keeps $E[\varepsilon] = 0$ and $\operatorname{Cov}(\varepsilon, X) = 0$, but loses the strongest: $E[\varepsilon \mid X] = 0.5\,(X^2 - 1)$. At this slope the variances still add, since that needs only a zero covariance.
-
-At $\theta = 1.5$ they make 3.36, where $\operatorname{Var} Y = 1.86$. The cross term is now $2\operatorname{Cov}(\theta X, \varepsilon) = 2\theta(1 - \theta)$, and the step that made it vanish needed an error of conditional mean zero.
+> It keeps $E[\varepsilon] = 0$ and $\operatorname{Cov}(\varepsilon, X) = 0$, but loses the strongest: $E[\varepsilon \mid X] = 0.5\,(X^2 - 1)$. At this slope the variances still add, since that needs only a zero covariance.
+>
+> At $\theta = 1.5$ they make 3.36, where $\operatorname{Var} Y = 1.86$. The cross term is now $2\operatorname{Cov}(\theta X, \varepsilon) = 2\theta(1 - \theta)$, and the step that made it vanish needed an error of conditional mean zero.
 
 </details>
+"""
 
+# %% [markdown]
+r"""
 No rival can beat $\mu$. Take any prediction $g(X)$ of finite variance, and call the signal that it misses $D = \mu(X) - g(X)$. This is a
 function of $X$, so $E[DU] = E\big[D\,E[U \mid X]\big] = 0$, and
 

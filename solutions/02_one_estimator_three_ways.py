@@ -125,12 +125,15 @@ r"""
 **Now answer.** Find the slope at which the moment changes sign. What are the other two curves doing there? And how is the
 shape of the log-likelihood related to the shape of the sum of squares?
 
-<details><summary>Answer</summary>
+<details><summary>Show the answer</summary>
 
-The moment, which is a straight line in $\theta$, crosses zero at about 424. There the sum of squares is at its lowest and the log-likelihood at its highest. Those two are parabolas, and each is the other upside down, stretched and shifted.
+> The moment, which is a straight line in $\theta$, crosses zero at about 424. There the sum of squares is at its lowest and the log-likelihood at its highest. Those two are parabolas, and each is the other upside down, stretched and shifted.
 
 </details>
+"""
 
+# %% [markdown]
+r"""
 ## The first way is to match a moment
 
 The method of moments has two steps. Find an equation that ties $\theta$ to some expectations. Then replace each
@@ -517,10 +520,10 @@ explore.one_wild_point(origin_slope)
 r"""
 **Now answer.** One of the three stops moving, however wild the reading becomes. Which one, and what in its definition makes it stop?
 
-<details><summary>Answer</summary>
+<details><summary>Show the answer</summary>
 
-Least absolute deviations. It is a weighted median of the galaxies' own slopes $y_i/x_i$, and a median asks only which *side* each value is on. Once the misread galaxy is above the line, it makes no difference how far above. The other two
-are linear in each $y_i$, so they follow it without limit.
+> Least absolute deviations. It is a weighted median of the galaxies' own slopes $y_i/x_i$, and a median asks only which *side* each value is on. Once the misread galaxy is above the line, it makes no difference how far above. The other two
+> are linear in each $y_i$, so they follow it without limit.
 
 </details>
 """

@@ -180,14 +180,17 @@ r"""
 **Now answer.** Find the best slope. Then make the far galaxy come *towards* us, so that the model is ridiculous, and find the
 best slope again. What changed, the arrow's length or its angle? At the best slope, are the two misses equal and opposite?
 
-<details><summary>Answer</summary>
+<details><summary>Show the answer</summary>
 
-The best slope is 384 at first, and 64 when the far galaxy approaches at 300 km/s. The arrow grows from 599 to 957, but its angle with $\mathbf x$ is 90° both times.
-
-The misses are not equal and opposite: at first they are $+536$ and $-268$. They cancel only when each is multiplied by its distance, as $1 \times 536 - 2 \times 268 = 0$.
+> The best slope is 384 at first, and 64 when the far galaxy approaches at 300 km/s. The arrow grows from 599 to 957, but its angle with $\mathbf x$ is 90° both times.
+>
+> The misses are not equal and opposite: at first they are $+536$ and $-268$. They cancel only when each is multiplied by its distance, as $1 \times 536 - 2 \times 268 = 0$.
 
 </details>
+"""
 
+# %% [markdown]
+r"""
 Two vectors are perpendicular, or **orthogonal**, when their dot product is zero. So the picture suggests a theorem for any $n$.
 """
 
@@ -195,7 +198,7 @@ Two vectors are perpendicular, or **orthogonal**, when their dot product is zero
 r"""
 ### The right angle
 
-Prove that $\sum_i x_i \hat u_i = 0$ for the least squares line through the origin, by a chain of equalities from `sum(x_i u_hat_i)` to `0`. The symbols are `x_i`, `y_i`, `theta_hat`, `y_hat_i`, `u_hat_i` and `Sxx`.
+Prove that $\sum_i x_i \hat u_i = 0$ for the least squares line through the origin, by a chain of equalities from `sum(x_i u_hat_i)` to `0`. The symbols are `x_i`, `y_i`, `theta_hat`, `y_hat_i`, `u_hat_i`, `Sxx` and `Sxy`.
 """
 
 # %% exercise="right_angle_derivation" uses=["origin_fit"]
@@ -472,9 +475,9 @@ r"""
 
 # %% [markdown] reveals=["means_and_misses"]
 r"""
-<details><summary>Answer</summary>
+<details><summary>Show the answer</summary>
 
-Now $\mu(x_i) = x_i\theta$, so the true mean merges with the linear predictor, and $U_i$ merges with $Y_i - x_i\theta$. The fitted value and the residual stay apart from them, because they use $\hat\theta$, which changes from sample to sample.
+> Now $\mu(x_i) = x_i\theta$, so the true mean merges with the linear predictor, and $U_i$ merges with $Y_i - x_i\theta$. The fitted value and the residual stay apart from them, because they use $\hat\theta$, which changes from sample to sample.
 
 </details>
 """
@@ -542,13 +545,16 @@ r"""
 **Now answer.** Which fault leaves the middle of the band alone? In which does the misfit show up most at the innocent points?
 Does any of them disturb $\sum_i x_i \hat u_i$?
 
-<details><summary>Answer</summary>
+<details><summary>Show the answer</summary>
 
-Growing noise leaves the middle alone and widens the band, since the mean is still right. The misread far point shows up at the innocent ones: it drags the line to itself, keeps a small residual, and leaves the others sloping away below zero.
-None of the four disturbs the sum, which is zero whatever the data.
+> Growing noise leaves the middle alone and widens the band, since the mean is still right. The misread far point shows up at the innocent ones: it drags the line to itself, keeps a small residual, and leaves the others sloping away below zero.
+> None of the four disturbs the sum, which is zero whatever the data.
 
 </details>
+"""
 
+# %% [markdown]
+r"""
 Now for four patients whose faults you are not told. They are Anscombe's four data sets from lesson 01, which share, almost exactly,
 the fitted line $3 + 0.5x$ and the residual sum of squares 13.76. These fits have an intercept.
 """

@@ -67,10 +67,10 @@ smoother? What would have to change to make it narrower?
 
 # %% [markdown] reveals=["hubble_standard_errors"]
 r"""
-<details><summary>Answer</summary>
+<details><summary>Show the answer</summary>
 
-It is centred on the truth, 70, with a standard deviation of about 41. Some 4% of the surveys find a shrinking universe, and none comes near 424. More surveys only make the pile smoother, since each is a draw from the same law.
-To narrow it, each survey must be better: more galaxies, farther ones, or less noise.
+> It is centred on the truth, 70, with a standard deviation of about 41. Some 4% of the surveys find a shrinking universe, and none comes near 424. More surveys only make the pile smoother, since each is a draw from the same law.
+> To narrow it, each survey must be better: more galaxies, farther ones, or less noise.
 
 </details>
 """
@@ -460,11 +460,11 @@ Where must the noise be largest for the bell curve to be too narrow, and where f
 
 # %% [markdown] reveals=["uneven_noise_survivors"]
 r"""
-<details><summary>Answer</summary>
+<details><summary>Show the answer</summary>
 
-It does not come back. It narrows about the wrong centre, and the design decides which: with $\gamma = 0.2$, about 1.15 for the near design and 1.36 for the far one.
-
-The bell curve is too narrow when the noise is largest far away, where the weights are largest, and too wide when it is largest nearby. Without a bend, the centre stays at 1 either way.
+> It does not come back. It narrows about the wrong centre, and the design decides which: with $\gamma = 0.2$, about 1.15 for the near design and 1.36 for the far one.
+>
+> The bell curve is too narrow when the noise is largest far away, where the weights are largest, and too wide when it is largest nearby. Without a bend, the centre stays at 1 either way.
 
 </details>
 """

@@ -246,11 +246,11 @@ r"""
 **Now answer.** Find a population in which the slope is zero, though $X$ tells you a good deal about $Y$. Then make the spread small: what familiar
 line does the projection approach? Two studies of the same mechanism report slopes of opposite sign. Must one of them be wrong?
 
-<details><summary>Answer</summary>
+<details><summary>Show the answer</summary>
 
-Centre $X$ on a crest of the wave, at about 1.57. The mean rises on one side and falls on the other, and the best line is level. As the spread shrinks, the projection approaches the *tangent* to the curve at the mean of $X$.
-
-Neither study need be wrong. One population may live where the curve rises and the other where it falls. A projection's slope belongs to the mechanism and the population together.
+> Centre $X$ on a crest of the wave, at about 1.57. The mean rises on one side and falls on the other, and the best line is level. As the spread shrinks, the projection approaches the *tangent* to the curve at the mean of $X$.
+>
+> Neither study need be wrong. One population may live where the curve rises and the other where it falls. A projection's slope belongs to the mechanism and the population together.
 
 </details>
 """
@@ -496,14 +496,17 @@ explore.two_regression_lines()
 r"""
 **Now answer.** Pick by $X$, then by $Y$. Which line does the average of the picked points follow each time? What do the lines do as $\rho$ goes to 0, and to 1?
 
-<details><summary>Answer</summary>
+<details><summary>Show the answer</summary>
 
-Points picked by $X$ average out on the line for $Y$ on $X$, and points picked by $Y$ on the line for $X$ on $Y$. Each time, they are less extreme in the variable by which they were not picked.
-
-At $\rho = 0$ the lines are the two axes, for each guess is just a mean. As $\rho$ rises they close like scissors, and at 1 they meet on the diagonal.
+> Points picked by $X$ average out on the line for $Y$ on $X$, and points picked by $Y$ on the line for $X$ on $Y$. Each time, they are less extreme in the variable by which they were not picked.
+>
+> At $\rho = 0$ the lines are the two axes, for each guess is just a mean. As $\rho$ rises they close like scissors, and at 1 they meet on the diagonal.
 
 </details>
+"""
 
+# %% [markdown]
+r"""
 Swap the letters in our theorem, and the projection of $X$ on $Y$ has slope $\operatorname{Cov}(X, Y)/\operatorname{Var} Y$. It makes *horizontal* misses small,
 where the first made vertical ones small. The two slopes multiply to $\rho^2$, so they are reciprocals only when the points lie on a line.
 """

@@ -203,14 +203,17 @@ r"""
 **Now answer.** Find the $t$ that removes the correlation. What happens to the variance of $Z_1$ there, and what would lesson 05 call $-t$? When $s = 0$, for which
 $a$ is $\operatorname{Var}(a^\top Z) = 0$?
 
-<details><summary>Answer</summary>
+<details><summary>Show the answer</summary>
 
-The covariance is $s\,(\rho + t)$, where $\rho = 0.66$ is the correlation of bill and flipper, so it vanishes at $t = -0.66$. There the variance of $Z_1$ is at its least, $1 - \rho^2$. In lesson 05's words, $-t$ is the slope of the projection of $Y_1$ on $Y_2$, and $Z_1 - b_1$ is its error.
-
-When $s = 0$, $Z_2$ is constant and the ellipse is flat. Any multiple of $a = (0, 1)$ gives variance zero.
+> The covariance is $s\,(\rho + t)$, where $\rho = 0.66$ is the correlation of bill and flipper, so it vanishes at $t = -0.66$. There the variance of $Z_1$ is at its least, $1 - \rho^2$. In lesson 05's words, $-t$ is the slope of the projection of $Y_1$ on $Y_2$, and $Z_1 - b_1$ is its error.
+>
+> When $s = 0$, $Z_2$ is constant and the ellipse is flat. Any multiple of $a = (0, 1)$ gives variance zero.
 
 </details>
+"""
 
+# %% [markdown]
+r"""
 Working entry by entry is safe but slow. Let us do it once more with whole matrices, since that is how we shall argue from now on. We need one rule. If $M$ is a random matrix and $B$
 and $C$ are fixed, each entry of $BMC$ is a fixed linear combination of entries of $M$. So, by the linearity of expectation,
 
@@ -446,14 +449,17 @@ r"""
 **Now answer.** With both means at zero, what is the average product equal to? How much do the means add when both are 1? Now tick the box, which looks at each $Y$ and flips the sign of
 $A$ whenever the product would be negative. Does the shape of the cloud still not matter?
 
-<details><summary>Answer</summary>
+<details><summary>Show the answer</summary>
 
-With means of zero, the average product is the covariance, which here is $\rho$. Means of 1 add their product, 1. The histogram changes with the shape of the cloud, and its average does not.
-
-With the box ticked, the form is $|Y_1 Y_2|$, and its average does depend on the shape. The formula needs a *fixed* matrix.
+> With means of zero, the average product is the covariance, which here is $\rho$. Means of 1 add their product, 1. The histogram changes with the shape of the cloud, and its average does not.
+>
+> With the box ticked, the form is $|Y_1 Y_2|$, and its average does depend on the shape. The formula needs a *fixed* matrix.
 
 </details>
+"""
 
+# %% [markdown]
+r"""
 There is a proof without indices that is worth remembering. It turns the form inside out, so that all the randomness gathers in one place.
 """
 

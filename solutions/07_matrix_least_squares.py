@@ -130,12 +130,15 @@ explore.closest_point_of_the_plane()
 r"""
 **Now answer.** Can you make one angle right while the other is not? If you do, can the sum of squares still be lowered?
 
-<details><summary>Answer</summary>
+<details><summary>Show the answer</summary>
 
-Yes to both. At $\theta_0 = 1.8$ and $\theta_1 = 1.1$ the gap is perpendicular to the ones, but at 115° to $x$. Whenever the gap leans along a column, a small change in that column's coefficient shortens it. Only at $(2, 0.5)$ are both angles right.
+> Yes to both. At $\theta_0 = 1.8$ and $\theta_1 = 1.1$ the gap is perpendicular to the ones, but at 115° to $x$. Whenever the gap leans along a column, a small change in that column's coefficient shortens it. Only at $(2, 0.5)$ are both angles right.
 
 </details>
+"""
 
+# %% [markdown]
+r"""
 Let us prove what the picture suggests, in any number of dimensions. Suppose that $\hat\theta$ leaves a residual vector
 $\hat u = y - X\hat\theta$ that is **perpendicular to every column** of $X$. For any rival $\theta$, write
 $y - X\theta = \hat u + X(\hat\theta - \theta)$. The second piece is a combination of columns, so it is perpendicular to the first,
@@ -568,14 +571,17 @@ r"""
 **Now answer.** With 11 columns, is the unbiased estimate more often above the truth or below it? Then go back to two columns
 and break each assumption in turn. Which failure makes the noise look smaller than it is?
 
-<details><summary>Answer</summary>
+<details><summary>Show the answer</summary>
 
-Below it, in about 69% of studies. It is right on average only because it is now and then far too large: unbiased does not mean close.
-
-A curved mean inflates the estimate, to about 1.7, since the signal that the line missed is counted as noise. These positively correlated errors shrink it, to about 0.5. They drift together, and the line takes the drift for signal.
+> Below it, in about 69% of studies. It is right on average only because it is now and then far too large: unbiased does not mean close.
+>
+> A curved mean inflates the estimate, to about 1.7, since the signal that the line missed is counted as noise. These positively correlated errors shrink it, to about 0.5. They drift together, and the line takes the drift for signal.
 
 </details>
+"""
 
+# %% [markdown]
+r"""
 The divisor is $\operatorname{tr}(I - H) = n - p$, and so $\hat\sigma^2 = \text{RSS}/(n - p)$ is unbiased. The noise has $n$ directions in which to
 point. The $p$ that lie in the column space are mistaken for signal, and only the other $n - p$, the **degrees of freedom**, reach
 the residuals. We need $n > p$: when $n = p$ the fit is perfect, and says nothing about the noise. (Lesson 02's maximum likelihood
