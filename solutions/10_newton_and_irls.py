@@ -55,11 +55,6 @@ SciPy calls the logistic function `expit`, and you may use it throughout. Here i
 $\operatorname{logistic}(\pm\eta_i)$, with the plus sign when $y_i = 1$.
 """
 
-# %% passage="likelihood_code"
-def binary_log_likelihood(X, y, theta):
-    """The log-likelihood of a logistic regression, safe from overflow."""
-    return np.sum(log_expit((2 * y - 1) * (X @ theta)))
-
 # %% [markdown] passage="logistic_model" extra=true
 r"""
 **Logistic regression.** Row $x_i$ of an $n \times p$ design matrix $X$, of full column rank, has log-odds $\eta_i = x_i\theta$. Its outcome is 1 with probability $\pi_i = 1/(1 + e^{-\eta_i})$ and 0 otherwise, independently of the other rows. The log-likelihood is
@@ -68,6 +63,11 @@ $$\ell(\theta) = \sum_{i=1}^n \big[ y_i \eta_i - \log(1 + e^{\eta_i}) \big].$$
 
 In code, `expit(eta)` turns log-odds into probabilities. `X` already has its column of ones, `y` is a one-dimensional array of zeros and ones, and `theta` has shape `(p,)`.
 """
+
+# %% passage="likelihood_code"
+def binary_log_likelihood(X, y, theta):
+    """The log-likelihood of a logistic regression, safe from overflow."""
+    return np.sum(log_expit((2 * y - 1) * (X @ theta)))
 
 # %% [markdown]
 r"""
@@ -461,7 +461,7 @@ The bread came from the curvature of $\ell$, and the filling from the variance o
 
 # %% [markdown]
 r"""
-### The second column
+### The standard errors
 
 The approximate covariance matrix of $\hat\theta$ is $(X^\top W X)^{-1}$. Evaluate it at `theta_hat`, and return the coefficients' **standard errors**, with shape `(p,)`.
 """

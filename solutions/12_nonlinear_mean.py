@@ -56,12 +56,17 @@ pretence. Let $Y$ be the rate *as a share of the top speed*.
 
 # %% [markdown] passage="curved_mean" extra=true
 r"""
-**A mean that bends.** Given all the $x_i$, the outcomes $Y_i$ are independent and Normal, with mean $\mu(x_i \mid \theta)$ and known variance $\sigma^2$. Here $\theta$ is one unknown number, and $\mu$ is a known function that is smooth in $\theta$.
+**The model.** Given all the $x_i$, the outcomes $Y_i$ are independent and Normal, with mean $\mu(x_i \mid \theta)$ and known variance $\sigma^2$. Here $\theta$ is one unknown number, and $\mu$ is a known function that is smooth in $\theta$.
 A prime always means a derivative in $\theta$. Our example is an enzyme, whose rate of reaction, as a share of its top speed, has mean
 
 $$\mu(x \mid \theta) = \frac{x}{\theta + x}$$
 
 at concentration $x$. So $\theta$ is the concentration at which it reaches half its top speed. Each measurement is called a *run*.
+"""
+
+# %% [markdown] passage="enzyme_data" uses=["curved_mean"] extra=true
+r"""
+**The data.** The table `puromycin` holds twelve runs, with concentrations in parts per million (ppm). We take the top speed, 212.7, and the standard deviation of a measured rate, 10.4, as known.
 """
 
 # %% passage="enzyme_data"
