@@ -60,7 +60,7 @@ def test_a_figure_asks_for_nothing_until_it_is_turned_to_and_then_works_by_keybo
     expect(slider).to_have_attribute("aria-valuetext", "1500")
     assert cell.get_by_role("img", name="1500 km/s too high").screenshot() != before
     cell.get_by_role("radiogroup", name="Which nebula").get_by_role("radio", checked=True).press("ArrowUp")
-    expect(cell.locator("[aria-live=polite]")).to_contain_text("NGC 5055")
+    expect(cell.locator(".reglab-live [aria-live=polite]")).to_contain_text("NGC 5055")
     expect(cell.locator("canvas")).to_have_js_property("width", 760)
     page.keyboard.press("Escape")
     assert page.evaluate("document.activeElement.matches('.jp-Cell')")
@@ -80,10 +80,12 @@ def test_labels_can_be_read_in_a_window_700_pixels_wide(notebook):
     notebook.page.set_viewport_size({"width": 700, "height": 900})
     notebook.page.wait_for_function(f"{PANEL}.node.offsetWidth < 700")
     widths = [notebook.cell(index).get_by_role("img").bounding_box()["width"] for index in (2, 3)]
+    sign = notebook.cell(3).locator(".reglab-frame").evaluate("frame => getComputedStyle(frame, '::after').content")
     notebook.page.set_viewport_size({"width": 1280, "height": 900})
     with course_style():
         tick_pixels = matplotlib.rcParams["xtick.labelsize"] * PAGE_DPI / 72
     assert tick_pixels * min(widths) / 760 >= 9
+    assert "Scroll sideways" in sign
 
 
 @pytest.mark.parametrize("how", ["session.kernel.restart()", "shutdown()"])
