@@ -14,7 +14,7 @@ from reglab import explore
 from reglab.authoring.site import outputs
 from reglab.authoring.site.figures import mentioned_settings, numbers_in
 from reglab.authoring.site.flowchart import arrows
-from reglab.authoring.site.markdown import breakable, markdown_html
+from reglab.authoring.site.markdown import SIGN, cut_before, markdown_html
 from reglab.authoring.site.outputs import files_under
 from reglab.checking.key_files import PRACTICE_KEYS, notebook_keys
 from reglab.errors import Refusal
@@ -111,7 +111,7 @@ def test_settings_that_the_prose_mentions_are_kept():
 
 @given(st.lists(st.sampled_from(["a", " = ", " + ", r"\frac{a + b}{c = d}", r"\left(x + y\right)", "[1 + 2]"])))
 def test_a_long_formula_is_cut_only_outside_brackets_and_loses_nothing(terms):
-    pieces = breakable("".join(terms))
+    pieces = cut_before(SIGN, "".join(terms))
     assert "".join(pieces) == "".join(terms)
     assert all(piece.count(a) == piece.count(b) for piece in pieces for a, b in ("{}", "()", "[]"))
 

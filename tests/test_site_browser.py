@@ -18,7 +18,7 @@ SCREENS = [(390, "light"), (390, "dark"), (1280, "dark"), (1280, "light")]
 # A formula that could not be typeset is left as code, inside its place for mathematics.
 RAW_LATEX = r"""() => {
     const article = document.querySelector("article").cloneNode(true);
-    const untypeset = [...article.querySelectorAll(".math code")].map(code => code.textContent);
+    const untypeset = [...article.querySelectorAll(".formula > code, .clause > code, .math > code")].map(code => code.textContent);
     article.querySelectorAll("pre, code, annotation, style").forEach(element => element.remove());
     return [...untypeset, ...article.textContent.match(/.{0,20}(\$|\\[a-zA-Z]{2}).{0,20}/g) ?? []];
 }"""
@@ -51,6 +51,14 @@ def still_sliders(page):
                 yield slider.get_attribute("id")
 
 
+def violations(page, colours_only):
+    """A theme changes only colours. Mathematics takes the colour of its text, and would double that rule's time."""
+    runs = [({"exclude": ["math"]}, {"runOnly": ["color-contrast", "link-in-text-block"]})]
+    runs += [] if colours_only else [("html", {"rules": {"color-contrast": {"enabled": False}}})]
+    script = "([part, options]) => axe.run(part, {...options, resultTypes: ['violations']}).then(all => all.violations)"
+    return [found for run in runs for found in page.evaluate(script, list(run))]
+
+
 def page_faults(page, site, address, name):
     asked, errors = [], []
     page.on("request", note_request := lambda request: asked.append(request.url))
@@ -60,6 +68,7 @@ def page_faults(page, site, address, name):
     paths = {unquote(urlsplit(url).path)[1:] for url in asked if url.startswith(address)}
     if (size := sum((site / path).stat().st_size for path in paths)) >= 1_500_000:
         yield f"first loads {size:,} bytes"
+    page.evaluate(Axe().axe_script)
     page.add_style_tag(content="* { transition: none !important; scroll-behavior: auto !important }")
     page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
     yield from (f"raw LaTeX: {text}" for text in page.evaluate(RAW_LATEX))
@@ -69,9 +78,7 @@ def page_faults(page, site, address, name):
         page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
         if page.evaluate("document.documentElement.scrollWidth") > width:
             yield f"scrolls sideways at {width}"
-        # A theme changes only colours, so the other rules are run once for each width.
-        only = {"runOnly": ["color-contrast", "link-in-text-block"]} if theme == "dark" else {}
-        for found in Axe().run(page, options={"resultTypes": ["violations"], **only}).response["violations"]:
+        for found in violations(page, colours_only=theme == "dark"):
             yield f"{found['id']} at {width}, {theme}: {[node['html'][:120] for node in found['nodes'][:3]]}"
     yield from (f"{slider} moves nothing" for slider in still_sliders(page))
     yield from (f"asks for {url}" for url in asked if not url.startswith((address, "data:")))

@@ -18,7 +18,9 @@ from reglab.authoring.site.flowchart import arrows
 from reglab.checking.prose import _mathml, _parser
 
 LONG_FORMULA = 30
-_NESTING = re.compile(r"(?P<opens>\\left\b|\\begin\b|[{(\[])|(?P<closes>\\right\b|\\end\b|[})\]])|(?<=\s)[=+](?=\s)")
+SIGN = r"(?<=\s)(?:[=+]|\\approx)(?=\s)"
+_GAP = r"\\qquad\b"
+_BRACKET = r"(?P<opens>\\left\b|\\begin\b|[{(\[])|(?P<closes>\\right\b|\\end\b|[})\]])"
 _THEN_PUNCTUATION = re.compile(r"</math></span></span>([.,;:?)]+)")
 templates = Environment(
     loader=PackageLoader("reglab.authoring.site"), autoescape=True, trim_blocks=True, lstrip_blocks=True
@@ -47,22 +49,29 @@ def anchor(heading: str) -> str:
     return re.sub(r"[^\w-]", "", heading.strip().lower().replace(" ", "-"))
 
 
-def breakable(latex: str) -> list[str]:
-    """A long formula cut after each outermost = and +, since browsers never break a line inside MathML."""
+def cut_before(sign: str, latex: str) -> list[str]:
+    """A long formula in pieces, cut wherever the pattern `sign` is found outside all brackets."""
     depth, cuts = 0, [0]
-    for found in _NESTING.finditer(latex if len(latex) > LONG_FORMULA else ""):
+    # A change of style would not reach the later pieces.
+    may_cut = len(latex) > LONG_FORMULA and "style" not in latex
+    for found in re.finditer(f"{_BRACKET}|{sign}", latex if may_cut else ""):
         depth += bool(found["opens"]) - bool(found["closes"])
         if not depth and not found.lastgroup:
-            cuts.append(found.end())
+            cuts.append(found.start())
     return [latex[start:end] for start, end in zip(cuts, [*cuts[1:], len(latex)], strict=True)]
 
 
 def _typeset(latex: str, block: bool) -> str:
+    """Browsers never break a line inside MathML, so a long formula is set as pieces that a phone can wrap."""
+
+    def pieces(clause: str) -> list[Markup]:
+        first, *rest = cut_before(SIGN, clause)
+        # The empty group keeps the space before the sign.
+        return [Markup(_mathml(piece, block)) for piece in [first, *(f"{{}} {piece}" for piece in rest)]]
+
     if block:
-        return _mathml(latex, True)
-    *first, last = breakable(latex)
-    # The empty group keeps the space after the sign.
-    return parts.formula([Markup(_mathml(piece, False)) for piece in [*(f"{each} {{}}" for each in first), last]])
+        return parts.display([pieces(re.sub(f"^{_GAP}", "", clause)) for clause in cut_before(_GAP, latex)])
+    return parts.formula(pieces(latex))
 
 
 def _address(link: str, addresses: Mapping[str, str]) -> str | None:
