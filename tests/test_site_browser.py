@@ -18,7 +18,7 @@ SCREENS = [(390, "light"), (390, "dark"), (1280, "dark"), (1280, "light")]
 # A formula that could not be typeset is left as code, inside its place for mathematics.
 RAW_LATEX = r"""() => {
     const article = document.querySelector("article").cloneNode(true);
-    const untypeset = [...article.querySelectorAll(".formula > code, .clause > code, .math > code")].map(code => code.textContent);
+    const untypeset = [...article.querySelectorAll(".math code:not(math code)")].map(code => code.textContent);
     article.querySelectorAll("pre, code, annotation, style").forEach(element => element.remove());
     return [...untypeset, ...article.textContent.match(/.{0,20}(\$|\\[a-zA-Z]{2}).{0,20}/g) ?? []];
 }"""
