@@ -282,7 +282,7 @@ No single product $\hat y_i \hat u_i$ need vanish, only their sum. In the space 
 
 # %% [markdown]
 r"""
-The last sum is the **residual sum of squares**, RSS.
+The sum $\sum_i \hat u_i^2$ is the **residual sum of squares**, RSS.
 
 How, then, are the residuals related to the errors? In a simulation we can know both.
 """

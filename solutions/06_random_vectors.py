@@ -493,6 +493,11 @@ Symmetry, Normality and independence were never used. That $A$ is fixed was.
 
 # %% [markdown]
 r"""
+That is the theorem on the mean of a quadratic form, and it holds for a cloud of any shape.
+"""
+
+# %% [markdown]
+r"""
 ### Justify each step
 
 Let $Y$ have mean $\mu$ and covariance $\Sigma$, and let $A$ be fixed and square. Then:

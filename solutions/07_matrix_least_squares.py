@@ -170,7 +170,7 @@ shape `(n,)`. One test has a column in the billions. `np.linalg.solve` and `inv`
 def ols(X, y):
     """The least squares coefficients, one for each column of X."""
     ### BEGIN SOLUTION
-    # Equal to solve(X.T @ X, X.T @ y) on paper, but keeps more digits: see the last section.
+    # Equal to solve(X.T @ X, X.T @ y) on paper, but keeps more digits.
     Q, R = np.linalg.qr(X)
     return np.linalg.solve(R, Q.T @ y)
     ### END SOLUTION
@@ -337,12 +337,12 @@ But the design never changes, so every study is fitted by the same matrix, $A = 
 """
 
 # %%
+X = np.column_stack([np.ones(5), [1, 2, 3, 4, 5]])
+print("the theorem's covariance", (3**2 * np.linalg.inv(X.T @ X)).round(2).tolist())
 with once_written:
-    X = np.column_stack([np.ones(5), [1, 2, 3, 4, 5]])
     estimates = refitted_coefficients(X, np.array([10, -2]), 3, 2000, np.random.default_rng(7))
-    print("average estimate", np.mean(estimates, axis=0).round(2))
-    print("their covariance", np.cov(estimates, rowvar=False).round(2).tolist())
-    print("the theorem's   ", (3**2 * np.linalg.inv(X.T @ X)).round(2).tolist())
+    print("simulated covariance    ", np.cov(estimates, rowvar=False).round(2).tolist())
+    print("average estimate        ", np.mean(estimates, axis=0).round(2))
 
 # %% [markdown]
 r"""
