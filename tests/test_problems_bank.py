@@ -117,3 +117,20 @@ def test_the_tables_of_quantiles_are_right():
 
 def test_no_generator_has_the_name_of_an_exercise():
     assert not set(BANK) & {path.stem for path in key_paths(PRACTICE_KEYS)}
+
+
+@few_or_many
+@pytest.mark.parametrize("name", sorted(set(BANK) - set(IN_PARTS)))
+def test_a_derivation_passes_when_worked_and_ends_where_the_prompt_leads(name, draws):
+    problems = {
+        problem.prompt: problem for problem in map(BANK[name].draw, range(draws // 4 if draws < 100 else draws))
+    }
+    assert len(problems) >= min(draws // 6, 30)
+    for problem in problems.values():
+        start, *steps, end = problem.key.solution.split("```text\n")[1].splitlines()[:-1]
+        assert marked(problem.key, "\n".join([start, *steps, end])).status == "correct", problem.prompt
+        assert marked(problem.key, f"{start}\n{end}").status == "partial"
+        assert marked(problem.key, "\n".join([start, *steps, f"= 2 ({end[2:]})"])).status == "wrong"
+        assert end[2:] not in key_text(withheld(problem.key))
+        found, expected = getattr(solvers, name)(Printed(problem.prompt), end[2:])
+        assert found == pytest.approx(expected)

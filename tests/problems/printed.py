@@ -70,7 +70,7 @@ def function(latex, *names):
         (r"\{", "("), (r"\}", ")"), (r"\^", "**"), (r"xz", "x z"),
     ]:  # fmt: skip
         latex = re.sub(old, new, latex)
-    functions = {name: getattr(np, name) for name in ("exp", "log", "log2", "sqrt")}
+    functions = {name: getattr(np, name) for name in ("exp", "log", "log2", "sqrt", "sum")}
     source, last = "", "("
     for token in re.findall(r"\d+\.?\d*|[A-Za-z]\w*|\S", latex):
         ends_value = last == ")" or (last[0].isalnum() and last not in functions)

@@ -593,3 +593,40 @@ def deviance_test(s):
 def adjusted_r_squared_by_hand(s):
     (sd, df), tss = s.at("error: # on #"), s.at("^2 = #")
     return [(tss - df * sd**2) / tss, 1 - sd**2 / (tss / (df + s.at("K = #")))]
+
+
+# A derivation's solver is also given the worked chain's last line. It returns its own value and that line's.
+
+
+def derive_moment_equation(s, end):
+    x = np.repeat([0.5, 1.0, 3.0], 2)
+    y = function(s.between("$Y = "), "theta", "X", "varepsilon")(0.7, x, x * np.tile(PLUS_MINUS, 3))
+    line_in_x = end.replace("E[", "(").replace("]", ")")
+    return function(s.between("Derive $E[", "]"), "X", "Y")(x, y).mean(), function(line_in_x, "theta", "X")(
+        0.7, x
+    ).mean()
+
+
+def derive_estimator_variance(s, end):
+    x = np.array([0.5, 1.0, 3.0])
+    above, below = (function(half, "x_i", "Y_i") for half in s.between(r"$T = \sum").split(r"\big/ \sum"))
+    variances = function(s.between("and variance $"), "x_i")(x)
+    return spread_of(lambda y: above(x, y).sum() / below(x, y).sum(), variances), function(end, "x_i")(x)
+
+
+def derive_blend_covariance(s, end):
+    X, (a, b) = line([1, 2, 4, 7]), s.at("matrix of $#Y @HY")
+    blends = [a * y + b * (y - fit(X, y)[1]) for y in cloud(3, s.at("matrix $#I") * np.eye(4))]
+    return np.cov(blends, rowvar=False, ddof=0), function(end, "I", "H")(np.eye(4), X @ np.linalg.pinv(X))
+
+
+def derive_information(s, end):
+    x, c = np.array([-0.5, 1.0, 2.0]), s.at("mean $#e" if "Poisson" in s else "shape #")
+    y, score = c * np.exp(0.3 * x), function(s.between(r"$S = \sum"), "x_i", "Y_i", "theta")
+
+    def f(theta, y=y):
+        scale = np.exp(theta * x)
+        return np.sum(y * np.log(c * scale) - c * scale if "Poisson" in s else stats.gamma.logpdf(y, c, scale=scale))
+
+    assert np.isclose(score(x, y + 1, 0.3).sum(), slope(lambda theta: f(theta, y + 1), 0.3))
+    return round(-bend(f, 0.3, 1e-3) / function(end, "x_i", "theta")(x, 0.3), 4), 1

@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from reglab.checking.derivation.declarations import Defined, Fixed, Random
 from reglab.problems.bank import Generator, Problem, draw, generator, generators
 from reglab.problems.draft import Draft
 from reglab.problems.plot import Plot
@@ -13,8 +14,30 @@ if TYPE_CHECKING:
     from reglab.problems.notebook import practice
 
 __all__ = [
-    "Draft", "Generator", "Plot", "Problem", "Quantity", "column", "dot", "draw", "exp", "generator", "generators",
-    "log", "logistic", "matrix", "normal_cdf", "practice", "printout", "products", "roundable", "sqrt", "table",
+    "Defined",
+    "Draft",
+    "Fixed",
+    "Generator",
+    "Plot",
+    "Problem",
+    "Quantity",
+    "Random",
+    "column",
+    "dot",
+    "draw",
+    "exp",
+    "generator",
+    "generators",
+    "log",
+    "logistic",
+    "matrix",
+    "normal_cdf",
+    "practice",
+    "printout",
+    "products",
+    "roundable",
+    "sqrt",
+    "table",
 ]  # fmt: skip
 
 

@@ -49,7 +49,8 @@ class Generator:
                 draft = Draft(source)
                 try:
                     self.write(draft)
-                    draft.require(draft.questions, "it asks nothing")
+                    draft.require(draft.questions or draft.to_derive, "it asks nothing")
+                    draft.require(not (draft.questions and draft.to_derive), "a derivation came with other parts")
                     return draft
                 except Redraw as redraw:
                     reason = str(redraw)
@@ -61,7 +62,20 @@ class Generator:
         return Problem(_prompt(draft), self.key(draft))
 
     def key(self, draft: Draft) -> Key:
-        """The key to a draft, worth one point for each part."""
+        """The key to a draft, worth one point for each part, or two for a derivation."""
+        if asked := draft.to_derive:
+            return Key(
+                name=self.name,
+                lesson=self.lesson,
+                position=1,
+                title=self.title,
+                points=2.0,
+                hints=asked.hints,
+                task=Task("derivation"),
+                truth=Truth(""),
+                solution=f"{asked.working}\n\n```text\n{asked.chain}\n```",
+                details=msgspec.json.decode(msgspec.json.encode(asked.task)),
+            )
         questions = draft.questions
         lead = {label: f"**({label})** " if len(questions) > 1 else "" for label in questions}
         return Key(

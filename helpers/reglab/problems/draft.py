@@ -4,9 +4,12 @@ import itertools
 import math
 import random
 import string
+import textwrap
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from reglab.checking.derivation import declarations
 from reglab.checking.kinds.problem import OPTION_LETTERS, Formula, Part, PartMistake
 from reglab.problems.plot import Plot
 from reglab.problems.quantity import Number, Quantity, apply, quantity, roundable
@@ -44,6 +47,16 @@ class Question:
 
 
 @dataclass(frozen=True)
+class Derivation:
+    """A result to derive, with a chain of equalities that does it."""
+
+    task: declarations.Problem
+    chain: str
+    hints: list[str]
+    working: str
+
+
+@dataclass(frozen=True)
 class Picked:
     """The option that the student picks, for a later part that depends on it."""
 
@@ -62,6 +75,7 @@ class Draft:
     random: random.Random
     statement: list[str | Plot] = field(default_factory=list)
     questions: dict[str, Question] = field(default_factory=dict)
+    to_derive: Derivation | None = None
 
     def pick(self, *items: Any) -> Any:
         """One of the items."""
@@ -136,6 +150,27 @@ class Draft:
         question.options = [below, above] if first else [above, below]
         question.mistakes = {"wrong_conclusion": (wrong, "That is not the conclusion that the numbers lead to.")}
         self._ask(question)
+
+    def derivation(
+        self,
+        chain: str,
+        *,
+        symbols: Mapping[str, declarations.Declaration],
+        ending_in: Sequence[str],
+        hints: Sequence[str],
+        working: str,
+        leniency: int = 0,
+    ) -> None:
+        """Ask, as the whole problem, for a typed derivation from the first line of `chain`, which is the worked one."""
+        chain = tidy(textwrap.dedent(chain).strip(), given=True)
+        start = chain.partition("\n")[0]
+        task = declarations.Problem(list(symbols.items()), start, ending_in=list(ending_in), leniency=leniency)
+        self.to_derive = Derivation(task, chain, [tidy(hint) for hint in hints], tidy(working))
+        self.say(
+            f"Write a chain of equalities, with one idea in each step. Start from `{start}`, and end in nothing but "
+            f"numbers and {', '.join(f'`{name}`' for name in ending_in)}. "
+            f"The symbols are typed {', '.join(f'`{name}`' for name in symbols)}."
+        )
 
     def _ask(self, question: Question) -> str:
         question.text, question.options = tidy(question.text, given=True), [tidy(o, True) for o in question.options]

@@ -1,6 +1,6 @@
 """Problems on estimating one coefficient by moments, least squares and likelihood."""
 
-from reglab.problems import Draft, Plot, dot, generator, products, stories, table
+from reglab.problems import Defined, Draft, Fixed, Plot, Random, dot, generator, products, stories, table
 
 
 def proportional_data(p: Draft, x: list[int]) -> list[int]:
@@ -147,3 +147,32 @@ def read_sum_of_squares(p: Draft) -> None:
         within=0.1 * bend,
     )
     p.mistake("second_derivative", 2 * bend, r"That is $S''(\theta)$, which is twice the sum.")
+
+
+@generator("02", "Derive a moment equation")
+def derive_moment_equation(p: Draft) -> None:
+    """A moment of Y in terms of θ and the moments of X."""
+    a, k, m = p.integer(2, 9), p.pick(1, 2, 3), p.pick(1, 2)
+    term, weight, product = (f"X^{power}" if power > 1 else "X" for power in (k, m, k + m))
+    p.say(
+        rf"Let $Y = {a} + \theta {term} + \varepsilon$, where $E[\varepsilon \mid X] = 0$ and all moments are finite. "
+        rf"The error need not be independent of $X$. Derive $E[{weight} Y]$."
+    )
+    p.derivation(
+        f"""
+        E[{weight} Y]
+        = E[E[{weight} Y | X]]
+        = E[{weight} E[Y | X]]
+        = E[{weight} ({a} + theta {term})]
+        = {a} E[{weight}] + theta E[{product}]
+        """,
+        symbols={
+            "X": Random(),
+            "theta": Fixed(),
+            "eps": Random(mean="0", given="X"),
+            "Y": Defined(f"{a} + theta {term} + eps", called="the model"),
+        },
+        ending_in=["theta", f"E[{weight}]", f"E[{product}]"],
+        hints=["What you know is conditional on $X$, so bring in Adam's law.", "Given $X$, a power of $X$ is known."],
+        working="Use Adam's law, take out what is known, put in the model's conditional mean, and use linearity.",
+    )

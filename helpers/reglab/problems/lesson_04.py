@@ -2,7 +2,7 @@
 
 import math
 
-from reglab.problems import Draft, dot, generator, products, sqrt, stories, table
+from reglab.problems import Defined, Draft, Fixed, Random, dot, generator, products, sqrt, stories, table
 from reglab.problems.quantiles import Z
 
 SLOPE = r"$\hat\theta = \sum x_i Y_i / \sum x_i^2$"
@@ -157,3 +157,35 @@ def runs_needed(p: Draft) -> None:
     )
     p.mistake("rounded_down", math.floor(needed), "With that many runs the standard deviation is still just too large.")
     p.mistake("goal_not_squared", math.ceil(needed * goal), "The goal is a standard deviation, so square it.")
+
+
+@generator("04", "Derive the variance of an estimator")
+def derive_estimator_variance(p: Draft) -> None:
+    """The variance of a weighted sum of independent outcomes."""
+    c, k, m = p.integer(2, 9), p.pick(1, 2, 3), p.pick(1, 2, 3)
+    weight, spread = (f"x_i^{power}" if power > 1 else "x_i" for power in (m, k))
+    below = f"sum(x_i^{m + 1})"
+    p.say(
+        rf"The $x_i$ are fixed and positive. The $Y_i$ are independent, with mean $\theta x_i$ and variance "
+        rf"${c}{spread}$. Derive the variance of $T = \sum {weight} Y_i \big/ \sum x_i^{m + 1}$."
+    )
+    p.derivation(
+        f"""
+        Var(T)
+        = Var(sum({weight} Y_i)) / {below}^2
+        = sum(x_i^{2 * m} Var(Y_i)) / {below}^2
+        = {c} sum(x_i^{2 * m + k}) / {below}^2
+        """,
+        symbols={
+            "x_i": Fixed(positive=True),
+            "theta": Fixed(),
+            "Y_i": Random(mean="theta x_i", variance=f"{c} {spread}", independent=True),
+            "T": Defined(f"sum({weight} Y_i) / {below}"),
+        },
+        ending_in=["x_i"],
+        hints=[
+            "The denominator is a constant. Type a sum as in `sum(x_i^2)`.",
+            "The variances of independent terms add, and each weight comes out squared.",
+        ],
+        working="Take the constant out squared, add the variances of the independent terms, and put in each one.",
+    )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from reglab.problems import Draft, column, dot, generator, matrix, products, sqrt, stories
+from reglab.problems import Defined, Draft, Fixed, Random, column, dot, generator, matrix, products, sqrt, stories
 
 ASSUMED = r"$E[\varepsilon \mid X] = 0$ and $\Cov(\varepsilon \mid X) = \sigma^2 I$"
 
@@ -178,3 +178,36 @@ def hat_matrix_algebra(p: Draft) -> None:
         within=0,
     )
     p.mistake("traces_swapped", a * a * n + c * (n - columns), "$n - p$ is the trace of $I - H$, and not of $H$.")
+
+
+@generator("07", "Derive the covariance of a blend")
+def derive_blend_covariance(p: Draft) -> None:
+    """The covariance of a combination of the outcomes and their fitted values."""
+    a, b, variance = p.integer(2, 5), p.pick(-5, -3, 2, 3, 4), p.integer(2, 6)
+    p.say(
+        rf"$X$ is fixed, with full column rank, and $H = X(X^\top X)^{{-1}} X^\top$. "
+        r"The vector $Y$ has mean $X\theta$ and "
+        rf"covariance matrix ${variance}I$. Derive the covariance matrix of ${a}Y + {b}HY$."
+    )
+    blend = f"({a} I + {b} H)"
+    p.derivation(
+        f"""
+        Cov({a} Y + {b} H Y)
+        = {blend} Cov(Y) {blend}'
+        = {variance} {blend} {blend}'
+        = {variance} ({a * a} I + {2 * a * b + b * b} H)
+        """,
+        symbols={
+            "X": Fixed("n x p"),
+            "theta": Fixed("p"),
+            "Y": Random("n", mean="X theta", variance=f"{variance} I"),
+            "H": Defined("X (X' X)^-1 X'"),
+        },
+        ending_in=["I", "H"],
+        hints=[
+            "Write the vector as a fixed matrix times $Y$. Type a transpose as `H'`.",
+            "$H$ is symmetric, and $H^2 = H$.",
+        ],
+        working=r"Use $\Cov(AY) = A \Cov(Y) A^\top$, put in the covariance of $Y$, "
+        r"and multiply out with $H^\top = H = H^2$.",
+    )

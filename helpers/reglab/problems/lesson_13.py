@@ -1,6 +1,6 @@
 """Problems on exponential regression, and on scores and informations for other models."""
 
-from reglab.problems import Draft, dot, exp, generator, log, products, sqrt, stories, table
+from reglab.problems import Defined, Draft, Fixed, Random, dot, exp, generator, log, products, sqrt, stories, table
 
 MODEL = r"Given the $x_i$, the outcomes are independent and exponential, with mean $e^{\theta x_i}$."
 
@@ -141,3 +141,41 @@ def unfamiliar_model(p: Draft) -> None:
     )
     p.mistake("variance_for_se", 1 / at(theta), "That is the variance.")
     p.mistake("lesson_formula", dot(x, x) ** -0.5, r"$\sum x_i^2$ is the information when the mean is $e^{\theta x}$.")
+
+
+@generator("13", "Derive an information")
+def derive_information(p: Draft) -> None:
+    """The information as the variance of the score, in a model that has not been seen before."""
+    c = p.integer(2, 19)
+    mean = rf"{c}e^{{\theta x_i}}"
+    law, variance, shown, weight, information = p.pick(
+        (f"Poisson with mean ${mean}$", f"{c} exp(theta x_i)", rf"\sum x_i (Y_i - {mean})",
+         "x_i", f"{c} sum(x_i^2 exp(theta x_i))"),
+        (rf"Gamma with shape {c} and scale $e^{{\theta x_i}}$", f"{c} exp(2 theta x_i)",
+         rf"\sum x_i e^{{-\theta x_i}} (Y_i - {mean})", "x_i exp(-theta x_i)", f"{c} sum(x_i^2)"),
+    )  # fmt: skip
+    p.say(
+        f"The $x_i$ are fixed. The $Y_i$ are independent, and $Y_i$ is {law}. The score is $S = {shown}$. "
+        r"Derive the Fisher information, $\Var S$."
+    )
+    p.derivation(
+        f"""
+        Var(S)
+        = Var(sum({weight} Y_i))
+        = sum(({weight})^2 Var(Y_i))
+        = {information}
+        """,
+        symbols={
+            "x_i": Fixed(),
+            "theta": Fixed(),
+            "Y_i": Random(mean=f"{c} exp(theta x_i)", variance=variance, independent=True),
+            "S": Defined(f"sum({weight} (Y_i - {c} exp(theta x_i)))"),
+        },
+        ending_in=["x_i", "theta"],
+        hints=[
+            "Only the $Y_i$ are random, and the variances of independent terms add. Type a sum as in `sum(x_i^2)`.",
+            "A Poisson variance equals the mean. A Gamma variance is the shape times the square of the scale.",
+        ],
+        working="Drop the constant, add the variances of the independent terms, "
+        "and put in the variance of each outcome.",
+    )

@@ -47,7 +47,7 @@ class Practice:
         show_verdict(verdict, aside=next_step)
         if verdict.status == "correct":
             self._record("right")
-        elif verdict.status in ("wrong", "partial") and verdict.diagnosis not in ("form", "unfinished"):
+        elif verdict.status in ("wrong", "partial") and verdict.diagnosis not in ("form", "unfinished", "leap"):
             self._record("missed")
 
     def hint(self) -> None:
@@ -81,7 +81,8 @@ def practice(*topics: str | int, seed: Seed | None = None, course: str | Path | 
     problem = chosen.draw(seed)
     where = f", course={str(course)!r}" if course else ""
     call = f'practice("{chosen.name}", seed={seed!r}{where})'
-    how = f"{instructions(problem.key)} Answer with `check(problem, {answer_form(problem.key)})`."
+    form = answer_form(problem.key) if problem.key.parts else '"""your lines"""'
+    how = f"{instructions(problem.key)} Answer with `check(problem, {form})`."
     again = f"*Lesson {chosen.lesson}.* To see this one again: `{call}`"
     _show(f"**{chosen.title}**\n\n{problem.prompt}\n\n> {how.strip()}  \n> {again}")
     return Practice(problem, call)
