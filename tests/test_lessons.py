@@ -41,7 +41,7 @@ def verdict(key, answer):
 
 
 def as_answer(key, function):
-    return function if kind_of(key).is_function else function()
+    return function if kind_of(key).is_function or isinstance(function, str) else function()
 
 
 def test_right_answers_pass_and_each_mistake_gets_its_own_message(name, seeds):
