@@ -146,12 +146,17 @@ def mark(
     folder: CourseFolder,
     browser: Annotated[bool, Option(help="Open a browser.")] = True,
     publish: Annotated[bool, Option("--publish", help="Only update results/, as after marking in Formgrader.")] = False,
+    ip: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[
+        int | None, Option(min=1, max=65535, help="The port. The first free one from 8888 by default.")
+    ] = None,
+    sandbox: Annotated[bool, Option(help="Confine the notebook that is run when you choose between two.")] = True,
 ) -> None:
-    """Mark written answers in JupyterLab, then update the sheets and feedback. No student's code is run."""
+    """Mark written answers, override scores and settle held work in the browser; then update sheets and feedback."""
     from reglab.staff.marking.launch import mark as mark_answers
     from reglab.staff.results.summary import print_summary
 
-    print_summary(mark_answers(folder, browser, publish), folder)
+    print_summary(mark_answers(folder, browser, publish, ip=ip, port=port, confined=sandbox), folder)
 
 
 @commands.command()

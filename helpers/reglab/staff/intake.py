@@ -3,17 +3,18 @@
 import hashlib
 import re
 from collections import defaultdict
-from datetime import UTC
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from reglab.errors import Refusal
 from reglab.files import write_if_changed
 from reglab.runner.recognise import different_copies
 from reglab.staff.course_folder import Course
 from reglab.staff.gradebook import Submission
 from reglab.staff.lms import Problem, Submitted
 from reglab.staff.people import person_ids
+from reglab.staff.results.formgrader import timestamp
 from reglab.staff.safe_text import folder_name
 from reglab.staff.sort_download import File
 
@@ -37,6 +38,24 @@ def take_in(course: Course, assignment: str, files: list[File], chosen_by_ta: bo
             if after != before:
                 course.book.save([after])
     return problems
+
+
+def candidate_path(course: Course, submission: Submission, digest: str) -> Path:
+    """Where a notebook of the student's that does not count is kept."""
+    return course.folder / "superseded" / submission.student / submission.assignment / f"{digest[:12]}.ipynb"
+
+
+def choose_candidate(course: Course, assignment: str, student: str, digest: str) -> None:
+    """Make one of an ambiguous submission's notebooks the one that counts. Choosing it again changes nothing."""
+    with course.book.transaction():
+        before = course.book.submission(assignment, student)
+        if before and not before.trouble and before.digest == digest:
+            return
+        if not before or digest not in (candidate for _, candidate in before.candidates):
+            raise Refusal("That file is no longer on offer: another was chosen, or a newer one was handed in.")
+        after = replace(before, digest=digest, trouble="", candidates=[], notes=[])
+        _store_notebook(course, after, candidate_path(course, before, digest).read_bytes())
+        course.book.save([after])
 
 
 def set_aside(course: Course, strays: list[File], graded: list[File]) -> list[Problem]:
@@ -136,13 +155,7 @@ def _updated(
             _keep_superseded(course, before, file.submitted.read())
         candidates = [(file.submitted.origin, file.digest) for file in latest]
         return replace(after, trouble="ambiguous" if latest else "unreadable", candidates=candidates, notes=notes)
-    path, content = course.notebook_path("submitted", before.student, before.assignment), handed.read()
-    if path.exists() and (earlier := path.read_bytes()) != content:
-        _keep_superseded(course, before, earlier)
-    write_if_changed(path, content)
-    if after.time:
-        stamp = after.time.astimezone(UTC).strftime("%Y-%m-%d %H:%M:%S.%f %Z")
-        write_if_changed(path.with_name("timestamp.txt"), stamp.encode())
+    _store_notebook(course, after, handed.read())
     return replace(
         after,
         digest=chosen.digest,
@@ -150,6 +163,15 @@ def _updated(
         candidates=[],
         notes=before.notes if current and not (from_lms or before.trouble) else notes,
     )
+
+
+def _store_notebook(course: Course, submission: Submission, content: bytes) -> None:
+    path = course.notebook_path("submitted", submission.student, submission.assignment)
+    if path.exists() and (earlier := path.read_bytes()) != content:
+        _keep_superseded(course, submission, earlier)
+    write_if_changed(path, content)
+    if submission.time:
+        write_if_changed(path.with_name("timestamp.txt"), timestamp(submission.time))
 
 
 def _latest(files: list[File]) -> tuple[list[File], list[str]]:
@@ -163,14 +185,13 @@ def _latest(files: list[File]) -> tuple[list[File], list[str]]:
     latest = different_copies(readable)
     if len(latest) > 1:
         names = " and ".join(file.submitted.origin for file in latest)
-        notes.append(f"Nothing says which of {names} is the latest. Grade again with only the one that counts.")
+        notes.append(f"Nothing says which of {names} is the latest. Choose one in `reglab mark`.")
     elif len(attempts) > 1 and len({file.submitted.time for file in files if file.found}) > 1:
         notes.append(f"There are {len(attempts)} attempts. The latest, {latest[0].submitted.origin}, was graded.")
     return latest, notes
 
 
 def _keep_superseded(course: Course, submission: Submission, content: bytes) -> Path:
-    name = f"{hashlib.sha256(content).hexdigest()[:12]}.ipynb"
-    path = course.folder / "superseded" / submission.student / submission.assignment / name
+    path = candidate_path(course, submission, hashlib.sha256(content).hexdigest())
     write_if_changed(path, content)
     return path

@@ -28,6 +28,7 @@ TABLES = [
     # A row of ticks counts only while nbgrader's own score is still the one in its `points`.
     "reglab_ticks (lesson TEXT, student TEXT, exercise TEXT, ticked JSON, points FLOAT, by_hand BOOLEAN,"
     " PRIMARY KEY (lesson, student, exercise))",
+    "reglab_edit (id TEXT PRIMARY KEY, refusal TEXT)",
     # Version 1 reads a table of this name, and so stops here before it can grade anything again.
     "reglab_entry (this_folder_needs_a_newer_reglab)",
 ]
@@ -94,11 +95,12 @@ class Gradebook:
 
     def set_assignment(self, assignment: Assignment, cells: bool = True) -> None:
         """Store a frozen copy, with nbgrader's `cells`. If points change, marks keep their share."""
-        name = assignment.name
+        name, content = assignment.name, msgspec.msgpack.encode(assignment)
         with self.transaction():
+            self.set_value(f"revision {name}", hashlib.sha256(content).hexdigest()[:16])
             self._db.execute(
                 "INSERT INTO reglab_assignment VALUES (?, ?) ON CONFLICT DO UPDATE SET content = excluded.content",
-                [name, msgspec.msgpack.encode(assignment)],
+                [name, content],
             )
             if cells:
                 nbgrader_tables.set_assignment(self._db, assignment)
@@ -113,6 +115,10 @@ class Gradebook:
                     if exercise in marks:
                         self.set_mark(name, student, exercise, _scaled(marks[exercise], factor))
             self.set_value(f"marked out of {name}", now)
+
+    def assignment_revision(self, name: str) -> str:
+        """Changes whenever the frozen copy does, and is quick to read."""
+        return self.value(f"revision {name}", str, "")
 
     def settings(self, assignment: str) -> Settings:
         """An assignment's due date, limits, column and whether its answers are released."""
@@ -138,6 +144,11 @@ class Gradebook:
         query = "SELECT student FROM reglab_submission WHERE assignment = ? ORDER BY student"
         return [student for (student,) in self._db.execute(query, [assignment])]
 
+    def submission_revisions(self, assignment: str) -> dict[str, int]:
+        """For each student, a number that changes whenever their submission is stored, and is quick to read."""
+        # A row that replaces another is numbered while that one is still there.
+        return dict(self._db.execute("SELECT student, rowid FROM reglab_submission WHERE assignment = ?", [assignment]))
+
     def submission(self, assignment: str, student: str) -> Submission | None:
         """One student's submission, if there is one."""
         query = "SELECT content FROM reglab_submission WHERE assignment = ? AND student = ?"
@@ -150,7 +161,10 @@ class Gradebook:
 
     def save(self, submissions: Iterable[Submission]) -> None:
         """Store submissions whose results have not changed."""
-        self._put("reglab_submission", ((s.assignment, s.student, msgspec.json.encode(s)) for s in submissions))
+        with self.transaction():
+            for s in submissions:
+                self._put("reglab_submission", [(s.assignment, s.student, msgspec.json.encode(s))])
+                nbgrader_tables.name_student(self._db, s)
 
     def save_results(self, assignment: Assignment, submissions: Sequence[Submission]) -> None:
         """Store submissions with new results. A mark follows the answer that it was given to."""
@@ -179,6 +193,15 @@ class Gradebook:
             self._db.execute("DELETE FROM reglab_ticks WHERE lesson = ? AND student = ? AND exercise = ?", whose)
             if mark.points is not None and mark.source != "formgrader":
                 self._put("reglab_ticks", [(*whose, json.dumps(mark.ticked), mark.points, mark.source == "hand")])
+
+    def edit_outcome(self, edit: str) -> str | None:
+        """Why an edit from the marking page was refused: empty if it was saved, and None if it has not come before."""
+        row = self._db.execute("SELECT refusal FROM reglab_edit WHERE id = ?", [edit]).fetchone()
+        return row[0] if row else None
+
+    def set_edit_outcome(self, edit: str, refusal: str) -> None:
+        """Remember how an edit ended, in case it comes again."""
+        self._put("reglab_edit", [(edit, refusal)])
 
     def published(self, assignment: str | None = None) -> list[Grade]:
         """The grades as they were last published, of one assignment or of all."""
@@ -239,9 +262,13 @@ class Gradebook:
         before = self.submission(name, student)
         if not (before and before.result and before.graded_with and after.result):
             return after
+        # A TA may have decided while the notebook was running.
+        after = replace(after, accepted=before.accepted)
         if before.graded_with.file == after.digest:
             return replace(after, old_marks=before.old_marks)
         marks, out_of, kept = self.marks(name, student).get(student, {}), self._marked_out_of(name), before.old_marks
+        if before.accepted == before.graded_with.file:
+            kept = [replace(old, settled=True) for old in kept]
         for exercise in marks.keys() | {old.exercise for old in kept}:
             was, now = (_words(s.result.outcomes.get(exercise)) for s in (before, after) if s.result)
             if was == now:

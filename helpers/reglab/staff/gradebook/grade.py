@@ -75,8 +75,8 @@ def grade_of(submission: Submission, assignment: Assignment, due: datetime | Non
         status, notes = s.trouble, s.notes
     elif not result or not s.graded_with or s.graded_with.file != s.digest:
         status, notes = "ungraded", ["Grading was interrupted. Run `reglab grade` again."]
-    elif s.hold:
-        status, notes = "held", [*s.notes, s.hold]
+    elif hold := reason_held(s, assignment, marks):
+        status, notes = "held", [*s.notes, hold]
     else:
         keys = [key for key in assignment.secret if key.name in result.outcomes]
         scores = [_score(key, result.outcomes[key.name], marks.get(key.name, Mark()), assignment) for key in keys]
@@ -103,6 +103,21 @@ def grade_of(submission: Submission, assignment: Assignment, due: datetime | Non
     )
 
 
+def reason_held(submission: Submission, assignment: Assignment, marks: Mapping[str, Mark]) -> str:
+    """Why a grade waits for a TA, if it does. One reason is that an answer whose score was overridden has changed."""
+    reasons, outcomes = [submission.hold], submission.result.outcomes if submission.result else {}
+    latest = {old.exercise: old for old in submission.old_marks if submission.accepted != submission.digest}
+    for key in (key for key in assignment.secret if key.name in latest and key.name in outcomes and key.points):
+        old, verdict = latest[key.name], outcomes[key.name].verdict
+        # Version 1 did not record which answer a mark was for, and its grades have been given out.
+        if key.name in assignment.written or old.mark.points is None or old.settled or old.answer == "unknown":
+            continue
+        given, now = round(old.mark.points * key.points / old.out_of, 4), points(verdict, key)
+        if given != now and marks.get(key.name, Mark()).points is None:
+            reasons.append(f"`{key.name}` was changed after a TA gave it {given:g}, and now scores {now:g}.")
+    return " ".join(filter(None, reasons))
+
+
 def wording(text: str) -> str:
     """A digest that is the same for texts that differ only in case, spacing and punctuation."""
     words = re.findall(r"[\w+/=-]+", text.casefold())
@@ -116,4 +131,5 @@ def _score(key: Key, outcome: Outcome, mark: Mark, assignment: Assignment) -> Sc
         status = "correct" if earned >= key.points else "partial" if earned > 0 else "wrong"
     total = None if status == "to_mark" and key.points else earned + (mark.extra or 0.0)
     words = wording(outcome.answer) if key.name in assignment.written else ""
-    return Score(key.name, status, total, key.points, outcome.verdict.mistake, words)
+    mistake = "" if status == "correct" else outcome.verdict.mistake
+    return Score(key.name, status, total, key.points, mistake, words)

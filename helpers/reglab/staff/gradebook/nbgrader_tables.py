@@ -92,7 +92,7 @@ def set_scores(db: sqlite3.Connection, assignment: Assignment, submissions: Sequ
     for submission in submissions:
         assert submission.result
         student, outcomes = submission.student, submission.result.outcomes
-        _add_student(db, submission)
+        db.execute("INSERT OR IGNORE INTO student (id) VALUES (?)", [student])
         time = {"timestamp": _utc(submission.time)} if submission.time else {}
         handed_in = _row(db, "submitted_assignment", {"assignment_id": parent, "student_id": student}, **time)
         theirs = _row(db, "submitted_notebook", {"assignment_id": handed_in, "notebook_id": notebook})
@@ -139,14 +139,14 @@ def set_mark(db: sqlite3.Connection, assignment: str, student: str, exercise: st
     db.execute(f"UPDATE comment SET manual_comment = :comment {whose}", values)
 
 
-def _add_student(db: sqlite3.Connection, submission: Submission) -> None:
+def name_student(db: sqlite3.Connection, submission: Submission) -> None:
+    """Fill in what Formgrader lacks of a student's name. What an instructor has entered there stays."""
     name = submission.sender.name
     last, _, first = name.partition(", ") if ", " in name else name.rpartition(" ")[::-1]
     db.execute(
-        """INSERT INTO student (id, first_name, last_name, email) VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET
-        first_name = coalesce(first_name, excluded.first_name), last_name = coalesce(last_name, excluded.last_name),
-        email = coalesce(email, excluded.email)""",
-        [submission.student, *map(_plain_text, (first, last, submission.sender.email))],
+        """UPDATE student SET first_name = coalesce(nullif(first_name, ''), ?),
+        last_name = coalesce(nullif(last_name, ''), ?), email = coalesce(nullif(email, ''), ?) WHERE id = ?""",
+        [*map(_plain_text, (first, last, submission.sender.email)), submission.student],
     )
 
 

@@ -29,6 +29,8 @@ class OldMark(Struct, frozen=True):
     """A digest of the answer's words."""
     mark: Mark
     out_of: float
+    settled: bool = False
+    """Whether a TA has since let a grade through without it."""
 
 
 class GradedWith(Struct, frozen=True):

@@ -1,1 +1,1 @@
-"""`reglab mark`: one written question at a time, across the class."""
+"""`reglab mark`: the page on which TAs mark answers, override scores and settle what needs a human."""

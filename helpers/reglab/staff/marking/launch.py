@@ -1,49 +1,62 @@
-"""Open the marking page in JupyterLab, and bring the results up to date when JupyterLab stops."""
+"""Serve the marking page and Formgrader, and bring the results up to date when the server stops."""
 
-import os
+import contextlib
 from pathlib import Path
 
-import nbformat
-from nbformat import v4
-from nbformat.sign import NotebookNotary
+from traitlets.config import Config
 
-from reglab.files import write_atomic
-from reglab.staff.course_folder import open_course
-from reglab.staff.marking.desk import TEMPLATES, Desk, publish_marks
+from reglab.errors import Refusal
+from reglab.staff.course_folder import Course, open_course
+from reglab.staff.marking.actions import update_results
 from reglab.staff.results.publish import Summary
-from reglab.start import serve
 
 
-def mark(folder: Path, browser: bool, only_publish: bool) -> Summary:
-    folder = folder.expanduser().absolute()
-    with open_course(folder, create=False, lock=False) as course:
-        if not only_publish:
-            Desk(course)  # Refuses here, in the terminal, if there is nothing to mark.
+def mark(
+    folder: Path,
+    browser: bool,
+    only_publish: bool,
+    ip: str = "127.0.0.1",
+    port: int | None = None,
+    confined: bool = True,
+) -> Summary:
+    """Let TAs mark until the command is stopped, and then publish."""
+    folder = folder.expanduser().resolve()
     if not only_publish:
-        # A notebook for each TA, since JupyterLab asks about a file that changes under it. It holds no marks.
-        path = course.folder / "marking" / f"marking-{os.getpid()}.ipynb"
-        write_atomic(path, _notebook(course.folder))
-        print("Marks are saved as you go. Press Ctrl+C twice here to stop and update the results.", flush=True)
-        try:
-            serve(path.parent, f"/doc/tree/{path.name}", browser, "--expose-app-in-browser")
-        finally:
-            path.unlink(missing_ok=True)
+        # Formgrader reads the nbgrader_config.py of the working directory.
+        with open_course(folder, create=False, lock=False) as course, contextlib.chdir(folder):
+            if not any(map(course.book.students, course.book.assignment_names())):
+                raise Refusal(f"{folder} holds no submissions. Run `reglab grade` on a download first.")
+            _serve(course, browser, ip, port, confined)
         print("Updating the results. If this is cut short, run `reglab mark` again with --publish.", flush=True)
-    with open_course(folder, create=False, lock=False) as course:
-        return publish_marks(course)
+    return update_results(folder)
 
 
-def _notebook(folder: Path) -> bytes:
-    """One cell, whose stored output runs the cell. JupyterLab allows that in a notebook that the user has signed."""
-    shown = {
-        "application/javascript": (TEMPLATES / "start.js").read_text(encoding="utf-8"),
-        "text/plain": "Run this cell to start marking.",
-    }
-    cell = v4.new_code_cell(
-        f"from reglab.staff.marking.widget import Marking\n\nMarking({str(folder)!r})",
-        metadata={"editable": False, "deletable": False},
-        outputs=[v4.new_output("display_data", shown)],
-    )
-    notebook = v4.new_notebook(cells=[cell], metadata={"kernelspec": {"name": "python3", "display_name": "Python 3"}})
-    NotebookNotary().sign(notebook)
-    return nbformat.writes(notebook).encode()
+def _serve(course: Course, browser: bool, ip: str, port: int | None, confined: bool) -> None:
+    from jupyter_server.serverapp import ServerApp
+
+    from reglab.staff.marking.classwork import ClassworkCache
+    from reglab.staff.marking.server import Marking, routes
+
+    settings = {
+        "root_dir": str(course.folder),
+        "default_url": "/marking/",
+        "ip": ip,
+        "open_browser": browser,
+        "allow_root": True,  # Containers often have no other user.
+        "answer_yes": True,
+        "log_level": "ERROR",
+        "terminals_enabled": False,
+        # No JupyterLab, in which a double click would open a student's notebook, ready to run unconfined.
+        "jpserver_extensions": {"nbgrader.server_extensions.formgrader": True},
+    } | ({"port": port, "port_retries": 0} if port else {})
+    app = ServerApp.instance(config=Config({"ServerApp": settings}))
+    app.initialize([], find_extensions=False)
+    marking = Marking(course, ClassworkCache(course.book), confined)
+    app.web_app.add_handlers(".*$", routes(marking, app.base_url))
+    token = app.identity_provider.token
+    host = "127.0.0.1" if ip in ("", "0.0.0.0", "::") else f"[{ip}]" if ":" in ip else ip
+    address = f"{'https' if app.certfile else 'http'}://{host}:{app.port}{app.base_url}marking/"
+    message = f"Mark at {address}{f'?token={token}' if token else ''}\nPress Ctrl+C here to stop and update the results."
+    app.io_loop.add_callback(print, message, flush=True)
+    with marking.quick, marking.slow:
+        app.start()

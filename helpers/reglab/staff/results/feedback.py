@@ -7,9 +7,10 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path, PurePosixPath
 
 import msgspec
+from markdown_it import MarkdownIt
 
 from reglab.checking.judge import concealed
-from reglab.checking.verdict import Verdict
+from reglab.checking.verdict import Verdict, points
 from reglab.files import write_atomic
 from reglab.staff.assignments.assignment import Assignment
 from reglab.staff.gradebook import Grade, Mark, Submission
@@ -18,6 +19,7 @@ from reglab.staff.results.pages import templates
 _LOOK = hashlib.sha256(
     b"".join(p.read_bytes() for p in sorted(Path(__file__).with_name("templates").iterdir()))
 ).hexdigest()
+_markdown = MarkdownIt("js-default")
 
 
 def write_feedback(
@@ -32,16 +34,24 @@ def write_feedback(
     keys, exercises = {key.name: key for key in assignment.secret}, []
     for score in grade.scores:
         assert submission.result
-        key, outcome, mark = keys[score.exercise], submission.result.outcomes[score.exercise], marks.get(score.exercise)
+        key, outcome = keys[score.exercise], submission.result.outcomes[score.exercise]
+        mark = marks.get(score.exercise, Mark())
         verdict = outcome.verdict if released else concealed(outcome.verdict, key)
         # The judge's explanation would contradict a TA who has overruled it.
-        verdict = verdict if verdict.status == score.status else Verdict(score.status)
-        exercises.append((key, score, outcome.answer, verdict, mark or Mark()))
+        overruled = mark.points not in (None, points(verdict, key)) or verdict.status != score.status
+        verdict = Verdict(score.status) if overruled else verdict
+        exercises.append((key, score, outcome.answer, verdict, mark, links_in(mark.comment or "")))
     errors = submission.result.errors if submission.result and grade.scores else []
     page = templates.get_template("feedback.html").render(
         grade=grade, assignment=assignment, exercises=exercises, errors=errors, released=released
     )
     write_atomic(path, page.encode() + stamp)
+
+
+def links_in(comment: str) -> list[str]:
+    """The addresses that a comment links to. `prose` keeps only a link's words, so the page lists these below it."""
+    tokens = (token for block in (_markdown.parse(comment) if comment else []) for token in block.children or [])
+    return list(dict.fromkeys(str(token.attrs["href"]) for token in tokens if token.type == "link_open"))
 
 
 def feedback_zip(pages: Iterable[tuple[str, Path]]) -> bytes:

@@ -1,14 +1,16 @@
 """What Formgrader shows, under autograded/: our own cells, holding the student's answers made inert."""
 
 import functools
+import hashlib
 import json
+from datetime import UTC, datetime
 from typing import Any
 
 from reglab.checking.judge import concealed
 from reglab.checking.prose import inert_markdown
 from reglab.checking.verdict import points
 from reglab.checking.verdict_display import verdict_text
-from reglab.files import write_atomic
+from reglab.files import write_atomic, write_if_changed
 from reglab.runner.cells import check_id
 from reglab.staff.assignments.assignment import Assignment
 from reglab.staff.course_folder import Course
@@ -35,7 +37,7 @@ def write_for_formgrader(course: Course, assignment: Assignment, submission: Sub
             continue
         report = "This exercise was not in the student's notebook."
         if outcome:
-            earned = f"{points(outcome.verdict, key):g} of {key.points:g} points."
+            earned = f"Automatic score, unless a TA changes it: {points(outcome.verdict, key):g} of {key.points:g} points."
             report = verdict_text(concealed(outcome.verdict, key), aside=earned)
         cells.append({**template[key.name], "source": answer})
         output = {"output_type": "stream", "name": "stdout", "text": report}
@@ -46,6 +48,27 @@ def write_for_formgrader(course: Course, assignment: Assignment, submission: Sub
         cells += [_cell("markdown", f"text-{n}", inert_markdown(text)) for n, text in enumerate(result.other_text)]
     path = course.notebook_path("autograded", submission.student, assignment.name)
     write_atomic(path, json.dumps({**blank, "cells": cells}).encode())
+
+
+def write_for_exchange(course: Course, submission: Submission) -> None:
+    """Put the two files that `nbgrader release_feedback` reads beside the notebook. `collect` may have brought them."""
+    who = submission.student, submission.assignment
+    handed_in, graded = (course.notebook_path(step, *who) for step in ("submitted", "autograded"))
+    if not (handed_in.exists() and graded.exists()):
+        return
+    # The secret names the feedback's file in a folder that all can read, so a stand-in must be as hard to guess.
+    stand_ins = {
+        "timestamp.txt": timestamp(submission.time or datetime.fromtimestamp(handed_in.stat().st_mtime, UTC)),
+        "submission_secret.txt": hashlib.sha256(f"exchange {course.seed} {who}".encode()).hexdigest().encode(),
+    }
+    for name, stand_in in stand_ins.items():
+        collected = handed_in.with_name(name)
+        write_if_changed(graded.with_name(name), collected.read_bytes() if collected.exists() else stand_in)
+
+
+def timestamp(time: datetime) -> bytes:
+    """A time as nbgrader's timestamp.txt holds it."""
+    return time.astimezone(UTC).strftime("%Y-%m-%d %H:%M:%S.%f %Z").encode()
 
 
 def _cell(cell_type: str, name: str, source: str) -> dict[str, Any]:

@@ -16,8 +16,10 @@ from reglab.staff.lms import Problem
 from reglab.staff.people import for_each_student, person_ids
 from reglab.staff.results.changes import change_between, overwritten
 from reglab.staff.results.feedback import feedback_zip, write_feedback
+from reglab.staff.results.formgrader import write_for_exchange
 from reglab.staff.results.report import report_page
 from reglab.staff.results.sheets import Filled, fill_sheets, without_copy
+from reglab.staff.results.triage import needs_a_human
 from reglab.staff.safe_text import write_csv
 
 SCORES = ("student", "lesson", "exercise", "status", "points", "max_points", "mistake")
@@ -57,7 +59,7 @@ def publish(course: Course, names: list[str] | None = None) -> Summary:
     _write_changes(course, people)
     write_csv(course.results / "scores.csv", SCORES, (row for g in students for row in _score_rows(g, people)))
     write_csv(course.results / "grades.csv", GRADES, (_grade_row(g, people, due.get(g.assignment)) for g in students))
-    triage = {name: list(_triage(course, name, grades)) for name in in_use}
+    triage = {name: needs_a_human(book, name, grades) for name in in_use}
     absent = {name: book.value(f"absent {name}", list[str], []) for name in in_use}
     order = sorted(in_use, key=lambda name: due[name]) if all(due.values()) else list(in_use)  # type: ignore[arg-type,return-value]
     page = report_page([in_use[name] for name in order], grades, people, absent, triage)
@@ -128,6 +130,7 @@ def _publish_one(course: Course, assignment: Assignment) -> list[str]:
     for submission in course.book.submissions(name):
         student, page = submission.student, course.results / "feedback" / name / f"{submission.student}.html"
         if student in grades:
+            write_for_exchange(course, submission)
             write_feedback(page, grades[student], submission, marks.get(student, {}), assignment, released)
         if submission.feedback_name and page.exists():
             pages.append((submission.feedback_name, page))
@@ -142,15 +145,6 @@ def _write_changes(course: Course, people: dict[tuple[str, str], str]) -> None:
         for c in course.book.changes()
     )
     write_csv(course.results / "changes.csv", CHANGES, rows)
-
-
-def _triage(course: Course, name: str, grades: list[Grade]) -> Iterator[Problem]:
-    yield from course.book.value(f"download problems {name}", list[Problem], [])
-    for grade in (grade for grade in grades if grade.assignment == name):
-        settle = f" To let its grade through, grade again with --accept {grade.student}."
-        notes = [*grade.notes[:-1], grade.notes[-1] + settle] if grade.status == "held" else grade.notes
-        yield from ((f"{grade.sender.label}, {name}", note) for note in notes)
-    yield from course.book.value(f"problems {name}", list[Problem], [])
 
 
 def _score_rows(grade: Grade, people: dict[tuple[str, str], str]) -> Iterator[tuple[object, ...]]:

@@ -39,3 +39,5 @@ def print_summary(summary: Summary, folder: Path) -> None:
         say(line, 2)
     if len(summary.triage) > min(len(lines), TRIAGE_LINES):
         say("All are listed in report.html.", 2)
+    if summary.triage:
+        say(f"To settle or dismiss these: reglab mark --course {folder}")
