@@ -1,9 +1,10 @@
-"""Time `reglab mark` in JupyterLab, from the key for Next until the next answer is on screen.
+"""Time `reglab mark` in Chromium, from Enter until the next unmarked answer is on screen.
 
     python benchmarks/marking.py [STUDENTS]
 
-The class comes from `reglab sample`. Every answer timed is one that has not been shown before, and each is
-marked before moving on. The clock runs in the page, from the key event to the frame after the answer changes.
+The class comes from `reglab sample`. Every answer timed is one that has not been shown before, and each is marked
+a quarter of a second before moving on. The clock runs in the page, from the key event to the frame after the
+answer changes.
 """
 
 import statistics
@@ -14,16 +15,18 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
+from browser import chromium
 from classroom import command
-from test_marking_browser import marking, press
+from marking_page import marking, open_page, press
 
 WARM_UP, MOVES = 2, 60
-STOPWATCH = """form => {
+STOPWATCH = """card => {
     window.lap = new Promise(finish => document.addEventListener("keydown", key => {
         new MutationObserver((_, observer) => {
+            if (!card.querySelector(".answer")) return;
             observer.disconnect();
             requestAnimationFrame(() => setTimeout(() => finish(performance.now() - key.timeStamp)));
-        }).observe(form, {attributeFilter: ["data-answer"]});
+        }).observe(card, {childList: true});
     }, {capture: true, once: true}));
 }"""
 
@@ -49,11 +52,12 @@ def measure(students=300, course=None):
             if (graded := command("reglab", "grade", folder / "submissions.zip", "--course", course)).returncode > 1:
                 raise RuntimeError(graded.stderr)
         delays = []
-        with marking(course, folder) as page:
+        with marking(course, folder / "home") as address, chromium() as first:
+            page = open_page(first, address)
             for _ in range(min(WARM_UP + MOVES, students - 3)):
-                press(page, "1")
-                page.locator(".reglab-marking").evaluate(STOPWATCH)
-                page.keyboard.press("ArrowRight")
+                press(page, "1", gap=250)
+                page.locator("#card").evaluate(STOPWATCH)
+                page.keyboard.press("Enter")
                 delays.append(page.evaluate("window.lap"))
     delays = delays[WARM_UP:]
     return Timing(students, statistics.median(delays), statistics.quantiles(delays, n=10)[-1], max(delays))

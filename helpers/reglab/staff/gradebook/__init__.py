@@ -5,4 +5,15 @@ from reglab.staff.gradebook.grade import Change, Grade, Score, grade_of, reason_
 from reglab.staff.gradebook.nbgrader_tables import COURSE_ID
 from reglab.staff.gradebook.submission import GradedWith, Mark, Submission
 
-__all__ = ["COURSE_ID", "Change", "Grade", "Gradebook", "GradedWith", "Mark", "Score", "Submission", "grade_of", "reason_held"]
+__all__ = [
+    "COURSE_ID",
+    "Change",
+    "Grade",
+    "Gradebook",
+    "GradedWith",
+    "Mark",
+    "Score",
+    "Submission",
+    "grade_of",
+    "reason_held",
+]

@@ -80,7 +80,9 @@ def _differences(course: Course, submission: Submission) -> list[tuple[str, str,
     read: list[tuple[str, str, list[Cell], str]] = []
     for name, digest in submission.candidates:
         try:
-            read.append((name, digest, read_notebook(candidate_path(course, submission, digest).read_bytes()).cells, ""))
+            read.append(
+                (name, digest, read_notebook(candidate_path(course, submission, digest).read_bytes()).cells, "")
+            )
         except (Refusal, OSError) as error:
             read.append((name, digest, [], str(error)))
     common = set.intersection(*({cell.source for cell in cells} for _, _, cells, _ in read))

@@ -56,7 +56,10 @@ def _serve(course: Course, browser: bool, ip: str, port: int | None, confined: b
     token = app.identity_provider.token
     host = "127.0.0.1" if ip in ("", "0.0.0.0", "::") else f"[{ip}]" if ":" in ip else ip
     address = f"{'https' if app.certfile else 'http'}://{host}:{app.port}{app.base_url}marking/"
-    message = f"Mark at {address}{f'?token={token}' if token else ''}\nPress Ctrl+C here to stop and update the results."
+    message = (
+        f"Mark at {address}{f'?token={token}' if token else ''}\nPress Ctrl+C here to stop and update the results."
+    )
+    app.log.addFilter(lambda record: "To access the server" not in record.getMessage())
     app.io_loop.add_callback(print, message, flush=True)
     with marking.quick, marking.slow:
         app.start()

@@ -1,4 +1,4 @@
-"""What the page and the server say to each other. An edit names what it is for, so it means the same whenever it comes."""
+"""What the page and the server say to each other. An edit names what it is for, and what it was made on."""
 
 import hashlib
 from typing import Annotated, Literal

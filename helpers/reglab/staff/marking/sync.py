@@ -26,7 +26,9 @@ def sync(course: Course, cache: ClassworkCache, request: Request, now: float | N
         works = {name: cache.get(name) for name in names if book.students(name)}
         marks = {name: book.marks(name) for name in works}
         headings = [heading for name, work in works.items() for heading in _headings(work, marks[name])]
-        heading = next((each for each in headings if (each.assignment, each.list) == (seat.assignment, seat.list)), None)
+        heading = next(
+            (each for each in headings if (each.assignment, each.list) == (seat.assignment, seat.list)), None
+        )
         if not heading:
             return Reply(refusals, headings)
         work, theirs = works[seat.assignment], marks[seat.assignment]

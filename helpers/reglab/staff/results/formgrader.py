@@ -37,7 +37,9 @@ def write_for_formgrader(course: Course, assignment: Assignment, submission: Sub
             continue
         report = "This exercise was not in the student's notebook."
         if outcome:
-            earned = f"Automatic score, unless a TA changes it: {points(outcome.verdict, key):g} of {key.points:g} points."
+            earned = (
+                f"Automatic score, unless a TA changes it: {points(outcome.verdict, key):g} of {key.points:g} points."
+            )
             report = verdict_text(concealed(outcome.verdict, key), aside=earned)
         cells.append({**template[key.name], "source": answer})
         output = {"output_type": "stream", "name": "stdout", "text": report}

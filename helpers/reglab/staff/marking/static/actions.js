@@ -4,7 +4,7 @@ import * as outbox from "./outbox.js";
 import { BLANK, DECISIONS, clashHere, currentRow, entryOf, listKey, onwardRows, same, state, waits } from "./state.js";
 import { draw } from "./view.js";
 
-const POLL = 2000, POLL_WHILE_WAITING = 400, TYPING_PAUSE = 200, PUBLISH_AFTER = 2000;
+const POLL = 2000, POLL_WHILE_WAITING = 400, TYPING_PAUSE = 200, PUBLISH_AFTER = 2000, PUBLISH_AGAIN_AFTER = 10000;
 const PLACE = `reglab-place ${document.body.dataset.course}`;
 // The place is stored only while the page is closed, so that a reload finds it and a copy of the tab does not.
 const before = JSON.parse(sessionStorage.getItem(PLACE));
@@ -52,7 +52,9 @@ function succeeded(asked, reply) {
     state.reserved = onwardRows().filter((row) => reply.reserved.includes(row.id) && waits(row)).map((row) => row.id);
     state.reserved.splice(state.search ? Math.max(reply.share, 1) : reply.share);
     if (state.search && asked.seat.mood === "waiting" && asked.overview) return searchOn();
-    if (!state.search && !state.finished && !currentRow() && !clashHere()) return search();
+    // An answer that has gone stays on screen, so that keys meant for it reach no other.
+    const gone = !state.search && !state.finished && !currentRow() && !clashHere();
+    if (gone && (!state.shown || state.at.list === DECISIONS)) return moveTo(state.at, { finished: true });
     show();
   }
   draw();
@@ -206,19 +208,19 @@ function publishFinished(saved, headings) {
   for (const [key, heading] of headings) {
     if ((heading.left && heading.kind === "written") || !edited.delete(key)) continue;
     toPublish.add(heading.assignment);
-    publishSoon();
+    publishIn(PUBLISH_AFTER);
   }
 }
 
-function publishSoon() {
+function publishIn(delay) {
   clearTimeout(publishTimer);
   publishTimer = setTimeout(async () => {
     const names = [...toPublish];
     toPublish.clear();
     if (await slowly("publish", names, "Updating the results…")) return;
     names.forEach((name) => toPublish.add(name));
-    publishSoon();
-  }, PUBLISH_AFTER);
+    publishIn(PUBLISH_AGAIN_AFTER);
+  }, delay);
 }
 
 async function slowly(action, body, doing) {
@@ -227,7 +229,7 @@ async function slowly(action, body, doing) {
   try {
     const { sheets, changes } = await post(action, body);
     const changed = changes.length ? ["Grades that had been given out, and have changed:", ...changes] : [];
-    state.notice = ["Results are up to date.", ...sheets, ...changed].join("\n");
+    state.notice = [`The results were updated at ${new Date().toLocaleTimeString()}.`, ...sheets, ...changed].join("\n");
     return true;
   } catch (error) {
     state.notice = `Not done yet. ${error instanceof Refused ? error.message : "The server did not answer."}`;

@@ -76,7 +76,7 @@ function drawPlace() {
   });
   who.hidden = !listed.length;
   if (document.activeElement !== who) who.value = here?.id ?? "";
-  find("#onward").textContent = { automatic: "Next that lost points", decisions: "Next undecided" }[state.heading?.kind] ?? "Next unmarked";
+  find("#onward").textContent = { automatic: "Next wrong", decisions: "Next undecided" }[state.heading?.kind] ?? "Next unmarked";
 }
 
 function whyEmpty() {
