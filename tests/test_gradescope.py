@@ -17,30 +17,21 @@ import psutil
 import pytest
 
 from classroom import AUTOMATIC, LESSON, Work, graded, hand_in
+from like_docker import LIKE_DOCKER, needs_root
 from reglab.checking.key_files import SECRET_KEYS, notebook_keys
 from reglab.errors import Refusal
-from reglab.runner.sandbox import Runner
 from reglab.staff.assignments.commands import opened
 from reglab.staff.gradescope import autograder_zip
-from reglab.staff.gradescope.run import ASSIGNMENT, NOBODY, Autograder, grade_submission
+from reglab.staff.gradescope.run import ASSIGNMENT, Autograder, grade_submission
 from worked import lesson
 
-as_root = pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="changing user needs root on Linux")
 MARKUP = "<script>alert(1)</script>"
-# Runs a command as a kernel without Landlock would.
-WITHOUT_LANDLOCK = """
-import errno, os, sys, pyseccomp
-rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
-rules.add_rule(pyseccomp.ERRNO(errno.ENOSYS), "landlock_create_ruleset")
-rules.load()
-os.execv(sys.argv[1], sys.argv[1:])
-"""
 PRYING = """
 import os, socket, wave
 def tried(action):
     try:
         action()
-    except PermissionError:
+    except (PermissionError, FileNotFoundError):
         return "denied"
     return "allowed"
 raise RuntimeError(" ".join(map(tried, [
@@ -153,30 +144,15 @@ def test_bad_options_are_refused_and_only_an_autograder_is_replaced(write_autogr
         write_autograder(out)
 
 
-@as_root
-def test_another_user_runs_nothing_while_a_hidden_path_is_open_to_it():
-    with tempfile.NamedTemporaryFile() as keys:
-        Path(keys.name).chmod(0o644)
-        with Runner(hidden=[keys.name], user=NOBODY) as runner, pytest.raises(Refusal, match="is open to user"):
-            runner.session().run("1")
-
-
 @pytest.fixture(scope="module")
 def container(archive):
-    """A stand-in for /autograder, after setup.sh. Unlike pytest's own folders, any user may enter it."""
+    """A stand-in for /autograder, after setup.sh."""
     with tempfile.TemporaryDirectory() as name:
         root = Path(name).resolve()
-        root.chmod(0o755)
         archive.extractall(root / "source")
         shutil.copy(root / "source" / "run_autograder", root)
         (root / "run_autograder").chmod(archive.getinfo("run_autograder").external_attr >> 16)
-        # A Python that uv finds here, and so does not download, may lie in a home that other users cannot enter.
         path = [sysconfig.get_path("scripts"), os.environ["PATH"]]
-        found = subprocess.run([sys.executable, "-m", "uv", "python", "find", "3.12"], capture_output=True, text=True)
-        if found.returncode == 0 and (python := Path(found.stdout.strip()).resolve()).is_relative_to(Path.home()):
-            unneeded = shutil.ignore_patterns("test", "site-packages", "config-*", "*.opt-?.pyc")
-            shutil.copytree(python.parents[1], root / "copied", symlinks=True, ignore=unneeded)
-            path.insert(0, str(root / "copied" / "bin"))
         variables = {"AUTOGRADER_ROOT": str(root), "UV_COMPILE_BYTECODE": "0", "PATH": os.pathsep.join(path)}
         subprocess.run(["bash", root / "source" / "setup.sh"], env=os.environ | variables, check=True)
         yield root
@@ -194,17 +170,16 @@ def peak_megabytes(process):
 
 @pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
-@pytest.mark.parametrize("landlock", [True, pytest.param(False, marks=as_root)])
+@pytest.mark.parametrize("landlock", [True, pytest.param(False, marks=needs_root)])
 def test_the_scripts_grade_a_prying_and_greedy_submission(landlock, container):
     work = Work().add("origin_slope", PRYING.format(root=container)).add("origin_slope", GREEDY)
     hand_in(container, {"submission/mine.ipynb": work})
     (container / "submission_metadata.json").write_text("{}")
     (container / "results").mkdir(exist_ok=True)
     (container / "results" / "results.json").unlink(missing_ok=True)
-    command = [*([] if landlock else [sys.executable, "-c", WITHOUT_LANDLOCK]), container / "run_autograder"]
-    with psutil.Popen(command, env=os.environ | {"AUTOGRADER_ROOT": str(container)}, stdout=subprocess.PIPE) as process:
+    command = [*([] if landlock else LIKE_DOCKER), container / "run_autograder"]
+    with psutil.Popen(command, env=os.environ | {"AUTOGRADER_ROOT": str(container)}) as process:
         peak = peak_megabytes(process)
-        assert (b"unprivileged user" in process.stdout.read()) != landlock
     print(f"Peak of the process tree: {peak:.0f} MB")
     assert process.returncode == 0 and 400 < peak < 768
 

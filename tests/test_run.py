@@ -397,3 +397,13 @@ def test_only_plain_values_get_through_and_all_of_them_do(value):
 )
 def test_a_forged_attempt_of_the_wrong_shape_is_a_stop(calls):
     assert isinstance(assert_read_safely(frame(Answered(Attempt(calls))), Ask("double")), Stopped)
+
+
+def test_a_blocked_cell_times_out_where_no_process_is_said_to_sleep(tight, monkeypatch):
+    status = psutil.Process.status
+    with tight.session() as session:
+        session.run("import time")
+        # As psutil reports things on Windows.
+        monkeypatch.setattr(psutil, "WINDOWS", True)
+        monkeypatch.setattr(psutil.Process, "status", lambda process: status(process).replace("sleeping", "running"))
+        assert session.run("time.sleep(30)").stopped.reason == "timeout"

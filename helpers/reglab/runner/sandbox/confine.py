@@ -1,4 +1,4 @@
-"""Lock a child in: Landlock for files, and a seccomp allow-list for everything else."""
+"""Lock a child in: Landlock or a jail for files, and a seccomp allow-list for everything else."""
 
 import ctypes
 import errno
@@ -8,10 +8,12 @@ import struct
 import sys
 import tempfile
 from pathlib import Path
+from typing import Literal
 
 from reglab.errors import Refusal
-from reglab.runner.sandbox import landlock
-from reglab.runner.sandbox.landlock import system_call
+from reglab.runner.sandbox import jail, landlock
+from reglab.runner.sandbox.linux import system_call
+from reglab.runner.sandbox.protocol import Setup
 
 # Sending and receiving serve the event loop's own socket pair. No other socket can be made.
 ALLOWED = """
@@ -32,64 +34,55 @@ CLONE_THREAD = 0x10000
 # MADV_NORMAL to MADV_DONTNEED, MADV_FREE, MADV_HUGEPAGE and MADV_NOHUGEPAGE.
 ADVICE = (0, 1, 2, 3, 4, 8, 14, 15)
 PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS, SECCOMP_MODE_FILTER = 22, 38, 2
+IN_A_CONTAINER = """\
+Use the container, which needs Docker. Build it once, in a copy of the course's repository:
+    docker build -t reglab .
+Then, in the folder that holds the download and the course folder, with your own time zone and file names:
+    docker run --rm -it -e TZ=Area/City -v "${PWD}:/work" reglab grade submissions.zip --course course
+docs/laptops.md has the rest. Or pass --no-sandbox to run the code with access to all your files and the network."""
 
 
-def unavailable(cause: str) -> Refusal:
-    return Refusal(
-        f"Student code cannot be confined here: {cause}. Grade on Linux 5.13 or later with Landlock and "
-        "libseccomp, or pass --no-sandbox to run the code with access to all your files and the network."
-    )
-
-
-def require_confinement(with_landlock: bool = True) -> None:
+def choose_confinement() -> Literal["landlock", "jail"]:
+    """How student code can be kept from files on this machine. Refuses if it cannot be confined."""
     if sys.platform != "linux":
-        raise unavailable("this is not Linux")
-    try:
-        if with_landlock:
-            landlock.version()
-    except OSError as error:
-        raise unavailable("the kernel does not offer Landlock") from error
+        raise _unavailable("this is not Linux")
     try:
         import pyseccomp  # noqa: F401
     except (ImportError, OSError, RuntimeError) as error:
-        raise unavailable("libseccomp was not found (Debian calls it libseccomp2)") from error
+        raise _unavailable("libseccomp was not found (Debian calls it libseccomp2)") from error
+    if landlock.version():
+        return "landlock"
+    if missing := jail.missing_capabilities():
+        raise _unavailable(f"the kernel does not offer Landlock, and a chroot needs root's {', '.join(missing)}")
+    if os.statvfs(folder := tempfile.gettempdir()).f_flag & os.ST_NOEXEC:
+        raise _unavailable(f"the kernel does not offer Landlock, and {folder} is mounted noexec (set TMPDIR)")
+    return "jail"
 
 
-class OtherUser:
-    """File permissions in place of Landlock, for a container that has none and is used only once."""
-
-    def __init__(self, hidden: list[Path], scratch_folders: Path, user: int) -> None:
-        self._hidden, self._user = hidden, user
-        scratch_folders.chmod(0o711)
-
-    def enforce(self, scratch: str) -> None:
-        os.chown(scratch, self._user, self._user)
-        os.setgroups([])
-        os.setgid(self._user)
-        os.setuid(self._user)
-        for path in self._hidden:
-            if any(os.access(path, right) for right in (os.R_OK, os.W_OK, os.X_OK)):
-                raise PermissionError(f"{path} is open to user {self._user}, so no student code was run")
-        # Otherwise a student's imports would fail, and the student would get the blame.
-        for needed in os.__file__, __file__, scratch:
-            if not os.access(needed, os.R_OK):
-                raise PermissionError(f"User {self._user} cannot read {needed}, so no student code was run")
+def _unavailable(cause: str) -> Refusal:
+    return Refusal(f"Student code cannot be confined here: {cause}.\n{IN_A_CONTAINER}")
 
 
 class Confinement:
     """Prepared once in the warm process, and enforced in each child while it has a single thread."""
 
-    def __init__(self, hidden: list[Path], scratch_folders: Path, user: int | None = None) -> None:
-        self._files = (
-            landlock.FileRules(hidden, scratch_folders) if user is None else OtherUser(hidden, scratch_folders, user)
-        )
+    def __init__(self, setup: Setup) -> None:
+        kind = jail.Jail if setup.jailed else landlock.FileRules
+        self._files = kind([Path(path) for path in setup.hidden], setup.scratch_folders)
         instructions = _compile_filter()
         self._instructions = ctypes.create_string_buffer(instructions)
         self._program = struct.pack("HP", len(instructions) // 8, ctypes.addressof(self._instructions))
 
-    def enforce(self, scratch: str) -> None:
+    def restrict_files(self, scratch: str, user: int) -> str:
+        """Keep this process from files, and return the name that it must use for its scratch folder."""
         system_call("prctl", PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+        if isinstance(self._files, jail.Jail):
+            return self._files.enforce(scratch, user)
         self._files.enforce(scratch)
+        return scratch
+
+    def restrict_calls(self) -> None:
+        """Deny this process every system call that is not on the list."""
         system_call("prctl", PR_SET_SECCOMP, SECCOMP_MODE_FILTER, self._program, 0, 0)
         # Landlock cannot limit chmod to one folder, so it is denied everywhere. Copying should still work.
         shutil.copymode = shutil.copystat = lambda *arguments, **options: None

@@ -1,12 +1,13 @@
 """Which files a child may touch. See https://docs.kernel.org/userspace-api/landlock.html."""
 
-import ctypes
 import os
 import stat
 import struct
-import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+
+from reglab.runner.sandbox import readable
+from reglab.runner.sandbox.linux import system_call
 
 WRITE_FILE, READ_FILE, LIST, TRUNCATE = 1 << 1, 1 << 2, 1 << 3, 1 << 14
 REMOVE, MAKE_FOLDER, MAKE_FILE, MOVE = 3 << 4, 1 << 7, 1 << 8, 1 << 13
@@ -16,30 +17,17 @@ OWN = READ | FILE_RIGHTS | REMOVE | MAKE_FOLDER | MAKE_FILE | MOVE
 RIGHTS_BY_VERSION = {1: 13, 2: 14, 3: 15, 4: 15, 5: 16}
 CREATE_RULESET, ADD_RULE, RESTRICT_SELF = 444, 445, 446
 
-PACKAGE = Path(__file__).resolve().parents[2]
-SYSTEM = (
-    "/lib /lib64 /usr/lib /usr/lib64 /usr/local/lib /usr/share/fonts /usr/local/share/fonts "
-    "/usr/share/zoneinfo /etc/ld.so.cache /etc/localtime /etc/mime.types /dev/urandom "
-    "/sys/devices/system/cpu /proc/cpuinfo /proc/meminfo /proc/stat"
-)
 ABOUT_ITSELF = ("stat", "statm", "status", "maps", "environ")
 
 Rule = tuple[str, int]
 
 
-def system_call(name: str, *arguments: int | bytes | None) -> int:
-    words = [ctypes.c_long(value) if isinstance(value, int) else value for value in arguments]
-    result: int = getattr(_LIBC, name)(*words)
-    if result < 0:
-        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
-    return result
-
-
-_LIBC = ctypes.CDLL(None, use_errno=True) if sys.platform == "linux" else None
-
-
 def version() -> int:
-    return system_call("syscall", CREATE_RULESET, None, 0, 1)
+    """The kernel's version of Landlock, or 0 if it offers none."""
+    try:
+        return system_call("syscall", CREATE_RULESET, None, 0, 1)
+    except OSError:
+        return 0
 
 
 class FileRules:
@@ -47,9 +35,9 @@ class FileRules:
 
     def __init__(self, hidden: list[Path], scratch_folders: Path) -> None:
         self._known = (1 << RIGHTS_BY_VERSION[min(version(), 5)]) - 1
-        roots = _environment()
+        roots = {path.resolve() for path in readable.python_files() | readable.system_files()}
         null = (os.devnull, FILE_RIGHTS)
-        shared = _carve(roots, [*hidden, *_course_material(roots)], unlisted=hidden)
+        shared = _carve(roots, [*hidden, *readable.course_material(roots)], unlisted=hidden)
         self._shared = self._ruleset([*shared, null, ("/proc", READ_FILE), (str(scratch_folders), OWN)])
         self._common = [
             *_carve(_outermost(roots, scratch_folders), [scratch_folders], [scratch_folders]),
@@ -57,6 +45,7 @@ class FileRules:
         ]
 
     def enforce(self, scratch: str) -> None:
+        """Lock this process in."""
         itself = [(f"/proc/self/{name}", READ_FILE) for name in ABOUT_ITSELF]
         for ruleset in self._shared, self._ruleset([*self._common, *itself, (scratch, OWN)]):
             system_call("syscall", RESTRICT_SELF, ruleset, 0)
@@ -73,27 +62,6 @@ class FileRules:
             system_call("syscall", ADD_RULE, ruleset, 1, struct.pack("=Qi", rights, target), 0)
             os.close(target)
         return ruleset
-
-
-def _environment() -> set[Path]:
-    """Not the whole prefix, which may be a home folder or the checkout."""
-    prefixes = (sys.prefix, sys.base_prefix)
-    beside = [Path(prefix, name) for prefix in prefixes for name in ("lib", "share/zoneinfo", "fonts")]
-    paths = [PACKAGE, *beside, *map(Path, [*filter(None, sys.path), *SYSTEM.split()])]
-    return {path.resolve() for path in paths if os.access(path, os.F_OK)}
-
-
-def _course_material(roots: set[Path]) -> list[Path]:
-    """Solutions, records and keys, in this copy of the package and in any other that is installed."""
-    copies = {PACKAGE}
-    for root in roots:
-        copies.update(root.glob("reglab"), root.glob("python*/*-packages/reglab"))
-    inside = [copy / name for copy in copies for name in ("course", "checking/keys")]
-    checkouts = [copy.parents[1] for copy in copies if copy.parent.name == "helpers"]
-    beside = [
-        top / name for top in checkouts for name in ("solutions", "autograde_tests", "notebooks", "tests", ".git")
-    ]
-    return [path.resolve() for path in inside + beside]
 
 
 def _outermost(roots: set[Path], hole: Path) -> list[Path]:

@@ -12,8 +12,8 @@ from typing import IO, Any
 import msgspec
 
 from reglab.errors import Refusal
-from reglab.runner.sandbox.landlock import PACKAGE
 from reglab.runner.sandbox.protocol import Fork, Limits, Setup
+from reglab.runner.sandbox.readable import PACKAGE
 
 # Forking after NumPy has loaded is unsafe on macOS, and Windows cannot fork.
 CAN_FORK = sys.platform == "linux"
@@ -50,6 +50,7 @@ class Launcher:
         self.setup = setup
         self.home = Path(setup.folder, "home")
         self.home.mkdir()
+        setup.scratch_folders.mkdir(exist_ok=True)
         self.log = self.home / "errors.txt"
         self._spawned: dict[Path, subprocess.Popen[bytes]] = {}
 

@@ -1,6 +1,7 @@
 """What passes between the grader and a child, and the reader that trusts none of it."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import IO, Any, Literal
 
 import msgspec
@@ -57,13 +58,19 @@ class CellResult(Struct, frozen=True):
 
 
 class Setup(Struct, frozen=True):
-    """All that a fresh interpreter is told. `folder` holds the scratch folders."""
+    """All that a fresh interpreter is told. `folder` is private, and is removed at the end."""
 
     confined: bool
     hidden: list[str]
     folder: str
     grader: int
-    user: int | None = None
+    jailed: bool = False
+    """Whether a jail stands in for Landlock."""
+
+    @property
+    def scratch_folders(self) -> Path:
+        """Where each child's scratch folder is made."""
+        return Path(self.folder, "jail") if self.jailed else Path(self.folder)
 
 
 class Fork(Struct, frozen=True):

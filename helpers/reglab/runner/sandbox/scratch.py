@@ -4,7 +4,10 @@ import os
 import tempfile
 from pathlib import Path
 
+from reglab.runner.sandbox.linux import reading_as
 from reglab.runner.sandbox.protocol import MB, Limits
+
+LONGEST_PATH = 600
 
 
 def overfull(folder: Path, limits: Limits, held_bytes: int = 0) -> bool:
@@ -30,26 +33,29 @@ def overfull(folder: Path, limits: Limits, held_bytes: int = 0) -> bool:
 
 def deleted_but_open(pid: int) -> int:
     """Bytes in files that a process holds open with no name. Only Linux tells."""
-    size = 0
-    for descriptor in Path(f"/proc/{pid}/fd").glob("*"):
-        status = descriptor.stat()
-        size += status.st_size if status.st_nlink == 0 else 0
-    return size
+    process = Path(f"/proc/{pid}")
+    owner = process.stat()
+    # Root in a container may not look into another user's process, but may act as that user.
+    with reading_as(owner.st_uid, owner.st_gid):
+        held = [descriptor.stat() for descriptor in (process / "fd").iterdir()]
+    return sum(status.st_size for status in held if status.st_nlink == 0)
 
 
 def remove(folder: Path) -> None:
-    """Unlike shutil.rmtree, copes with any depth and any mode, by lifting inner folders to the top."""
+    """Unlike shutil.rmtree, copes with any depth and any mode, by lifting deep folders to the top."""
     pending = [folder]
     while pending:
-        current = pending.pop()
-        for path in list(current.iterdir()):
+        inner = []
+        for path in list(pending[-1].iterdir()):
             if path.is_symlink() or not path.is_dir():
                 path.unlink()
                 continue
             path.chmod(0o700)
-            pending.append(path if current == folder else path.rename(Path(tempfile.mkdtemp(dir=folder), "d")))
-        if current != folder:
-            current.rmdir()
-            if current.parent != folder:
-                current.parent.rmdir()
-    folder.rmdir()
+            if len(str(path)) > len(str(folder)) + LONGEST_PATH:
+                path.rename(Path(tempfile.mkdtemp(dir=folder), "d"))
+            else:
+                inner.append(path)
+        if inner:
+            pending += inner
+        else:
+            pending.pop().rmdir()

@@ -11,7 +11,7 @@ from typing import Self
 from reglab.checking.key import Attempt, Task
 from reglab.errors import Refusal
 from reglab.runner.sandbox import launch, scratch
-from reglab.runner.sandbox.confine import require_confinement
+from reglab.runner.sandbox.confine import choose_confinement
 from reglab.runner.sandbox.protocol import (
     Answered,
     Ask,
@@ -35,20 +35,12 @@ MAX_STOPPED_CHECKS = 20
 class Runner:
     """Starts warming at once, in the background. Its sessions may be used from several threads."""
 
-    def __init__(
-        self,
-        limits: Limits | None = None,
-        confined: bool = True,
-        hidden: Iterable[Path | str] = (),
-        user: int | None = None,
-    ) -> None:
-        """Root may give the id of a `user`, whose lack of permissions then stands in for Landlock."""
-        if confined:
-            require_confinement(with_landlock=user is None)
+    def __init__(self, limits: Limits | None = None, confined: bool = True, hidden: Iterable[Path | str] = ()) -> None:
+        jailed = confined and choose_confinement() == "jail"
         self.limits = limits or Limits()
         self._folder = Path(tempfile.mkdtemp(prefix="reglab-")).resolve()
         holes = [str(Path(path).resolve()) for path in hidden]
-        setup = Setup(confined, holes, str(self._folder), os.getpid(), user)
+        setup = Setup(confined, holes, str(self._folder), os.getpid(), jailed)
         self.launcher = (launch.ForkingLauncher if confined or launch.CAN_FORK else launch.Launcher)(setup)
         self._children: set[Child] = set()
         self._closed = threading.Event()

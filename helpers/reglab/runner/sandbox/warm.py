@@ -18,16 +18,15 @@ from typing import TYPE_CHECKING, NoReturn
 import msgspec
 import psutil
 
-from reglab.runner.sandbox import scratch
+from reglab.runner.sandbox import jail, scratch
 from reglab.runner.sandbox.confine import Confinement
-from reglab.runner.sandbox.landlock import system_call
+from reglab.runner.sandbox.linux import die_with_parent
 from reglab.runner.sandbox.protocol import MB, Fork, Limits, Setup
 
 if TYPE_CHECKING:
     from reglab.runner.sandbox.shell import Shell
     from reglab.runner.sandbox.verbs import Recorder
 
-PR_SET_PDEATHSIG = 1
 OPEN_FILES = 256
 
 
@@ -71,11 +70,10 @@ def _end_with_grader(setup: Setup) -> NoReturn:
 
 
 def _fork_on_request(shell: "Shell", recorder: "Recorder", setup: Setup, control: socket.socket) -> None:
-    hidden = [Path(path) for path in setup.hidden]
-    confinement = Confinement(hidden, Path(setup.folder), setup.user) if setup.confined else None
+    confinement = Confinement(setup) if setup.confined else None
     own_size = psutil.Process().memory_info().vms
     warm = os.getpid()
-    children: set[int] = set()
+    children: dict[int, int] = {}  # Each with the user that it would be in a jail.
     released: set[int] = set()
     # A collection in a child would otherwise write to, and so copy, every page of objects.
     gc.freeze()
@@ -83,29 +81,30 @@ def _fork_on_request(shell: "Shell", recorder: "Recorder", setup: Setup, control
         message, pipes, _, _ = socket.recv_fds(control, 4096, 2)
         if not message:
             break
+        user = jail.free_user(children.values())
         if not pipes:
             # Unreaped until the grader lets go, a child keeps its id and its CPU time can still be read.
             released.add(int(message))
         elif pid := os.fork():
-            children.add(pid)
+            children[pid] = user
             for pipe in pipes:
                 os.close(pipe)
         else:
             try:
                 control.close()
-                system_call("prctl", PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
+                die_with_parent()
                 if os.getppid() == warm:
                     os.setsid()
                     fork = msgspec.msgpack.decode(message, type=Fork)
                     _set_limits(fork.limits, own_size + fork.limits.memory_mb * MB)
-                    _be_child(shell, recorder, confinement, fork.scratch, pipes)
+                    _be_child(shell, recorder, confinement, fork.scratch, user, pipes)
             except BaseException:
                 traceback.print_exc(file=sys.__stderr__)
             finally:
                 os._exit(0)
         reaped = {pid for pid in released if os.waitpid(pid, os.WNOHANG)[0]}
         released -= reaped
-        children -= reaped
+        children = {pid: children[pid] for pid in children.keys() - reaped}
     for pid in children:
         os.kill(pid, signal.SIGKILL)
         with contextlib.suppress(ProcessLookupError):
@@ -115,15 +114,15 @@ def _fork_on_request(shell: "Shell", recorder: "Recorder", setup: Setup, control
 
 
 def _be_child(
-    shell: "Shell", recorder: "Recorder", confinement: Confinement | None, folder: str, pipes: list[int]
+    shell: "Shell", recorder: "Recorder", confinement: Confinement | None, folder: str, user: int, pipes: list[int]
 ) -> None:
     from reglab.runner.sandbox import child
 
     for pipe in pipes:
         os.set_inheritable(pipe, False)
-    child.settle(shell, folder)
+    child.settle(shell, confinement.restrict_files(folder, user) if confinement else folder)
     if confinement:
-        confinement.enforce(folder)
+        confinement.restrict_calls()
     gc.enable()
     child.serve(shell, recorder, os.fdopen(pipes[0], "rb"), os.fdopen(pipes[1], "wb"))
 

@@ -36,7 +36,7 @@ class Timer:
 class Child:
     def __init__(self, launcher: Launcher, limits: Limits, budget: float) -> None:
         self._launcher, self._limits, self._budget = launcher, limits, budget
-        self._scratch = Path(tempfile.mkdtemp(dir=launcher.setup.folder))
+        self._scratch = Path(tempfile.mkdtemp(dir=launcher.setup.scratch_folders))
         self._requests, self._replies = launcher.start(self._scratch, limits)
         # The child gives its id once it is confined, and before it has seen any student's code.
         self._pid = int.from_bytes(self._replies.read(protocol.HEADER_BYTES))

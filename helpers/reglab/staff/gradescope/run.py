@@ -1,7 +1,6 @@
 """What runs inside Gradescope: one submission in, results.json out."""
 
 import json
-import os
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -27,7 +26,6 @@ ASSIGNMENT = "assignment.msgpack"
 # With the grader and the warm interpreter, this fits Gradescope's default of 768 MB.
 MEMORY_MB = 400
 MAX_FILES = 20
-NOBODY = 65534
 METADATA = "submission_metadata.json"
 # The metadata holds the results of the student's earlier submissions.
 PRIVATE = ("source", "results", "submission", METADATA)
@@ -48,21 +46,9 @@ class Autograder(msgspec.Struct, frozen=True):
 def main(root: Path) -> None:
     """If the code cannot be confined, no results are written: that is a failed autograder, and not a zero."""
     autograder = msgspec.msgpack.decode((root / "source" / ASSIGNMENT).read_bytes(), type=Autograder)
-    with _confining_runner([root / name for name in PRIVATE if (root / name).exists()]) as runner:
+    with Runner(hidden=[root / name for name in PRIVATE]) as runner:
         results = grade_submission(root / "submission", autograder, runner)
     write_atomic(root / "results" / "results.json", json.dumps(results, indent=1, allow_nan=False).encode())
-
-
-def _confining_runner(private: list[Path]) -> Runner:
-    try:
-        return Runner(hidden=private)
-    except Refusal:
-        if os.geteuid() != 0:
-            raise Refusal("Student code was not run: confining it needs libseccomp, and Landlock or root.") from None
-    print("Landlock cannot be used here, so student code runs as an unprivileged user, under seccomp.")
-    for path in private:
-        path.chmod(path.stat().st_mode & 0o700)
-    return Runner(hidden=private, user=NOBODY)
 
 
 def grade_submission(folder: Path, autograder: Autograder, runner: Runner) -> Json:

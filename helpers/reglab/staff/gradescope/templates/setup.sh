@@ -10,7 +10,7 @@ if ! command -v uv > /dev/null; then
     python3 -m pip install uv
 fi
 
-# Ubuntu's own Python is too old. Ours goes outside root's home, where an unprivileged user can read it.
+# Ubuntu's own Python is too old.
 umask 022
 export UV_PYTHON_INSTALL_DIR="$root/python" UV_COMPILE_BYTECODE="${UV_COMPILE_BYTECODE:-1}"
 uv venv --no-project --python "$(sed 's/^python-//' binder/runtime.txt)" "$root/env"

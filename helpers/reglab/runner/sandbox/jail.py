@@ -1,0 +1,120 @@
+"""Which files a child may touch where there is no Landlock: a chroot that holds only Python, and a user of its own."""
+
+import contextlib
+import ctypes
+import itertools
+import os
+import shutil
+import stat
+import sys
+from collections.abc import Collection
+from pathlib import Path
+
+from reglab.runner.sandbox import linux, readable
+
+# Docker grants all of these by default.
+CAPABILITIES = {"chown": 0, "dac_override": 1, "fowner": 3, "kill": 5, "setgid": 6, "setuid": 7, "sys_chroot": 18}
+# Below 65,536, which is as many users as a rootless container has.
+FIRST_USER = 50_000
+PR_SET_DUMPABLE = 4
+# What a manylinux wheel may expect of the system.
+WHEEL_LIBRARIES = "libm.so.6 libdl.so.2 librt.so.1 libpthread.so.0 libutil.so.1 libgcc_s.so.1 libstdc++.so.6 libz.so.1"
+
+
+def missing_capabilities() -> list[str]:
+    """The powers of root that a jail needs and this process lacks."""
+    return [name for name, bit in CAPABILITIES.items() if not linux.capabilities() >> bit & 1]
+
+
+def free_user(taken: Collection[int]) -> int:
+    """A user id that neither a living child nor the grader has."""
+    return next(user for user in itertools.count(FIRST_USER) if user not in taken and user != os.geteuid())
+
+
+class Jail:
+    """A folder that becomes each child's `/`. A child can write only in its scratch folder, at the top."""
+
+    def __init__(self, hidden: list[Path], root: Path) -> None:
+        self._root = root
+        names = readable.python_files()
+        roots = {name.resolve() for name in names}
+        left_out = {*hidden, *readable.course_material(roots), root.parent}
+        mask = os.umask(0o022)
+        self._add_all(roots, left_out)
+        for name in sorted(names):
+            if not os.path.lexists(alias := self._inside(name)):
+                self._make_folder(alias.parent)
+                alias.symlink_to(name.resolve())
+        self._add_null_device()
+        os.umask(mask)
+        root.chmod(0o711)
+        _load_shared_libraries()
+
+    def enforce(self, scratch: str, user: int) -> str:
+        """Lock this process in, and return the name that its scratch folder has from then on."""
+        os.chown(scratch, user, user)
+        os.chroot(self._root)
+        os.chdir("/")
+        os.setgroups([])
+        os.setgid(user)
+        os.setuid(user)
+        # A change of user drops capabilities only if the old user was root.
+        linux.keep_capabilities(0)
+        linux.die_with_parent()
+        # Otherwise the grader could not measure the files that the child holds open.
+        linux.system_call("prctl", PR_SET_DUMPABLE, 1, 0, 0, 0)
+        return f"/{Path(scratch).name}"
+
+    def _inside(self, path: Path) -> Path:
+        return self._root / path.relative_to("/")
+
+    def _make_folder(self, folder: Path) -> None:
+        # Links are meant to be followed inside the jail. Followed from here, one would lead to the real files.
+        if not folder.resolve().is_relative_to(self._root):
+            raise OSError(f"{folder.relative_to(self._root)} is reached through too many symbolic links to confine")
+        folder.mkdir(parents=True, exist_ok=True)
+
+    def _add_all(self, roots: set[Path], left_out: set[Path]) -> None:
+        pending, skipped = list(roots - left_out), roots | left_out
+        while pending:
+            path = pending.pop()
+            status, target = path.lstat(), self._inside(path)
+            if path in roots:
+                target.parent.mkdir(parents=True, exist_ok=True)
+            if stat.S_ISDIR(status.st_mode):
+                target.mkdir(exist_ok=True)
+                # Another environment's packages, which may lie inside the standard library's folder, are not ours.
+                pending += [entry for entry in path.iterdir() if entry not in skipped and entry.name != "site-packages"]
+            elif stat.S_ISLNK(status.st_mode):
+                target.symlink_to(path.readlink())
+            elif stat.S_ISREG(status.st_mode):
+                _add_file(path, status, target)
+
+    def _add_null_device(self) -> None:
+        null = self._inside(Path(os.devnull))
+        null.parent.mkdir(exist_ok=True)
+        # A rootless container cannot make devices, and little code misses this one.
+        with contextlib.suppress(OSError):
+            os.mknod(null, stat.S_IFCHR, Path(os.devnull).stat().st_rdev)
+            null.chmod(0o666)
+
+
+def _add_file(path: Path, status: os.stat_result, target: Path) -> None:
+    """A hard link costs no space, but shares the file's owner and mode, and cannot cross file systems."""
+    if status.st_uid in (0, os.geteuid()) and status.st_mode & 0o066 == 0o044:
+        with contextlib.suppress(OSError):
+            return os.link(path, target)
+    shutil.copyfile(path, target)
+    # Compiled modules are valid only for a source of the same date.
+    os.utime(target, ns=(status.st_atime_ns, status.st_mtime_ns))
+
+
+def _load_shared_libraries() -> None:
+    """The jail has no system libraries, so load now those that a later import could ask for."""
+    extensions = [
+        str(path) for folder in sys.path if folder.endswith("lib-dynload") for path in Path(folder).glob("*.so")
+    ]
+    for library in *WHEEL_LIBRARIES.split(), *extensions:
+        # One that does not load here cannot be imported outside the jail either.
+        with contextlib.suppress(OSError):
+            ctypes.CDLL(library)
