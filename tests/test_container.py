@@ -19,7 +19,7 @@ OWNER = 50_000
 PRYING = """
 import os
 reached = []
-for path in "/work/secret.txt", "/work/course/gradebook.db", "/work/in/ada/mine.ipynb", "/tmp/common", "/dev/shm/common":
+for path in "/work/secret.txt", "/work/course/gradebook.db", "/work/in/ada/mine.ipynb", "/tmp/a", "/dev/shm/a":
     try:
         open(path, "a").close()
         reached.append(path)

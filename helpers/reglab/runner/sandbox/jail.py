@@ -19,6 +19,11 @@ FIRST_USER = 50_000
 PR_SET_DUMPABLE = 4
 # What a manylinux wheel may expect of the system.
 WHEEL_LIBRARIES = "libm.so.6 libdl.so.2 librt.so.1 libpthread.so.0 libutil.so.1 libgcc_s.so.1 libstdc++.so.6 libz.so.1"
+# Bulky folders that hold nothing to import: a third of the files.
+UNNEEDED = """
+    jedi/third_party babel/locale-data debugpy/_vendored jupyterlab/static jupyterlab/staging notebook/static
+    nbgrader/docs nbgrader/server_extensions/formgrader/static nbgrader/tests scipy/**/tests sympy/**/tests
+"""
 
 
 def missing_capabilities() -> list[str]:
@@ -39,6 +44,7 @@ class Jail:
         names = readable.python_files()
         roots = {name.resolve() for name in names}
         left_out = {*hidden, *readable.course_material(roots), root.parent}
+        left_out.update(path for folder in roots for pattern in UNNEEDED.split() for path in folder.glob(pattern))
         mask = os.umask(0o022)
         self._add_all(roots, left_out)
         for name in sorted(names):
