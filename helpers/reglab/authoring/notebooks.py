@@ -8,7 +8,8 @@ from collections.abc import Collection, Iterator
 from typing import Any, Literal
 
 from reglab.authoring.lesson import BEGIN, END, Exercise, Lesson, Passage
-from reglab.runner.cells import TEXT_STUB, build_id, check_call, check_id, digest
+from reglab.checking.saved_notebook import TEXT_STUB
+from reglab.runner.cells import build_id, check_call, check_id, digest
 
 Edition = Literal["student", "worked", "source"]
 Cell = dict[str, Any]

@@ -6,8 +6,6 @@ import json
 import re
 from typing import Any
 
-TEXT_STUB = "YOUR ANSWER HERE"
-
 
 def digest(text: str) -> str:
     """A short hash. A cell that belongs to no exercise has that of its source for an id."""

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from reglab.checking.key_files import BLANK_NOTEBOOK
+from reglab.checking.saved_notebook import TEXT_STUB
 from reglab.errors import Refusal
-from reglab.runner.cells import TEXT_STUB
 from reglab.runner.notebook_file import Notebook, read_notebook
 
 T = TypeVar("T")

@@ -5,8 +5,8 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
+from reglab.checking.saved_notebook import TEXT_STUB
 from reglab.runner.blank_notebook import HEADING, BlankNotebook
-from reglab.runner.cells import TEXT_STUB
 from reglab.runner.notebook_file import Cell
 from reglab.runner.pictures import Pictures, marks_in
 
