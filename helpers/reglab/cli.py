@@ -205,6 +205,18 @@ def handout(
 
 
 @commands.command()
+def site(
+    folder: Annotated[Path, Argument(help="Where to write it: a new folder, or a site to update.", file_okay=False)],
+    handout: Annotated[Path | None, Option(help="Show this handout, and no withheld answer.", file_okay=False)] = None,
+    url: Annotated[str, Option(help="The repository's address, for Binder links.")] = "",
+) -> None:
+    """Write the course as a static website, whose figures move without Python."""
+    from reglab.staff.handout.website import write_website
+
+    print(f"Open {write_website(folder, handout, url)} in a browser.")
+
+
+@commands.command()
 def gradescope(
     name: Annotated[str, Argument(help="The assignment, or a lesson such as 02.")],
     folder: CourseFolder,
