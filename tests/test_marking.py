@@ -2,6 +2,7 @@
 
 import itertools
 import shutil
+import socket
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -311,6 +312,15 @@ def test_everything_can_leave_the_list_and_a_new_file_brings_its_note_back(cours
     assert "is a PDF" in results.triage("unreadable")
 
 
+def test_a_dismissed_note_on_a_download_stays_dismissed_when_it_is_graded_again(course, sit, runner, tmp_path):
+    download = hand_in(tmp_path / "more", {"x": Work(), "y": Work(), "y/next_week.ipynb": Work(start="03")})
+    (stray,) = (problem for problem in graded(download, course, runner).summary.triage if "only kept" in problem[1])
+    page = sit("", DECISIONS)
+    (row,) = (row.id for row in page.reply.rows if row.name == "y")
+    assert not page.look(row).decide("dismissed")
+    assert stray not in graded(download, course, runner).summary.triage
+
+
 def test_choosing_between_two_files_grades_that_one_for_good(course, sit, runner, graded_class):
     page = sit("two", DECISIONS)
     assert "hubble_age = 99" in page.card.body and "def origin_slope" not in page.card.body
@@ -361,6 +371,13 @@ def test_nbgrader_releases_feedback_under_the_secret_that_it_collected(course, t
     nbgrader(course, "release_feedback", LESSON, f"--Exchange.root={exchange}")
     released = {path.stem for path in exchange.rglob("*.html")}
     assert len(released) == 3 and notebook_hash(secret="collected", notebook_id=LESSON) in released
+
+
+@pytest.mark.slow
+def test_a_port_that_is_in_use_is_refused(course):
+    with socket.create_server(("127.0.0.1", 0)) as ours:
+        finished = command("reglab", "mark", "--course", course, "--no-browser", "--port", ours.getsockname()[1])
+    assert finished.returncode == 2 and "another --ip or --port" in finished.stderr
 
 
 def test_a_folder_that_is_no_course_is_refused_and_left_alone(tmp_path):

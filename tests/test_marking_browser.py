@@ -157,10 +157,11 @@ def test_a_small_window_keeps_its_controls_and_refusals_in_sight(course, sit):
     assert all(in_sight(page, part) for part in ("header", "#problem", "#rubric", "textarea"))
     press(page, "Enter", "p")
     expect(page.locator("#photo canvas")).to_have_attribute("width", "600")
-    press(page, "r", "2")
+    press(page, "r")
     expect(page.locator("#photo canvas")).to_have_attribute("width", "800")
+    press(page, "2")
     saved(page)
-    assert points(course) == {whose(page): 1}
+    assert points(course) == {whose(page): 2} and not page.locator("#photo").is_visible()
 
 
 def test_two_tas_on_one_link_are_kept_apart_and_a_clash_is_shown(course, sit):

@@ -32,6 +32,7 @@ from reglab.staff.people import person_ids
 from reglab.staff.results.formgrader import write_for_formgrader
 from reglab.staff.results.publish import Summary, publish
 from reglab.staff.results.sheets import keep_export
+from reglab.staff.results.triage import undismissed
 from reglab.staff.sort_download import examine, sort_download
 from reglab.staff.student_ids import check_ids
 
@@ -84,11 +85,11 @@ def grade(path: Path, folder: Path, runner: Runner, options: Options, ours: Path
             own = take_in(course, name, files, chosen_by_ta=download.single)
             if not (download.single or path.resolve().is_relative_to(folder.resolve())):
                 book.set_value(f"download problems {name}", [*problems, *own])
-            ran += _run_what_changed(course, assignment, runner, options.jobs or os.cpu_count() or 1)
+            ran += run_what_changed(course, assignment, runner, options.jobs or os.cpu_count() or 1)
         _accept(course, list(chosen), options.accept)
         if options.roster:
             keep_export(course, options.roster.name, export, list(chosen))
-        summary = publish(course, list(chosen))
+        summary, problems = publish(course, list(chosen)), undismissed(book, chosen, problems)
         return replace(summary, ran=ran, triage=list(dict.fromkeys([*problems, *summary.triage])))
 
 
@@ -115,7 +116,7 @@ def _accept(course: Course, assignments: list[str], typed: list[str]) -> None:
         course.book.save([replace(submission, accepted=submission.digest) for submission in found])
 
 
-def _run_what_changed(course: Course, assignment: Assignment, runner: Runner, jobs: int) -> int:
+def run_what_changed(course: Course, assignment: Assignment, runner: Runner, jobs: int) -> int:
     """Run every submission whose file, assignment or limits have changed, whichever download it came in."""
     book, settings = course.book, course.book.settings(assignment.name)
     plan = assignment.run_plan(settings.limits)

@@ -5,7 +5,7 @@ from pathlib import Path
 from reglab.errors import Refusal
 from reglab.runner.sandbox import Runner
 from reglab.staff.course_folder import open_course
-from reglab.staff.grade import _run_what_changed as run_what_changed
+from reglab.staff.grade import run_what_changed
 from reglab.staff.intake import choose_candidate
 from reglab.staff.marking.messages import Chosen
 from reglab.staff.results.publish import Summary, publish

@@ -26,7 +26,11 @@ def mark(
         with open_course(folder, create=False, lock=False) as course, contextlib.chdir(folder):
             if not any(map(course.book.students, course.book.assignment_names())):
                 raise Refusal(f"{folder} holds no submissions. Run `reglab grade` on a download first.")
-            _serve(course, browser, ip, port, confined)
+            try:
+                _serve(course, browser, ip, port, confined)
+            except SystemExit:
+                # Jupyter has said why. Its status, 1, would here mean that the work was done.
+                raise Refusal("The marking page could not be served. Try another --ip or --port.") from None
         print("Updating the results. If this is cut short, run `reglab mark` again with --publish.", flush=True)
     return update_results(folder)
 

@@ -4,14 +4,15 @@ import * as outbox from "./outbox.js";
 import { BLANK, DECISIONS, clashHere, currentRow, entryOf, listKey, onwardRows, same, state, waits } from "./state.js";
 import { draw } from "./view.js";
 
-const POLL = 2000, POLL_WHILE_WAITING = 400, TYPING_PAUSE = 200, PUBLISH_AFTER = 2000, PUBLISH_AGAIN_AFTER = 10000;
+const POLL = 2000, POLL_WHILE_WAITING = 400, OVERVIEW_EVERY = 10000, TYPING_PAUSE = 200;
+const PUBLISH_AFTER = 2000, PUBLISH_AGAIN_AFTER = 10000;
 const PLACE = `reglab-place ${document.body.dataset.course}`;
 // The place is stored only while the page is closed, so that a reload finds it and a copy of the tab does not.
 const before = JSON.parse(sessionStorage.getItem(PLACE));
 sessionStorage.removeItem(PLACE);
 const page = before?.page ?? outbox.newId();
 const trail = [], edited = new Set(), toPublish = new Set();
-let turn = before?.turn ?? 0, lastRequest = "", publishTimer;
+let turn = before?.turn ?? 0, lastOverview = 0, publishTimer;
 
 const wake = keepInSync({
   request,
@@ -25,9 +26,10 @@ const wake = keepInSync({
 
 function request() {
   const mood = state.search ? "waiting" : document.hidden || state.finished ? "hidden" : "working";
-  const edits = outbox.toSend(), where = outbox.keyOf(state.at);
-  const overview = !state.shown || (!edits.length && where === lastRequest);
-  lastRequest = where;
+  const edits = outbox.toSend();
+  // Counting a whole term takes the server a while, so it is done seldom while an answer is on screen.
+  const overview = !state.shown || !state.headings.length || (!edits.length && Date.now() > lastOverview + OVERVIEW_EVERY);
+  if (overview) lastOverview = Date.now();
   const cards = Object.fromEntries(Object.entries(state.cards).map(([row, card]) => [row, card.stamp]));
   return { seat: { page, turn: ++turn, ...state.at, reserved: state.reserved, mood }, edits, cards, overview };
 }

@@ -67,6 +67,8 @@ document.addEventListener("keydown", (event) => {
   const { target } = event, key = event.key.toLowerCase(), modified = event.ctrlKey || event.metaKey;
   const run = (...steps) => (event.preventDefault(), steps.forEach((each) => each()), draw());
   if (event.isComposing) return;
+  // A key that marks closes a photograph first, so that the TA sees what it did.
+  if (find("#photo").open && !modified && /^[\dsc]$/.test(key)) find("#photo").close();
   if (find("dialog[open]")) return find("#photo").open && !modified && PHOTO_KEYS[key] && run(PHOTO_KEYS[key]);
   if (key === "enter" && modified) return run(leave, act.onward);
   if (key === "escape" || (key === "enter" && target.type === "number")) return run(leave);
@@ -115,6 +117,6 @@ document.addEventListener("focusout", ({ target }) => {
   queueMicrotask(draw);
 });
 
-document.querySelectorAll("dialog").forEach((dialog) => dialog.addEventListener("close", leave));
+document.querySelectorAll("dialog").forEach((dialog) => dialog.addEventListener("close", () => document.activeElement.matches("textarea, input") || leave()));
 leave();
 act.start();

@@ -143,7 +143,7 @@ function drawMessages() {
     find("#clash-why").textContent = clash.why;
     find("#clash-theirs").textContent = row ? describe(row.entry) : "";
     find("#clash-mine").textContent = describe(clash.now);
-    named("mine").disabled = !state.shown;
+    named("mine").disabled = !state.shown || !row;
   }
   const news = change === "entry" ? `Someone else has just changed this. ${describe(row.entry)}` : change && "This has changed since you opened it.";
   say(find("#newer"), news, find("#newer span"));
