@@ -175,8 +175,8 @@ Let us look at Galton's noise.
 # %%
 with once_written:
     noise = galton.child - conditional_means(galton.parent, galton.child)
-    print(f"mean of U                {noise.mean():z.10f}")
     print(f"mean of U where X = 70.5 {noise[galton.parent == 70.5].mean():z.10f}")
+    print(f"mean of U                {noise.mean():z.10f}")
     print(f"covariance of U and X    {np.cov(noise, galton.parent, ddof=0)[0, 1]:z.10f}")
 
 # %% [markdown]
@@ -238,7 +238,7 @@ Write the covariance with expectations. One term goes at once, because $E[U] = 0
 
 We may not split this into $E[U]\,E[X]$, for that is the very thing to be proved. What we know about $U$ is conditional on $X$, so bring in that condition, by Adam's law. Given $X$, the factor $X$ is known and comes out, and what is left inside is zero.
 
-Remember the pair of moves: condition, then take out what is known. It would work for any function of $X$ in place of $X$ itself.
+Remember the pair of moves: condition, then take out what is known. It would work for any function of $X$ that has a finite variance.
 """
 
 # %% [markdown]
@@ -322,7 +322,7 @@ All that we have is $E[U \mid X] = 0$.
 - **(b)** holds. Given $X = x$, $U$ is $Y$ minus the constant $\mu(x)$, and a shift does not change a variance.
 - **(c)** fails. By (b), $U$ still has variance $\sigma^2(x)$.
 - **(d)** fails. $\operatorname{Cov}(U, Y) = \operatorname{Cov}(U, \mu(X)) + \operatorname{Var} U = \operatorname{Var} U$, which is zero only if there is no noise.
-- **(e)** holds. $E[X^2 U] = E\big[X^2\,E[U \mid X]\big] = 0$, and $E[U] = 0$. Any function of $X$ would do in place of $X^2$.
+- **(e)** holds. $E[X^2 U] = E\big[X^2\,E[U \mid X]\big] = 0$, and $E[U] = 0$. Any other function of $X$ would do, so long as the expectations exist.
 - **(f)** fails. The sum has expectation zero, but it is random.
 """
 

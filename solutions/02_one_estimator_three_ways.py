@@ -522,7 +522,7 @@ r"""
 
 <details><summary>Show the answer</summary>
 
-> Least absolute deviations. It is a weighted median of the galaxies' own slopes $y_i/x_i$, and a median asks only which *side* each value is on. Once the misread galaxy is above the line, it makes no difference how far above. The other two
+> Least absolute deviations. It is a weighted median of the galaxies' own slopes $y_i/x_i$, and a median asks only which *side* each value is on. No galaxy here holds half of the weight, so the misread one soon leaves the line behind, and then it makes no difference how far. The other two
 > are linear in each $y_i$, so they follow it without limit.
 
 </details>

@@ -198,7 +198,7 @@ Two vectors are perpendicular, or **orthogonal**, when their dot product is zero
 r"""
 ### The right angle
 
-Prove that $\sum_i x_i \hat u_i = 0$ for the least squares line through the origin, by a chain of equalities from `sum(x_i u_hat_i)` to `0`. The symbols are `x_i`, `y_i`, `theta_hat`, `y_hat_i`, `u_hat_i`, `Sxx` and `Sxy`.
+Prove that $\sum_i x_i \hat u_i = 0$ for the least squares line through the origin, by a chain of equalities from `sum(x_i u_hat_i)` to `0`. The symbols are `x_i`, `y_i`, `theta_hat`, `y_hat_i`, `u_hat_i`, `Sxx` and `Sxy`, which is $\sum_i x_i y_i$.
 """
 
 # %% exercise="right_angle_derivation" uses=["origin_fit"]

@@ -523,7 +523,7 @@ def naive_error_bar_share(x, theta, sd, reps, rng):
 
 # %% [markdown] solution="naive_error_bar_share"
 r"""
-Keep two things apart. *Nature* makes the outcomes, with the true, unequal standard deviations. *The analyst* makes the error bar, with her wrong formula. Her standard error is the root of the average variance over $S_{xx}$, and it is the same in
+Keep two things apart. *Nature* makes the outcomes, with the true, unequal standard deviations. *The analyst* makes the error bar, with her wrong formula. Her standard error is $\sqrt{\text{average variance}/S_{xx}}$, and it is the same in
 every survey, so we work it out once.
 
 Her bar contains $\theta$ exactly when $|\hat\theta - \theta|$ is at most two of her standard errors. That comparison gives True or False for each survey, and their mean is the share.
@@ -626,7 +626,7 @@ def origin_score_information(theta, sigma2, n, Sxx, Sxy):
 
 # %% [markdown] solution="origin_score_information"
 r"""
-Up to a constant, $\ell(\theta) = -\sum_i (Y_i - \theta x_i)^2 / (2\sigma^2)$. By the chain rule, each term gives a factor $-x_i$, so
+Up to a constant, $\ell(\theta) = -\sum_i (Y_i - \theta x_i)^2 / (2\sigma^2)$. By the chain rule, each square gives $-2x_i\,(Y_i - \theta x_i)$, so
 
 $$\ell'(\theta) = \frac{\sum_i x_i\,(Y_i - \theta x_i)}{\sigma^2} = \frac{S_{xy} - \theta S_{xx}}{\sigma^2}.$$
 

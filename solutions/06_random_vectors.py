@@ -448,7 +448,10 @@ explore.product_of_any_shape(quadratic_form_mean)
 r"""
 **Now answer.** With both means at zero, what is the average product equal to? How much do the means add when both are 1? Now tick the box, which looks at each $Y$ and flips the sign of
 $A$ whenever the product would be negative. Does the shape of the cloud still not matter?
+"""
 
+# %% [markdown] reveals=["peeking_matrix_explained"]
+r"""
 <details><summary>Show the answer</summary>
 
 > With means of zero, the average product is the covariance, which here is $\rho$. Means of 1 add their product, 1. The histogram changes with the shape of the cloud, and its average does not.

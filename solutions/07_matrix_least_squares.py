@@ -105,7 +105,7 @@ $$\theta_0 + \theta_1 x, \qquad \theta_0 + \theta_1 x + \theta_2, \qquad \theta_
 
 A bird's row holds whatever multiplies each coefficient: $(1, x, 0, 0)$, $(1, x, 1, 0)$ or $(1, x, 0, 1)$. The last two columns are the comparisons `group == 1` and `group == 2`, which NumPy turns into zeros and ones.
 
-The baseline gets no column, because the intercept is already its height. Nor can `group` itself be a column, for that would force group 2 to lie twice as far from the baseline as group 1.
+The baseline gets no column, because the intercept is already its height. Nor will `group` itself do as a single column, for that would force group 2 to lie twice as far from the baseline as group 1.
 """
 
 # %% [markdown]
@@ -399,7 +399,7 @@ idempotent_derivation = r"""
 r"""
 Multiply out the brackets, as you would for numbers. That is safe here, because $I$ commutes with everything. In $HH$, the $X^\top$ that ends the first factor meets the $X$ that begins the second, and together they cancel an inverse.
 
-Do not be tempted to split $(X^\top X)^{-1}$ into $X^{-1} (X^\top)^{-1}$. The design is not square, and has no inverse. The result says that the residuals of the residuals are the residuals: a second fit finds nothing.
+Do not be tempted to split $(X^\top X)^{-1}$ into $X^{-1} (X^\top)^{-1}$. With more rows than columns, the design has no inverse. The result says that the residuals of the residuals are the residuals: a second fit finds nothing.
 """
 
 # %% [markdown] passage="hat_matrix" uses=["hat_definition"] extra=true

@@ -216,7 +216,7 @@ leverage_bounds_proof = ["f", "c", "e", "a"]
 
 # %% [markdown] solution="leverage_bounds_proof"
 r"""
-We know two things about $H$: it is symmetric, and $H^2 = H$. The second is the only one that can bound the *size* of an entry, so start there, and read off the entry that we care about (f). A sum of products could have any sign, but symmetry makes each product a
+We know two things about $H$: it is symmetric, and $H^2 = H$. Symmetry alone says nothing of the *size* of an entry, so start from $H^2 = H$, and read off the entry that we care about (f). A sum of products could have any sign, but symmetry makes each product a
 square (c). Only now may we throw terms away, since none is negative (e). And $h \ge h^2$ says that $h(1 - h) \ge 0$, which holds just between 0 and 1 (a).
 
 Step (b) is false because weights can be negative. For a line through $x = -1, 0, 1$, the weight of the first outcome in the last fitted value is $-1/6$. Step (d) mistakes a matrix product for the square of each entry; it would make every entry 0 or 1.
@@ -244,10 +244,10 @@ r"""
 **Now answer.** Where along $x$ do the fits go wild first? Then make the truth curved. Which part of the picture on the right is unchanged,
 and how many columns are best now?
 
-<details><summary>Answer</summary>
+<details><summary>Show the answer</summary>
 
-At the two ends, where leverage is highest: a curve there is held by data on one side only. The variance line does not move when the truth is curved, since it depends on the design and $\sigma$ alone. What changes is the squared bias, which is
-0.54 with two columns and almost gone with five. The sum is least at four columns, with five a close second. So the best model here is one that we know to be a little wrong.
+> At the two ends, where leverage is highest: a curve there is held by data on one side only. The variance line does not move when the truth is curved, since it depends on the design and $\sigma$ alone. What changes is the squared bias, which is
+> 0.54 with two columns and almost gone with five. The sum is least at four columns, with five a close second. So the best model here is one that we know to be a little wrong.
 
 </details>
 """
@@ -347,9 +347,9 @@ explore.mean_band_and_outcome_band()
 r"""
 **Now answer.** With all the birds and two columns, roughly what share of the points lie inside the inner band? Is that a failure of the band?
 
-<details><summary>Answer</summary>
+<details><summary>Show the answer</summary>
 
-About one point in eight, and it is no failure. The inner band is meant to hold the *mean* mass at each flipper length, which 342 birds pin down to within 40 to 100 grams. Single birds scatter about that mean with a standard deviation of 394 g, however many we weigh.
+> About one point in eight, and it is no failure. The inner band is meant to hold the *mean* mass at each flipper length, which 342 birds pin down to within 40 to 100 grams. Single birds scatter about that mean with a standard deviation of 394 g, however many we weigh.
 
 </details>
 """
@@ -385,7 +385,7 @@ error_variances_sorted = [{"a", "h"}, {"b", "e", "g"}, {"c", "i"}, {"d", "f"}]
 
 # %% [markdown] solution="error_variances_sorted"
 r"""
-Two facts settle everything. Adding a constant changes no variance, and $\operatorname{Var}(A - B) = \operatorname{Var} A + \operatorname{Var} B - 2\operatorname{Cov}(A, B)$.
+Two facts do most of the work. Adding a constant changes no variance, and $\operatorname{Var}(A - B) = \operatorname{Var} A + \operatorname{Var} B - 2\operatorname{Cov}(A, B)$.
 
 - **One bird's noise: (c), (i).** Each is the variance of a single error, $\sigma^2$.
 - **The line's wobble: (b), (e), (g).** $\mu_i$ is a constant, so (g) is $\operatorname{Var}\hat Y_i = \sigma^2 h_i$. For (e), write $\hat Y_i = \sum_j H_{ij} Y_j$. Only the term with $j = i$ is correlated with $Y_i$, so the covariance is $H_{ii}\sigma^2$, the same number.
@@ -509,7 +509,7 @@ More data makes the blunder *worse*. The band closes in on the true line, and th
 r"""
 ### The birds that made the line
 
-Find the covariance matrix of the residuals, `Cov(Y - H Y)`, in terms of `sigma`, `I` and `H`. Assume only that $Y$ has covariance matrix $\sigma^2 I$. You may also use `X`, and `H'` for a transpose.
+Prove that the covariance matrix of the residuals, `Cov(Y - H Y)`, is `sigma^2 (I - H)`. Assume only that $Y$ has covariance matrix $\sigma^2 I$. You may also use `X`, and `H'` for a transpose.
 """
 
 # %% exercise="residual_variance_derivation" uses=["linear_model"] stretch=true

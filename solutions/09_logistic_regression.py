@@ -240,7 +240,7 @@ def half_rule_classes(X, theta):
 
 # %% [markdown] solution="half_rule_classes"
 r"""
-The logit is increasing, and $\operatorname{logit}(1/2) = 0$. So $\pi_i \ge 1/2$ exactly when $\eta_i \ge 0$, and we can decide on the scale of the log-odds without ever leaving it. The product `X @ theta` gives every $\eta_i$ at once, and `>=`, where `>` would not, calls a tie 1.
+The logit is increasing, and $\operatorname{logit}(1/2) = 0$. So $\pi_i \ge 1/2$ exactly when $\eta_i \ge 0$, and we can decide on the scale of the log-odds without ever leaving it. The product `X @ theta` gives every $\eta_i$ at once. Compare with `>=`, not `>`, so that a tie is called 1.
 
 The boundary between the two predictions is the set where $x\theta = 0$. With one predictor that is a point, and with two it is a straight line, although the probability itself is curved.
 """
@@ -391,10 +391,10 @@ r"""
 **Now answer.** Get each log-likelihood above $-10.2$, one at a time. Do the two curves want the same slope? When they are both at their best, could you tell them apart?
 And which single flight protests most as you make a curve steeper?
 
-<details><summary>Answer</summary>
+<details><summary>Show the answer</summary>
 
-Both want a probability of one half near 65 °F, but the logit wants a slope of about $-0.23$ and the probit about $-0.14$. At their best, the two curves are almost the same, and so are their log-likelihoods. The protest comes from the flight that had
-distress at 75 °F. A steep curve calls that outcome nearly impossible, and the logarithm of a tiny probability outweighs everything gained on the other flights. A sheer cliff would score $-\infty$.
+> Both want a probability of one half near 65 °F, but the logit wants a slope of about $-0.23$ and the probit about $-0.14$. At their best, the two curves are almost the same, and so are their log-likelihoods. The protest comes from the flight that had
+> distress at 75 °F. A steep curve calls that outcome nearly impossible, and the logarithm of a tiny probability outweighs everything gained on the other flights. A sheer cliff would score $-\infty$.
 
 </details>
 """
@@ -438,10 +438,10 @@ r"""
 **Now answer.** Which numbers in the caption stay put as you slide the temperature? Newspapers often report an odds ratio as "so many times as likely", which
 describes a ratio of probabilities, or **risk ratio**. At which end of the scale would they be nearly right, and why?
 
-<details><summary>Answer</summary>
+<details><summary>Show the answer</summary>
 
-The rise in the log-odds and the factor for the odds stay put. The change in the probability does not: four degrees add 0.04 at 80 °F, 0.23 at 67 °F and 0.04 at 54 °F. The newspapers are nearly right at the warm end, where distress is rare. There $1 - \pi$ is close to 1, so odds and
-probability are almost the same number: from 80 °F the two factors are 2.53 and 2.43. From 54 °F they are 2.53 and 1.05, for a probability of 0.92 has no room to double.
+> The rise in the log-odds and the factor for the odds stay put. The change in the probability does not: four degrees add 0.04 at 80 °F, 0.23 at 67 °F and 0.04 at 54 °F. The newspapers are nearly right at the warm end, where distress is rare. There $1 - \pi$ is close to 1, so odds and
+> probability are almost the same number: from 80 °F the two factors are 2.53 and 2.43. From 54 °F they are 2.53 and 1.05, for a probability of 0.92 has no room to double.
 
 </details>
 """

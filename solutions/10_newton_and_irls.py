@@ -95,7 +95,7 @@ For the second, use the quotient rule:
 
 $$-\frac{e^\eta (1 + e^\eta) - e^\eta e^\eta}{(1 + e^\eta)^2} = -\frac{e^\eta}{1 + e^\eta} \cdot \frac{1}{1 + e^\eta} = -\pi\,(1 - \pi).$$
 
-The slope is the outcome's residual, and the curvature is minus its variance. The curvature is always negative, and does not hold $y$.
+The slope is the outcome's residual, and the curvature is minus the outcome's variance. The curvature is always negative, and does not hold $y$.
 """
 
 # %% [markdown]
@@ -354,10 +354,10 @@ r"""
 **Now answer.** Why do all the rings start the same size? Switch on the frozen weights, a lazy version that keeps those first weights for ever: is it heading somewhere else, or only dawdling?
 Last, try the start that is too steep. It does not look like a wild guess. What happens?
 
-<details><summary>Answer</summary>
+<details><summary>Show the answer</summary>
 
-At $\theta = (0, 0)$ every flight has $\pi_i = 1/2$, and so the same weight, $1/4$. Five steps match the table, and by then the heaviest flights are those in the sixties, where the outcome is most in doubt. The frozen version is only dawdling: after ten steps it has
-reached $(14.85, -0.229)$, and is still closing in on the cross. From the steep start, the first step leaps to a curve that slopes the wrong way, and each later one lands lower still.
+> At $\theta = (0, 0)$ every flight has $\pi_i = 1/2$, and so the same weight, $1/4$. Five steps match the table, and by then the heaviest flights are those in the sixties, where the outcome is most in doubt. The frozen version is only dawdling: after ten steps it has
+> reached $(14.85, -0.229)$, and is still closing in on the cross. From the steep start, the first step leaps to a curve that slopes the wrong way, and each later one lands lower still.
 
 </details>
 """
@@ -626,10 +626,10 @@ r"""
 
 # %% [markdown] reveals=["separation_proof"]
 r"""
-<details><summary>Answer</summary>
+<details><summary>Show the answer</summary>
 
-The later steps turn the line only a little. Mostly they make all the coefficients larger, so that the curve grows steeper and the dashed lines close in on the solid one. The log-likelihood climbs towards 0, which would mean a probability of 1 for every penguin's own species. No finite
-$\theta$ gives that, so the steps never settle. It is the overlapping problem that is the easy one.
+> The later steps turn the line only a little. Mostly they make all the coefficients larger, so that the curve grows steeper and the dashed lines close in on the solid one. The log-likelihood climbs towards 0, which would mean a probability of 1 for every penguin's own species. No finite
+> $\theta$ gives that, so the steps never settle. It is the overlapping problem that is the easy one.
 
 </details>
 """
@@ -713,15 +713,15 @@ r"""
 The estimate fails to exist when some line $v_0 + v_1 x$, not zero everywhere, is at least zero at all the ones and at most zero at all the zeros. Go through the three kinds of line.
 
 - With $v_1 = 0$ it has one sign everywhere, so it works just when all the outcomes are the same.
-- With $v_1 > 0$ it works when a threshold has every zero at or below it and every one at or above it: when the largest zero is no greater than the smallest one.
+- With $v_1 > 0$ it works when a threshold has every zero at or below it and every one at or above it: when the largest $x$ among the zeros is no greater than the smallest among the ones.
 - With $v_1 < 0$ the two groups change places.
 
-So the estimate exists when both outcomes occur, some one lies *strictly* below some zero, and some zero lies strictly below some one. Groups that only touch do not overlap. Deal with an empty group first, since it has no least value.
+So the estimate exists when both outcomes occur, and each group has an $x$ that lies *strictly* below some $x$ of the other. Groups that only touch do not overlap. Deal with an empty group first, since it has no least value.
 """
 
 # %% [markdown]
 r"""
-Do the shuttle data pass? And would they, if the three flights that had distress at 70 °F and above had come home clean.
+Do the shuttle data pass? And would they, if the three flights that had distress at 70 °F and above had come home clean?
 """
 
 # %%

@@ -71,10 +71,10 @@ r"""
 **Now answer.** How large must $n$ be before you would call the two shapes the same? Then set $\theta = 0$ and try both curves.
 For one of them no $n$ is large enough to give a bell. What is special about that curve at that point?
 
-<details><summary>Answer</summary>
+<details><summary>Show the answer</summary>
 
-It is a matter of taste, and the approach is slow. For $e^t - 1$ at $\theta = 0.5$ the tangent predicts $\pm 3.23$. The true range is $-2.06$ to $5.49$ at $n = 4$, with the long tail on the steep side, and still $-3.04$ to $3.44$ at $n = 256$. The lopsidedness
-fades like $1/\sqrt n$. At $\theta = 0$ the curve $t^2 + 1$ is at the bottom of its valley. Its tangent is flat and predicts no error at all, while the true error is never negative.
+> It is a matter of taste, and the approach is slow. For $e^t - 1$ at $\theta = 0.5$ the tangent puts the middle 95% of the magnified error within $\pm 3.23$. The true range is $-2.06$ to $5.49$ at $n = 4$, with the long tail on the steep side, and still $-3.04$ to $3.44$ at $n = 256$. The lopsidedness
+> fades like $1/\sqrt n$. At $\theta = 0$ the curve $t^2 + 1$ is at the bottom of its valley. Its tangent is flat and predicts no error at all, while the true error is never negative.
 
 </details>
 """
@@ -174,14 +174,14 @@ Work backwards from the tool that finishes the job. Slutsky's theorem (e) wants 
 
 For the first factor we use continuous mapping (a), which has two needs of its own: an input that converges (f) and a function that is continuous at the limit (h). So (c), (f) and (h) depend on nothing, and may come in any order. Naming the law (b) comes last.
 
-Step (d) passes an expectation through a curve, which fails already for $g(t) = t^2$. Step (g) is true only of a straight line. Using the chord is what spares us from needing it.
+Step (d) passes an expectation through a curve, which fails already for $g(t) = t^2$. Step (g) is true only if $g$ is straight near $\theta$. Using the chord is what spares us from needing it.
 """
 
 # %% [markdown]
 r"""
 ### A scale on which the noise stands still
 
-An average $T$ of $n$ Poisson counts has mean $\theta$ and variance $\theta/n$. Let $g(t) = \sqrt t$. Find the variance of the tangent, `Var(g(theta) + g'(theta) (T - theta))`, in terms of `n` alone. Type a root as `sqrt(theta)`.
+An average $T$ of $n$ Poisson counts has mean $\theta > 0$ and variance $\theta/n$. Let $g(t) = \sqrt t$. Find the variance of the tangent, `Var(g(theta) + g'(theta) (T - theta))`, in terms of `n` alone. Type a root as `sqrt(theta)`.
 """
 
 # %% exercise="root_variance_derivation" uses=["delta_method"]
@@ -197,7 +197,7 @@ Var(g(theta) + g'(theta) (T - theta))
 
 # %% [markdown] solution="root_variance_derivation"
 r"""
-On the tangent only $T$ is random. A variance ignores the added constants and squares the multiplier, which leaves $g'(\theta)^2\operatorname{Var}T$. That line is the whole delta method.
+On the tangent only $T$ is random. A variance ignores the added constants and squares the multiplier, which leaves $g'(\theta)^2\operatorname{Var}T$. That is the delta method's variance.
 
 The square root has slope $1/(2\sqrt\theta)$, so
 
@@ -399,10 +399,10 @@ normal_limit_cases = {"b", "e"}
 
 # %% [markdown] solution="normal_limit_cases"
 r"""
-Look only at the slope at the true value. It must exist, and must not be zero.
+Look at the slope at the true value. The theorem needs it to exist, and not to be zero.
 
 - **(b) has a bell.** The logit's slope at $1/2$ is 4. Its *value* there is zero, which does no harm.
-- **(e) has a bell.** The slope $1 - 2t$ is $1/2$ at $t = 1/4$. The flat point at $1/2$ is somewhere that $\hat\pi$ eventually never goes.
+- **(e) has a bell.** The slope $1 - 2t$ is $1/2$ at $t = 1/4$. The flat point at $1/2$ does not matter, since $\hat\pi$ settles near $1/4$.
 - **(a) has none.** The same slope is zero at $t = 1/2$, so the magnified error tends to 0.
 - **(d) has none.** The cube is strictly increasing, yet its slope $3(t - 1/2)^2$ is zero at $1/2$.
 - **(c) has none.** A corner has no slope. The magnified error is $\lvert\sqrt n\,(\hat\pi - 1/2)\rvert$, which tends to the absolute value of a Normal variable, and is never negative.
@@ -594,10 +594,10 @@ explore.two_intervals_for_a_launch(fitted_probability_interval)
 r"""
 **Now answer.** Where do the two intervals agree best, and what does the logistic curve look like there? At which temperatures does the direct interval leave $[0, 1]$?
 
-<details><summary>Answer</summary>
+<details><summary>Show the answer</summary>
 
-They agree best near 65 °F, where the probability is about one half. There the logistic curve has its point of inflection, so it is at its straightest, and we are among the data, so the interval for the log-odds is short. The direct interval passes 1 at 62 °F and
-below, and passes 0 at 71 °F and above. It stays in bounds only for the eight temperatures from 63 to 70 °F.
+> They agree best near 65 °F, where the probability is about one half. There the logistic curve has its point of inflection, so it is at its straightest, and we are among the data, so the interval for the log-odds is short. The direct interval passes 1 at 62 °F and
+> below, and passes 0 at 71 °F and above. It stays in bounds only for the eight temperatures from 63 to 70 °F.
 
 </details>
 """

@@ -345,7 +345,7 @@ In one term, $\mu_i$ is an added constant, which a variance ignores, and $s_i/\s
 
 $$\operatorname{Var}\left(\frac{s_i\,(Y_i - \mu_i)}{\sigma^2}\right) = \frac{s_i^2}{\sigma^4}\,\sigma^2 = \frac{s_i^2}{\sigma^2}.$$
 
-The variance $\sigma^2$ comes in once above the line and twice below, and so more noise means less information. Normality gave us the form of the score, but this calculation did not need it.
+The variance $\sigma^2$ comes in once in the numerator and twice in the denominator, and so more noise means less information. Normality gave us the form of the score, but this calculation did not need it.
 """
 
 # %% [markdown]
@@ -421,10 +421,10 @@ r"""
 **Now answer.** Is the approximation good at the real noise level? At the largest, which tail of the estimates is long, and on
 which side do the intervals miss? To reconcile the two, ask what happens to $I(\hat\theta)$ when $\hat\theta$ comes out small.
 
-<details><summary>Answer</summary>
+<details><summary>Show the answer</summary>
 
-At the real noise it is good: the interval covers 94.7% of the time. At six times the noise the long tail is on the right, since $\theta$ is positive and the curve responds less and less as it grows. Yet the misses, 8.2% of them, all lie too *low*. A small $\hat\theta$ makes the curve look
-sensitive, so $I(\hat\theta)$ is large and the interval is short. A large $\hat\theta$ may be far out, but it comes with a long interval, which reaches back to the truth.
+> At the real noise it is good: the interval covers 94.7% of the time. At six times the noise the long tail is on the right, since the curve responds less and less as $\theta$ grows. Yet 8.2% of the intervals lie too *low*, and next to none too high. A small $\hat\theta$ makes the curve look
+> sensitive, so $I(\hat\theta)$ is large and the interval is short. A large $\hat\theta$ may be far out, but it comes with a long interval, which reaches back to the truth.
 
 </details>
 """
@@ -616,10 +616,10 @@ r"""
 **Now answer.** From how many runs onwards is estimation less than a tenth of the prediction variance at 0.1 ppm? Why does the inner
 band close up at both ends, when the band round a straight line in lesson 08 flared out?
 
-<details><summary>Answer</summary>
+<details><summary>Show the answer</summary>
 
-From 18 runs: estimation is 12.9% of the variance with 12, and 9.0% with 18. The inner band's width follows the slope in $\theta$, which is $-x/(\theta + x)^2$. At a tiny concentration the mean is near 0, and at a huge one it is near the top speed, *whatever* $\theta$ is, so an error in $\theta$
-does no harm at either end. For a line, an error in the slope does more harm the farther out you go.
+> From 18 runs: estimation is 12.9% of the variance with 12, and 9.0% with 18. The inner band's width follows the slope in $\theta$, which is $-x/(\theta + x)^2$. At a tiny concentration the mean is near 0, and at a huge one it is near the top speed, *whatever* $\theta$ is, so an error in $\theta$
+> does no harm at either end. For a line, an error in the slope does more harm the farther out you go.
 
 </details>
 """

@@ -108,7 +108,7 @@ def draw_lifetimes(theta, x, reps, rng):
 
 # %% [markdown] solution="draw_lifetimes"
 r"""
-The means are the array `np.exp(theta * x)`. NumPy's `rng.exponential` takes the *scale*, which is the mean, so they go in as they are. R's `rexp` takes the rate, and that habit would here make the longest-lived patients die first.
+The means are the array `np.exp(theta * x)`. NumPy's `rng.exponential` takes the *scale*, which is the mean, so they go in as they are. R's `rexp` takes the rate, and that habit would here turn the longest means into the shortest.
 
 With `size=(reps, len(x))`, the array of means is matched to the last axis. So column $i$ is drawn with patient $i$'s mean, and every entry is a fresh, independent draw.
 
@@ -185,7 +185,7 @@ $$\ell(\theta) = -\theta\sum_i x_i - \sum_i y_i\,e^{-\theta x_i}.$$
 
 The first sum holds no outcome, which makes it look like a constant, but it holds $\theta$ and must stay. With a centred $x$ it happens to be zero, so a test on centred data would never notice its loss.
 
-Add the logarithms, and do not take the logarithm of a product. A thousand densities multiplied together are too small for a floating-point number, and round to zero.
+Add the logarithms, and do not take the logarithm of a product. A thousand densities multiplied together can be too small for a floating-point number, and round to zero.
 """
 
 # %% [markdown]
@@ -375,7 +375,7 @@ $$\operatorname{Var}(\ell') = x^2\,e^{-2\theta x}\,v, \qquad E[-\ell''] = x^2\,e
 
 In our model $m = e^{\theta x}$, and an Exponential's variance is the square of its mean, so $v = e^{2\theta x}$. Both routes then give $x^2$.
 
-With the right mean, they agree *only* if $v = m^2$. So comparing them is a way to test the model's claim about the spread.
+With the right mean and $x \neq 0$, they agree *only* if $v = m^2$. So comparing them is a way to test the model's claim about the spread.
 """
 
 # %% [markdown]
@@ -412,10 +412,10 @@ r"""
 **Now answer.** With one patient, which side falls off a cliff, and which part of your formula is to blame? The parabola narrows a good deal
 when patient 2 joins, and hardly at all for patient 6. Where do those two lie?
 
-<details><summary>Answer</summary>
+<details><summary>Show the answer</summary>
 
-The right side. The first patient has $x < 0$, so as $\theta$ grows the term $-y\,e^{-\theta x}$ plunges exponentially, while on the left only the straight part $-\theta x$ pulls it down. Patient 2 has the lowest count of all, at $x = -1.22$, and patient 6 is almost at the centre, at $x = -0.07$. A patient at $x = 0$ has mean 1
-whatever $\theta$ is, and can tell us nothing about it.
+> The right side. The first patient has $x < 0$, so as $\theta$ grows the term $-y\,e^{-\theta x}$ plunges exponentially, while on the left only the straight part $-\theta x$ pulls it down. Patient 2 has the lowest count of all, at $x = -1.22$, and patient 6 is almost at the centre, at $x = -0.07$. A patient at $x = 0$ has mean 1
+> whatever $\theta$ is, and can tell us nothing about it.
 
 </details>
 """
@@ -447,7 +447,7 @@ def expo_interval(x, y, level):
 
 # %% [markdown] solution="expo_interval"
 r"""
-The centre is the zero of the score, $\sum_i x_i\,(y_i\,e^{-\theta x_i} - 1)$. The score only ever falls, so it is positive at $-10$ and negative at 10, and `brentq` cannot fail to trap the zero between them.
+The centre is the zero of the score, $\sum_i x_i\,(y_i\,e^{-\theta x_i} - 1)$. The score only ever falls, and we are told that its zero lies between $-10$ and 10. So its signs there differ, which is all that `brentq` needs.
 
 For the width, the curvature is $\sum_i x_i^2\,Y_i\,e^{-\theta x_i}$, and each $Y_i\,e^{-\theta x_i}$ has mean 1. So $I = \sum_i x_i^2$, and the interval is
 
@@ -607,10 +607,10 @@ r"""
 **Now answer.** When one patient holds nearly all the information, how many terms of the score really count? What does that leave of
 the central limit theorem? On which side does the interval miss?
 
-<details><summary>Answer</summary>
+<details><summary>Show the answer</summary>
 
-One term counts. The score is then a single shifted Exponential, which is as skewed as ever, and the central limit theorem has nothing to average. The interval misses by lying too low: with the patient at $x = 100$, that happens in 12.8% of studies, and the opposite in 0.1%. A very early death drags
-$\hat\theta$ a long way down, since the estimate follows the *logarithm* of the lifetime.
+> One term counts. The score is then a single shifted Exponential, which is as skewed as ever, and the central limit theorem has nothing to average. The interval misses by lying too low: with the patient at $x = 100$, that happens in 12.8% of studies, and the opposite in 0.1%. A very early death drags
+> $\hat\theta$ a long way down, since the estimate follows the *logarithm* of the lifetime.
 
 </details>
 """

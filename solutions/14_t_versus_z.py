@@ -109,9 +109,9 @@ explore.a_hundred_intervals()
 r"""
 **Now answer.** With $\sigma$ estimated, how do the lengths of the intervals that miss compare with the rest? How large must $n$ be before z with an estimated $\sigma$ covers about 94% of the time?
 
-<details><summary>Answer</summary>
+<details><summary>Show the answer</summary>
 
-The intervals that miss are mostly short ones. They come from samples whose values happened to lie close together, so that $\hat\sigma$ was too small. The coverage is 85.5% at $n = 4$ and 92% at $n = 10$, and reaches 94% at about $n = 30$.
+> The intervals that miss are mostly short ones. They come from samples whose values happened to lie close together, so that $\hat\sigma$ was too small. The coverage is 85.5% at $n = 4$ and 92% at $n = 10$, and reaches 94% at about $n = 30$.
 
 </details>
 """
@@ -150,7 +150,7 @@ The first is RSS. In the second, $\bar y - \mu$ does not depend on $i$ and comes
 
 $$\sum_i (y_i - \mu)^2 = \mathrm{RSS} + n(\bar y - \mu)^2.$$
 
-This is Pythagoras's theorem. The vector of errors has a part along the column of ones, and a part, the residuals, at right angles to it. It also shows at a glance that $\mu = \bar y$ makes the sum least.
+This is Pythagoras' theorem. The vector of errors has a part along the column of ones, and a part, the residuals, at right angles to it. It also shows at a glance that $\mu = \bar y$ makes the sum least.
 """
 
 # %% [markdown]
@@ -268,7 +268,7 @@ $\hat\sigma^2$ is not linear in the data, so our tool cannot reach it directly. 
 
 Step (f) needs two separate facts, in either order: joint Normality (d), and zero covariances. Those come from finding two equal covariances (g) and subtracting them (a).
 
-Step (b) leaves out the word *jointly*. A standard Normal, and the same variable with its sign set by a coin, are each Normal and are uncorrelated, yet always have the same size. Step (e) is false because the residuals add up to zero, so that any $n - 1$ of them fix the last.
+Step (b) leaves out the word *jointly*. A standard Normal, and the same variable with its sign set by a fair coin, are each Normal and are uncorrelated, yet always have the same size. Step (e) is false because the residuals add up to zero, so that any $n - 1$ of them fix the last.
 """
 
 # %% [markdown]
@@ -352,7 +352,7 @@ def t_interval(y, level):
 
 # %% [markdown] solution="t_interval"
 r"""
-Under the root in $T$ is $\hat\sigma^2/\sigma^2$, which is a $\chi^2_{n-1}$ variable over $n - 1$. So $T \sim t_{n-1}$. Take $t$ with probability `(1 + level) / 2` below it, and solve $-t \le T \le t$ for $\mu$:
+$T$ is $Z$ over the root of $\hat\sigma^2/\sigma^2$, which is independent of $Z$, and is a $\chi^2_{n-1}$ variable over $n - 1$. So $T \sim t_{n-1}$. Take $t$ with probability `(1 + level) / 2` below it, and solve $-t \le T \le t$ for $\mu$:
 
 $$\bar Y \;\pm\; t\,\frac{\hat\sigma}{\sqrt n}.$$
 
@@ -385,7 +385,7 @@ The ten differences have mean 1.58 and $\hat\sigma = 1.230$. With 9 degrees of f
 
 $$1.58 \pm 2.262 \times \frac{1.230}{\sqrt{10}} = (0.700,\ 2.460) \text{ hours}.$$
 
-Subtracting removes whatever a patient brings to both drugs alike. That is why the trial was designed in pairs, and why ten people were enough.
+Subtracting removes whatever a patient brings to both drugs alike. That is the gain from pairing, and it is why ten people were enough.
 """
 
 # %% [markdown]
@@ -478,10 +478,10 @@ explore.t_beside_the_normal()
 r"""
 **Now answer.** At 95%, how many values do you need to bring the t multiplier below 2.5? Below 2.1? And as $n$ grows, what happens to the shaded share on the right, while the curve itself closes in on 1?
 
-<details><summary>Answer</summary>
+<details><summary>Show the answer</summary>
 
-Seven values bring it below 2.5, and twenty below 2.1; the rest of the way to 1.96 is slow. The shaded share *rises*, towards one half. The multiplier's excess over $z$ shrinks like $1/n$, but the scatter of $\hat\sigma$ only like $1/\sqrt n$. So in a large sample the two widths are nearly equal, and which is the greater is almost
-the toss of a coin.
+> Seven values bring it below 2.5, and twenty below 2.1; the rest of the way to 1.96 is slow. The shaded share *rises*, towards one half. The multiplier's excess over $z$ shrinks like $1/n$, but the scatter of $\hat\sigma$ only like $1/\sqrt n$. So in a large sample the two widths are nearly equal, and which is the greater is almost
+> the toss of a coin.
 
 </details>
 """
@@ -667,7 +667,7 @@ A shared error leaves no trace in the residuals and does not average away, so mo
 
 # %% [markdown] solution="michelson_miss_explained"
 r"""
-There are two faults here, and a good answer keeps them apart. Correlation is a fault in the *variance*: $\operatorname{Var}\bar Y$ is $\sigma^2/n$ plus the covariances, and the t interval leaves those out. More runs would still shrink that variance, only more slowly than the formula says.
+There are two faults here, and a good answer keeps them apart. Correlation is a fault in the *variance*: $\operatorname{Var}\bar Y$ is $\sigma^2/n$ plus the covariances, and the t interval leaves those out. If the correlation fades with the gap between runs, more runs would still shrink that variance, but it would stay larger than the formula says.
 
 It is tempting to stop there, having found something wrong. The second question asks you to do the arithmetic, and the miss turns out to be about twice even the doubled margin. What remains is a fault in the *mean*. No statistic made from the runs can find it, for adding 60 to every run changes no residual.
 """
