@@ -43,6 +43,9 @@ r"""
 A problem that you miss comes back a little later with new numbers, until you get it right at the first try. Your record is kept in
 `practice_history.txt`, beside this notebook. Delete that file to start afresh.
 
+If the kernel restarts in the middle of a problem, run the first cell again. Then copy the call from the problem's last line, and put it in place
+of `practice()` to get the same numbers back.
+
 To choose what you practise, change the call:
 
 | To practise | Write |

@@ -178,7 +178,10 @@ def test_the_verbs_take_a_problem(shown):
     assert "The answer is" in shown[-1]
 
 
-@pytest.mark.parametrize("topics", [(), ("07",), (7,), ("07_matrix_least_squares",), ("03", "t_or_z")])
+@pytest.mark.parametrize(
+    "topics",
+    [(), ("07",), (7,), ([3, 7],), (range(7, 8),), ("Lesson 7",), ("07_matrix_least_squares",), ("03", "t_or_z")],
+)
 def test_a_seed_repeats_a_problem_and_so_does_the_call_that_it_shows(shown, topics):
     first = practice(*topics, seed=12)
     assert first.problem == practice(*topics, seed=12).problem == eval(repr(first)).problem
@@ -202,7 +205,7 @@ def test_lessons_are_mixed_and_nothing_repeats_early(shown):
     assert len({key.name for key in keys}) == 30
 
 
-@pytest.mark.parametrize("miss", [lambda problem: check(problem, 12345), solution])
+@pytest.mark.parametrize("miss", [lambda problem: check(problem, -right_answer(problem.problem.key)[0]), solution])
 def test_a_miss_comes_back_after_a_restart_until_it_is_right_first_time(shown, monkeypatch, tmp_path, miss):
     problem = practice("slope_from_table")
     miss(problem)
@@ -221,9 +224,39 @@ def test_a_miss_comes_back_after_a_restart_until_it_is_right_first_time(shown, m
 def test_a_slip_of_form_or_a_part_left_for_later_is_no_miss(shown):
     problem = practice("slope_from_table")
     answer = right_answer(problem.problem.key)
-    for tried in ([1, 2, 3], ..., answer[0], answer):
+    for tried in ([1, 2, 3], ["B", 2], "1.5, 2", ..., answer[0], answer):
         check(problem, tried)
     assert notebook._schedule.outcomes() == [("slope_from_table", "right")]
+
+
+@pytest.mark.parametrize("restart", [False, True])
+def test_an_answer_left_in_the_cell_is_no_miss_until_it_is_checked_again(shown, monkeypatch, tmp_path, restart):
+    first = practice("slope_from_table", seed=1)
+    answer = right_answer(first.problem.key)
+    check(first, answer)
+    for name in ("derive_information", "t_or_z", "line_from_sums"):
+        if restart:
+            restart_kernel(monkeypatch, tmp_path)
+        check(problem := practice(name, seed=1), answer)
+        assert "earlier problem" in shown[-1]
+    assert notebook._schedule.outcomes() == [("slope_from_table", "right")]
+    check(problem, answer)
+    assert notebook._schedule.outcomes()[1:] == [("line_from_sums", "missed")]
+    check(practice("slope_from_table", seed=1), answer)
+    assert "Correct" in shown[-1]
+
+
+def test_the_review_notebooks_brackets_suit_a_derivation(shown):
+    for seed in (1, 2):
+        check(problem := practice("derive_information", seed=seed), [...])
+        assert "Not attempted" in shown[-1]
+    check(problem, [problem.problem.key.solution.split("```")[1].removeprefix("text")])
+    assert "Correct" in shown[-1]
+
+
+def test_a_course_folder_that_is_not_there_is_refused(tmp_path):
+    with pytest.raises(Refusal, match="no course folder"):
+        practice(course=tmp_path / "absent")
 
 
 def test_practice_goes_on_with_a_history_that_is_damaged_or_cannot_be_written(shown, monkeypatch, tmp_path):

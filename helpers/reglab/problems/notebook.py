@@ -2,6 +2,7 @@
 
 import random
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
@@ -11,7 +12,7 @@ from IPython.display import display
 
 from reglab.checking.attempt import attempt
 from reglab.checking.card import show_card, show_verdict
-from reglab.checking.judge import judge
+from reglab.checking.judge import judge, withheld
 from reglab.checking.kinds.problem import answer_form
 from reglab.errors import Refusal
 from reglab.problems.bank import Generator, Problem, Seed, find_generator, generators, instructions
@@ -22,8 +23,13 @@ for _module in ("matplotlib.figure", "matplotlib.backends.backend_agg", "reglab.
     import_module(_module)
 
 _HELP = "`hint(problem)` gives a nudge, and `solution(problem)` shows the working."
+_LEFT_OVER = (
+    "You gave this answer to an earlier problem, so it has not been marked. Type your answer to this one, or run the "
+    "cell again if it is the same."
+)
 # Found now, since a student may change the working folder later.
 _schedule = Schedule(Path.cwd() / HISTORY_FILE)
+Topic = str | int
 
 
 @dataclass(repr=False)
@@ -42,7 +48,14 @@ class Practice:
     def check(self, answer: Any) -> None:
         """Mark an answer, and show what was found."""
         key = self.problem.key
-        verdict = judge(key, attempt(answer, key.task))
+        if not key.parts and isinstance(answer, list) and len(answer) == 1:
+            (answer,) = answer  # The review notebook's cell has brackets, whatever the problem.
+        tried = attempt(answer, key.task)
+        verdict = judge(key, tried)
+        if verdict.status != "blank" and _schedule.note_answer(self.call, repr(answer)):
+            return show_card("blank", _LEFT_OVER)
+        if key.parts and (form := judge(withheld(key), tried)).diagnosis == "form":
+            return show_verdict(form, aside=f"Nothing was marked. Answer with `check(problem, {answer_form(key)})`.")
         next_step = "`solution(problem)` shows our working." if verdict.status == "correct" else _HELP
         show_verdict(verdict, aside=next_step)
         if verdict.status == "correct":
@@ -68,12 +81,15 @@ class Practice:
         self.recorded = True
 
 
-def practice(*topics: str | int, seed: Seed | None = None, course: str | Path | None = None) -> Practice:
+def practice(*topics: Topic | Iterable[Topic], seed: Seed | None = None, course: str | Path | None = None) -> Practice:
     """Show a fresh problem: on the lessons with these numbers, by its own name, or with no argument from any.
 
     The same `seed` gives the same problem. `course` is a folder whose `problems/` holds more generators.
     """
-    pool = _pool(topics, generators(Path(course) if course else None))
+    if course and not Path(course).is_dir():
+        raise Refusal(f"There is no course folder at {Path(course).resolve()}.")
+    lists = (topic if isinstance(topic, Iterable) and not isinstance(topic, str) else [topic] for topic in topics)
+    pool = _pool([str(topic) for listed in lists for topic in listed], generators(Path(course) if course else None))
     if seed is None:
         chosen, seed = _schedule.next(pool), random.SystemRandom().randrange(1, 100_000)
     else:
@@ -88,10 +104,11 @@ def practice(*topics: str | int, seed: Seed | None = None, course: str | Path | 
     return Practice(problem, call)
 
 
-def _pool(topics: tuple[str | int, ...], known: dict[str, Generator]) -> list[Generator]:
+def _pool(topics: list[str], known: dict[str, Generator]) -> list[Generator]:
     """The generators on any of the topics, or all if there is none."""
     pool = {} if topics else known
-    for topic in map(str, topics):
+    for typed in topics:
+        topic = re.sub(r"(?i)^lesson[ _]*(?=\d)", "", typed.strip())
         if topic[:1].isdigit():
             lesson = topic.partition("_")[0].zfill(2)
             if not (found := {name: own for name, own in known.items() if own.lesson == lesson}):

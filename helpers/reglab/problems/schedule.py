@@ -2,6 +2,7 @@
 
 import contextlib
 import random
+import zlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -12,34 +13,52 @@ from reglab.problems.bank import Generator
 HISTORY_FILE = "practice_history.txt"
 GAP = 2
 """How many other problems come before one is seen again."""
+ANSWERS_KEPT = 20
+"""How many of the latest answers are recognised when they are given to another problem."""
 
 
 @dataclass
 class Schedule:
-    """Outcomes are kept in a file, a line for each draw: the generator's name, then `right` or `missed`."""
+    """The history is a file of lines: a generator's name, then `right` or `missed`; or `answer` and two checksums."""
 
     path: Path
     source: random.Random = field(default_factory=random.Random)
     shown: list[Generator] = field(default_factory=list)
-    unsaved: list[tuple[str, str]] = field(default_factory=list)
-    """Outcomes that the file could not take, as in a folder that is read-only."""
+    unsaved: list[str] = field(default_factory=list)
+    """Lines that the file could not take, as in a folder that is read-only."""
     last_was_a_miss: bool = False
 
     def record(self, name: str, outcome: str) -> None:
         """Remember how a draw of this generator went."""
-        try:
-            with self.path.open("a", encoding="utf-8") as file:
-                file.write(f"{name} {outcome}\n")
-        except OSError:
-            self.unsaved.append((name, outcome))
+        self._write(f"{name} {outcome}")
 
     def outcomes(self) -> list[tuple[str, str]]:
-        """Every outcome so far, oldest first. A file that is absent or damaged gives what it can."""
+        """Every outcome so far, oldest first."""
+        return [(words[0], words[1]) for words in self._read() if words[1:] in (["right"], ["missed"])]
+
+    def note_answer(self, problem: str, answer: str) -> bool:
+        """Remember that this problem was given this answer, and say whether it is left over from another problem."""
+        mine, given = (f"{zlib.crc32(ascii(text).encode()):08x}" for text in (problem, answer))
+        latest = [words for words in self._read() if len(words) == 3 and words[0] == "answer"][-ANSWERS_KEPT:]
+        given_to = {words[1] for words in latest if words[2] == given}
+        if mine in given_to:
+            return False
+        self._write(f"answer {mine} {given}")
+        return bool(given_to)
+
+    def _write(self, line: str) -> None:
+        try:
+            with self.path.open("a", encoding="utf-8") as file:
+                file.write(f"{line}\n")
+        except OSError:
+            self.unsaved.append(line)
+
+    def _read(self) -> list[list[str]]:
+        """The words of each line. A file that is absent or damaged gives what it can."""
         lines: list[str] = []
         with contextlib.suppress(OSError):
             lines = self.path.read_text(encoding="utf-8", errors="replace").splitlines()
-        pairs = [line.partition(" ")[::2] for line in lines]
-        return [pair for pair in pairs if pair[1] in ("right", "missed")] + self.unsaved
+        return [line.split() for line in lines + self.unsaved]
 
     def next(self, pool: Sequence[Generator]) -> Generator:
         """A miss that is due, or else the least practised, from the lesson that was visited longest ago."""
