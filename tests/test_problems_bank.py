@@ -69,14 +69,11 @@ def test_the_answer_agrees_with_a_second_route_and_no_mistake_passes(name, draws
             assert count < draws * (1 / key.details["options"][label] + 0.06)
 
 
-@pytest.mark.slow
-@each_generator
-def test_neither_conclusion_of_a_test_is_nearly_always_the_right_one(name):
-    drafts = [BANK[name].draft(seed) for seed in range(300)]
-    for label, first in drafts[0].questions.items():
-        if "wrong_conclusion" in first.mistakes:
-            right = Counter(d.questions[label].options[int(d.questions[label].value)] for d in drafts)
-            assert max(right.values()) < 0.7 * len(drafts)
+@pytest.mark.parametrize("name", [name for name in IN_PARTS if BANK[name].key(BANK[name].draft(0)).details["options"]])
+def test_no_wording_of_an_option_is_nearly_always_the_right_one(name):
+    asked = [question for seed in range(200) for question in BANK[name].draft(seed).questions.items()]
+    right = Counter((label, re.sub(r"\d+%", "", q.options[int(q.value)])) for label, q in asked if q.options)
+    assert max(right.values()) < 0.7 * 200, right
 
 
 @few_or_many

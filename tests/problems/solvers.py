@@ -162,7 +162,13 @@ def read_residual_plot(s):
         seen = "variance changes"
     else:
         seen = "One point" if sizes[-1] > 2.5 * sizes[-2] else "Nothing speaks"
-    return [s.option("a", seen), s.option("b", "Nothing about")]
+    term = s.between(r"said of $\sum ").replace(r"\hat ", "hat_").replace(r"\bar ", "bar_")
+    term, sums = function(term, "x_i", "y_i", "hat_y_i", "hat_u_i", "bar_y"), []
+    for y in np.random.default_rng(0).normal(size=(20, len(x))):
+        left = fit(line(x), y)[1]
+        sums.append(term(x, y, y - left, left, y.mean()).sum())
+    sign = "zero" if np.allclose(sums, 0) else "positive" if min(sums) > 0 else "either"
+    return [s.option("a", seen), s.option("b", sign)]
 
 
 def residual_and_error(s):
@@ -192,10 +198,9 @@ def spread_of_slope(s):
 
 def slope_unequal_variances(s):
     x = s.row("$x$")
-    return [
-        spread_of(lambda y: fit(x, y)[0][0], function(s.between(r"\sigma^2(x) = "), "x")(x)),
-        s.option("b", "Nothing"),
-    ]
+    variances = function(s.between(r"\sigma^2(x) = "), "x")(x)
+    true, supposed = (spread_of(lambda y: fit(x, y)[0][0], v) for v in (variances, np.full(3, variances.mean())))
+    return [true, s.option("b", "small" if supposed < true else "large")]
 
 
 def slope_wrong_mean(s):
@@ -310,7 +315,10 @@ def redundant_column(s):
     def is_singular(text):
         return np.linalg.matrix_rank(np.column_stack([line(x), z, function(text.strip("$"), "x", "z")(x, z)]), 1e-8) < 4
 
-    return [s.option("a", is_singular), s.option("b", "The fitted values are unique")]
+    return [
+        s.option("a", is_singular),
+        s.option("b", "both unique" if "Instead" in s else "The fitted values are unique"),
+    ]
 
 
 def hat_matrix_algebra(s):
@@ -547,7 +555,12 @@ def t_interval_by_hand(s):
 def t_or_z(s):
     n, level = s.at("n = #"), s.at("exact #%")
     df, sd = (1e9, s.at("known to be #")) if "known to be" in s else (n - 1, s.at(r"\hat\sigma = #"))
-    return [t_quantile(level, df) * sd / np.sqrt(n), s.option("b", "of intervals")]
+    q, law = t_quantile(level, df), stats.t(df)
+    # The variance of the centre minus the target, in units of the variance of the centre.
+    spread = 1 + n * ("further" in s) + ("another sample" in s)
+    chance = law.cdf(q) if "will have its" in s else 2 * law.cdf(q / np.sqrt(spread)) - 1
+    excess = round(100 * chance - level, 3)
+    return [q * sd / np.sqrt(n), s.option("b", "More" if excess > 0 else "Less" if excess < 0 else "Exactly")]
 
 
 def paired_interval(s):

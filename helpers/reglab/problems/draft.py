@@ -167,8 +167,8 @@ class Draft:
         task = declarations.Problem(list(symbols.items()), start, ending_in=list(ending_in), leniency=leniency)
         self.to_derive = Derivation(task, chain, [tidy(hint) for hint in hints], tidy(working))
         self.say(
-            f"Write a chain of equalities, with one idea in each step. Start from `{start}`, and end in nothing but "
-            f"numbers and {', '.join(f'`{name}`' for name in ending_in)}. "
+            f"Write a chain of equalities, with one idea in each step. Start from `{start}`, and end in a formula "
+            f"that uses only {', '.join(f'`{name}`' for name in ending_in)} and numbers. "
             f"The symbols are typed {', '.join(f'`{name}`' for name in symbols)}."
         )
 

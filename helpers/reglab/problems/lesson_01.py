@@ -45,22 +45,22 @@ def variance_split(p: Draft) -> None:
 def population_r_squared(p: Draft) -> None:
     """The variance of a linear signal, for a predictor with a named law."""
     k, intercept, slope, sd = p.integer(2, 6), p.integer(1, 9), p.pick(-3, -2, -0.5, 0.5, 2, 3), p.integer(2, 5)
-    law, variance = p.pick(
-        (f"Normal with mean 1 and standard deviation {k}", k**2),
-        (f"uniform on $(0, {3 * k})$", 9 * k**2 / 12),
-        (f"exponential with mean {k}", k**2),
-        (f"Poisson with mean {k}", k),
-        (f"Binomial with {4 * k} trials and success probability 0.5", k),
+    law, variance, rule = p.pick(
+        (f"Normal with mean 1 and standard deviation {k}", k**2, f"{k}^2"),
+        (f"uniform on $(0, {3 * k})$", 9 * k**2 / 12, f"{3 * k}^2/12"),
+        (f"exponential with mean {k}", k**2, "(E[X])^2"),
+        (f"Poisson with mean {k}", k, "E[X]"),
+        (f"Binomial with {4 * k} trials and success probability 0.5", k, rf"{4 * k} \times 0.5 \times 0.5"),
     )
     p.say(
         rf"Let $Y = {intercept} + {slope}X + \varepsilon$, where $X$ is {law}. "
         rf"The error $\varepsilon$ is independent of $X$, with mean 0 and standard deviation {sd}."
     )
     signal = p.number(
-        r"Find $\Var \mu(X)$.",
+        r"Find $\Var \mu(X)$, where $\mu(X) = E[Y \mid X]$.",
         slope**2 * variance,
         hint=r"Write down $\mu(X)$. What do a shift and a multiplier each do to a variance?",
-        working=rf"$\mu(X) = {intercept} + {slope}X$ and $\Var X = {variance}$, "
+        working=rf"$\mu(X) = {intercept} + {slope}X$ and $\Var X = {rule} = {variance}$, "
         rf"so $\Var \mu(X) = ({slope})^2 \times {variance}$.",
     )
     p.mistake("slope_not_squared", slope * variance, "A multiplier comes out of a variance squared.")
@@ -154,7 +154,8 @@ def regression_error_facts(p: Draft) -> None:
     }
     p.choice(
         "Which statement must be true?",
-        hint=r"All that you know is $E[U \mid X] = 0$. Try each claim on $U = XZ$, with $Z$ independent of $X$.",
+        hint=r"All that you know is $E[U \mid X] = 0$. Try each claim on $U = XZ$, "
+        "where $Z$ has mean zero and is independent of $X$.",
         right=true,
         **dict(p.random.sample(list(false.items()), 3)),
     )

@@ -95,9 +95,9 @@ def weighted_slope(p: Draft) -> None:
 def other_moment(p: Draft) -> None:
     """The method of moments from a condition other than E[Xε] = 0."""
     x = p.integers(1, 6, 3)
-    y, (moment, power) = (
-        proportional_data(p, x),
-        p.pick((r"\varepsilon", 0), (r"X^2\varepsilon", 2), (r"\varepsilon/X", -1)),
+    y = proportional_data(p, x)
+    moment, power, weight = p.pick(
+        (r"\varepsilon", 0, "1"), (r"X^2\varepsilon", 2, "x_i^2"), (r"\varepsilon/X", -1, "1/x_i")
     )
     p.say(
         r"Let $Y = \theta X + \varepsilon$, with $X \ge 1$ and $E[\varepsilon \mid X] = 0$. All moments are finite, "
@@ -109,7 +109,7 @@ def other_moment(p: Draft) -> None:
         rf"Find the method-of-moments estimate of $\theta$ that comes from $E[{moment}] = 0$.",
         dot(g, y) / dot(g, x),
         hint=r"Put $Y - \theta X$ for $\varepsilon$, put a sample average for $E$, and solve.",
-        working=rf"The sample version is $\sum g_i (y_i - \theta x_i) = 0$, with $g_i = x_i^{{{power}}}$. "
+        working=rf"The sample version is $\sum g_i (y_i - \theta x_i) = 0$, with $g_i = {weight}$. "
         rf"So $\hat\theta = \sum g_i y_i / \sum g_i x_i = ({products(g, y)})/{dot(g, x)}$.",
     )
     p.mistake("least_squares", dot(x, y) / dot(x, x), r"That comes from $E[X\varepsilon] = 0$, a different moment.")

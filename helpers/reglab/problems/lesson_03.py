@@ -46,6 +46,7 @@ def two_missing_residuals(p: Draft) -> None:
         working=rf"$\sum \hat u_i = 0$ gives $\hat u_4 + \hat u_5 = {-total}$, and $\sum x_i \hat u_i = 0$ gives "
         rf"${x[3]}\,\hat u_4 + {x[4]}\,\hat u_5 = {-moment}$. Subtract {x[3]} times the first from the second.",
     )
+    p.require(max(abs(fifth.value), abs(total + fifth.value)) <= 8, "a lost residual dwarfs the others")
     p.mistake("shared_equally", -total / 2, r"That meets $\sum \hat u_i = 0$, but there is a second condition.")
     p.number(
         r"Find $\hat u_4$.",
@@ -89,15 +90,31 @@ def read_residual_plot(p: Draft) -> None:
         right=options.pop(case),
         **options,
     )
+    _ask_what_least_squares_forces(p)
+
+
+def _ask_what_least_squares_forces(p: Draft) -> None:
+    forced = "so it is zero for a wrong model too, and is no evidence for this one."
+    free = "Least squares makes the residuals orthogonal to the ones and to $x$, and that does not settle this sum."
+    squares = r"Put $y_i = \hat y_i + \hat u_i$. The residuals are orthogonal to the fitted values, which leaves "
+    term, case, why = p.pick(
+        (r"x_i \hat u_i", "zero", f"That is one of the normal equations, {forced}"),
+        (r"\hat y_i \hat u_i", "zero", f"It is a combination of the two normal equations, {forced}"),
+        (r"y_i \hat u_i", "positive", rf"{squares}$\sum \hat u_i^2$."),
+        (r"(y_i - \bar y) \hat u_i", "positive", rf"{squares}$\sum \hat u_i^2$, since they also add to zero."),
+        (r"x_i^2 \hat u_i", "either_sign", free),
+        (r"\hat u_i^3", "either_sign", free),
+    )
+    options = {
+        "zero": ("It is always zero", "Only a sum against a combination of the ones and $x$ is forced to be zero."),
+        "positive": ("It is always positive", "For that it would have to reduce to something like a sum of squares."),
+        "either_sign": ("It can have either sign", "The normal equations tell you more than that."),
+    }
     p.choice(
-        "The correlation between these residuals and $x$ is zero. What does that show?",
-        hint="Would it have come out differently for other data?",
-        right=("Nothing about the model", "Least squares with an intercept makes it zero for every data set."),
-        mean_is_right=("That the mean is a line", "It is zero for a curved mean too."),
-        errors_uncorrelated=(
-            "That the errors have no trend in $x$",
-            "The fit absorbs any straight trend in the errors.",
-        ),
+        rf"Such a line is fitted to any data that it does not fit exactly. What can be said of $\sum {term}$?",
+        hint="To which columns are the residuals orthogonal? Write as much of the sum as you can in terms of those.",
+        right=(options.pop(case)[0], why),
+        **options,
     )
 
 

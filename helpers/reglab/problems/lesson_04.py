@@ -2,7 +2,7 @@
 
 import math
 
-from reglab.problems import Defined, Draft, Fixed, Random, dot, generator, products, sqrt, stories, table
+from reglab.problems import Defined, Draft, Fixed, Random, dot, generator, products, roundable, sqrt, stories, table
 from reglab.problems.quantiles import Z
 
 SLOPE = r"$\hat\theta = \sum x_i Y_i / \sum x_i^2$"
@@ -41,34 +41,32 @@ def spread_of_slope(p: Draft) -> None:
 def slope_unequal_variances(p: Draft) -> None:
     """The variance of least squares when the noise changes with x."""
     x, c = p.integers(1, 6, 3), p.pick(0.5, 2, 3, 4)
-    shape, power = p.pick((f"{c}x", 1), (f"{c}x^2", 2), (f"{12 * c}/x", -1))
-    variances = [(12 * c if power < 0 else c) * value**power for value in x]
+    scale, shape, power = p.pick((c, "x", 1), (c, "x^2", 2), (12 * c, "/x", -1), (36 * c, "/x^2", -2))
+    variances = [scale * value**power for value in x]
     p.say(
         r"At three fixed values of $x$ the outcomes are independent, with mean $\theta x$ and variance "
-        rf"$\sigma^2(x) = {shape}$. The estimator is {SLOPE}.",
+        rf"$\sigma^2(x) = {scale}{shape}$. The estimator is {SLOPE}.",
         table({"$x$": x}),
     )
-    top, squares = dot(x, x, variances), dot(x, x)
-    p.number(
+    top, squares, average = dot(x, x, variances), dot(x, x), sum(variances) / 3
+    variance = p.number(
         r"Find $\Var\hat\theta$.",
         top / squares**2,
         hint=r"$Y_i$ enters $\hat\theta$ with weight $x_i/\sum x_j^2$, and weights come out of a variance squared.",
         working=r"$\Var\hat\theta = \sum x_i^2 \sigma^2(x_i) / (\sum x_i^2)^2 = "
         rf"({products([value**2 for value in x], variances)})/{squares}^2$.",
     )
-    p.mistake(
-        "average_variance", sum(variances) / 3 / squares, "One average variance will not do: far points count more."
-    )
+    p.mistake("average_variance", average / squares, "One average variance will not do: far points count more.")
     p.mistake("denominator_not_squared", top / squares, "The denominator is a constant, so it comes out squared.")
-    p.choice(
-        r"What do the unequal variances do to the mean of $\hat\theta$?",
-        hint=r"Work out $E[\hat\theta]$, and see where the variances enter.",
-        right=(
-            r"Nothing: it is $\theta$",
-            r"$E[\hat\theta] = \sum x_i \cdot \theta x_i / \sum x_i^2$ uses no variance.",
-        ),
-        biased=("They pull it towards zero", "The mean of a weighted sum depends on the outcomes' means alone."),
-        needs_normal=("It depends on the errors' shape", "No shape is needed to take the mean of a weighted sum."),
+    p.decision(
+        r"A colleague uses $\sigma^2/\sum x_i^2$ for that variance, with the average of the three variances as "
+        r"$\sigma^2$. How does their value compare with the true one?",
+        variance - roundable(average / squares),
+        "It is too small",
+        "It is too large",
+        hint="Which points count most in the estimate? Are they noisier than the average, or quieter?",
+        working=f"They get ${average}/{squares} = {average / squares}$, against ${variance}$. The points that count "
+        f"most are the {'noisiest' if power > 0 else 'quietest'}. The estimator itself is still unbiased.",
     )
 
 

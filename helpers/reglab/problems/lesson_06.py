@@ -131,8 +131,8 @@ def correlated_sample(p: Draft) -> None:
         r"Find $E\big[\sum (Y_i - \bar Y)^2\big]$.",
         n * (variance - of_mean),
         hint=r"With $m$ the common mean, the sum is $\sum (Y_i - m)^2 - n(\bar Y - m)^2$.",
-        working=r"The sum is $Y^\top A Y$ with $A = I - \mathbf{1}\mathbf{1}^\top/n$, and $A\mu = 0$. So its mean is "
-        rf"$\tr(A\Sigma) = \tr\Sigma - n \Var \bar Y = {n} \times {variance} - {n} \times {of_mean}$.",
+        working=r"The sum is $Y^\top A Y$ with $A = I - \mathbf{1}\mathbf{1}^\top/n$, and $A\,E[Y] = 0$. "
+        rf"So its mean is $\tr(A\Sigma) = \tr\Sigma - n \Var \bar Y = {n} \times {variance} - {n} \times {of_mean}$.",
     )
     p.mistake("usual_formula", (n - 1) * variance, r"$(n - 1)\sigma^2$ needs uncorrelated measurements.")
 

@@ -97,7 +97,7 @@ def count_columns(p: Draft) -> None:
         r"Find $\tr(I - H)$.",
         n - columns,
         hint="The trace of $H$ is the number of columns. How many indicators can stand beside an intercept?",
-        working=rf"There is 1 column of ones, {2 + more} numerical columns and {levels - 1} indicators, so "
+        working=rf"Beside the ones there are {2 + more} numerical columns and {levels - 1} indicators, so "
         rf"$p = {columns}$ and $\tr(I - H) = n - p = {n} - {columns}$.",
         within=0,
     )
@@ -139,18 +139,24 @@ def redundant_column(p: Draft) -> None:
         right=dependent,
         **{f"nonlinear_column_{number}": (text, fine) for number, text in enumerate(others, 1)},
     )
-    p.choice(
-        "With that column added, what happens to least squares?",
-        hint="Has the column space changed?",
-        right=(
+    added, case = p.pick(("That column", "only_fit_unique"), ("Instead, one of the other three", "both_unique"))
+    options = {
+        "only_fit_unique": (
             "The fitted values are unique, but not the coefficients",
-            "The column space, and so the projection, is as before.",
+            "A projection is always unique. Many sets of coefficients give it just when the columns are dependent.",
         ),
-        fit_not_unique=("The coefficients are unique, but not the fitted values", "A projection is always unique."),
-        no_minimum=(
-            "No coefficients at all minimise the sum of squares",
-            "The old minimiser still does, with a zero added.",
+        "both_unique": (
+            "The fitted values and the coefficients are both unique",
+            r"Independent columns, and only those, make $X^\top X$ invertible, so that there is one solution.",
         ),
+        "fit_not_unique": ("The coefficients are unique, but not the fitted values", "A projection is always unique."),
+        "no_minimum": ("No coefficients minimise the sum of squares", "The column space always has a nearest point."),
+    }
+    p.choice(
+        f"{added} is added. What is then true of least squares?",
+        hint="Does the new column enlarge the column space?",
+        right=options.pop(case),
+        **options,
     )
 
 
@@ -195,7 +201,8 @@ def derive_blend_covariance(p: Draft) -> None:
         Cov({a} Y + {b} H Y)
         = {blend} Cov(Y) {blend}'
         = {variance} {blend} {blend}'
-        = {variance} ({a * a} I + {2 * a * b + b * b} H)
+        = {variance} ({a * a} I + {2 * a * b} H + {b * b} H H)
+        = {variance * a * a} I + {variance * (2 * a * b + b * b)} H
         """,
         symbols={
             "X": Fixed("n x p"),

@@ -30,7 +30,7 @@ def newton_step_by_hand(p: Draft) -> None:
         t + step,
         hint="Jump to the top of the parabola that has the same slope and the same second derivative.",
         working=rf"$\ell''(\theta) = {second}$, which is ${curvature}$ at the start. "
-        rf"The step goes to $\theta - \ell'/\ell'' = {t} - ({slope})/{curvature}$.",
+        rf"The step goes to $\theta - \ell'/\ell'' = {t} + {slope}/{-curvature}$.",
     )
     p.mistake("step_sign", t - step, r"That step goes downhill. Remember that $\ell''$ is negative.")
     p.mistake("step_only", step, "That is the step. Add it to the start.")
@@ -97,6 +97,7 @@ def logistic_step_from_table(p: Draft) -> None:
         working=rf"$\sum w_i x_i^2 = {products(w, [value**2 for value in x])}$.",
     )
     p.mistake("weight_is_probability", dot(chance, x, x), r"The weight is $\pi(1 - \pi)$, and not $\pi$.")
+    p.require(abs(theta + score.value / information.value) > 0.1, "the step all but cancels the start")
     p.number(
         r"Find $\theta$ after one Newton step.",
         theta + score / information,

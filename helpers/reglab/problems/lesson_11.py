@@ -43,6 +43,7 @@ def delta_proportion(p: Draft) -> None:
     things, event = p.pick(("seeds", "germinate"), ("parts", "fail"), ("voters", "reply"))
     n = p.pick(50, 80, 100, 200)
     share, is_log = p.pick(0.1, 0.2, 0.3, 0.4), p.pick(True, False)
+    p.require(n * share >= 10, "there are too few events for a Normal approximation")
     g, derivative, back = (r"\log", r"1/\pi", exp) if is_log else (r"\logit", r"1/(\pi(1 - \pi))", logistic)
     variances = {True: (1 - share) / (n * share), False: 1 / (n * share * (1 - share))}
     centre = log(share if is_log else share / (1 - share))
@@ -54,8 +55,8 @@ def delta_proportion(p: Draft) -> None:
         rf"Find the delta-method standard error of ${g} \hat\pi$.",
         sqrt(variances[is_log]),
         hint=r"$\hat\pi$ has variance $\pi(1 - \pi)/n$. Multiply by the squared slope, and put in the estimate.",
-        working=rf"$g'(\pi) = {derivative}$. At $\hat\pi = {share}$, $g'^2\,\pi(1 - \pi)/n = {variances[is_log]}$. "
-        "Take the square root.",
+        working=rf"With $g = {g}$, $g'(\pi) = {derivative}$. At $\hat\pi = {share}$ the variance is "
+        rf"$g'(\pi)^2\,\pi(1 - \pi)/n = {variances[is_log]}$. Take the square root.",
     )
     p.mistake("other_scale", sqrt(variances[not is_log]), f"That is for the {'logit' if is_log else 'logarithm'}.")
     p.mistake("not_transformed", sqrt(share * (1 - share) / n), r"That is the standard error of $\hat\pi$ itself.")

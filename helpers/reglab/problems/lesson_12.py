@@ -152,9 +152,8 @@ def most_informative_point(p: Draft) -> None:
         ),
     )
     p.say(
-        rf"An outcome is Normal, with mean $\mu(x \mid \theta) = {shape}$ and known standard deviation "
-        rf"$\sigma = {sd}$. "
-        rf"You may take one more, at any $x \ge 0$. Take $\theta = {theta}$."
+        rf"You may measure one outcome, at any $x \ge 0$. It is Normal, with mean $\mu(x \mid \theta) = {shape}$ and "
+        rf"known standard deviation $\sigma = {sd}$. Take $\theta = {theta}$."
     )
     x = p.number(
         r"Which $x$ gives the most information about $\theta$?",

@@ -148,11 +148,12 @@ def derive_information(p: Draft) -> None:
     """The information as the variance of the score, in a model that has not been seen before."""
     c = p.integer(2, 19)
     mean = rf"{c}e^{{\theta x_i}}"
-    law, variance, shown, weight, information = p.pick(
+    law, variance, shown, weight, squared, information, fact = p.pick(
         (f"Poisson with mean ${mean}$", f"{c} exp(theta x_i)", rf"\sum x_i (Y_i - {mean})",
-         "x_i", f"{c} sum(x_i^2 exp(theta x_i))"),
+         "x_i", "x_i^2", f"{c} sum(x_i^2 exp(theta x_i))", "A Poisson variance equals the mean."),
         (rf"Gamma with shape {c} and scale $e^{{\theta x_i}}$", f"{c} exp(2 theta x_i)",
-         rf"\sum x_i e^{{-\theta x_i}} (Y_i - {mean})", "x_i exp(-theta x_i)", f"{c} sum(x_i^2)"),
+         rf"\sum x_i e^{{-\theta x_i}} (Y_i - {mean})", "x_i exp(-theta x_i)", "x_i^2 exp(-2 theta x_i)",
+         f"{c} sum(x_i^2)", "A Gamma variance is the shape times the square of the scale."),
     )  # fmt: skip
     p.say(
         f"The $x_i$ are fixed. The $Y_i$ are independent, and $Y_i$ is {law}. The score is $S = {shown}$. "
@@ -162,7 +163,7 @@ def derive_information(p: Draft) -> None:
         f"""
         Var(S)
         = Var(sum({weight} Y_i))
-        = sum(({weight})^2 Var(Y_i))
+        = sum({squared} Var(Y_i))
         = {information}
         """,
         symbols={
@@ -174,8 +175,8 @@ def derive_information(p: Draft) -> None:
         ending_in=["x_i", "theta"],
         hints=[
             "Only the $Y_i$ are random, and the variances of independent terms add. Type a sum as in `sum(x_i^2)`.",
-            "A Poisson variance equals the mean. A Gamma variance is the shape times the square of the scale.",
+            fact,
         ],
         working="Drop the constant, add the variances of the independent terms, "
-        "and put in the variance of each outcome.",
+        f"and put in the variance of each outcome. {fact}",
     )

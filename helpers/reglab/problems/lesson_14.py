@@ -87,21 +87,32 @@ def t_or_z(p: Draft) -> None:
     )
     p.mistake("other_interval", margins[not known], other)
     p.mistake("z_with_estimate", Z[level] * s / sqrt(n), r"A Normal quantile with $\hat\sigma$ covers too seldom.")
+    _ask_what_the_level_covers(p, level)
+
+
+def _ask_what_the_level_covers(p: Draft, level: int) -> None:
+    exactly, more, less = (f"{word} {level}%" for word in ("Exactly", "More than", "Less than"))
+    own_noise = "That target has noise of its own, which the margin does not allow for."
+    one_tail = f"That fails in only one of the two tails, so its chance is {(100 + level) / 2}%."
+    promise = "That is what the level promises: the interval is random, and the true mean is fixed."
+    event, right, why = p.pick(
+        ("will hold the true mean", exactly, promise),
+        ("will have one end on each side of the true mean", exactly, promise),
+        ("will have its upper end above the true mean", more, one_tail),
+        ("will have its lower end below the true mean", more, one_tail),
+        ("will hold one further, independent measurement", less, own_noise),
+        ("will hold the mean of yet another sample of that size", less, own_noise),
+    )
+    wrong = {
+        "level_for_another_event": (exactly, "The level is the chance of one event. Is this that event?"),
+        "chance_too_high": (more, "That needs an event that is easier than holding the true mean."),
+        "chance_too_low": (less, "That needs an event that is harder than holding the true mean."),
+    }
     p.choice(
-        "What does that level mean?",
-        hint="What is random here: the mean, or the interval?",
-        right=(
-            f"{level}% of intervals made this way hold the true mean",
-            "The interval is random, and the true mean is fixed.",
-        ),
-        holds_the_data=(
-            f"{level}% of all single measurements lie in this interval",
-            "Single values spread more than a mean.",
-        ),
-        holds_future_means=(
-            f"{level}% of future sample means will lie in this interval",
-            "This interval is itself off centre.",
-        ),
+        f"A new sample is to be drawn, and an interval made in the same way. What is the chance that it {event}?",
+        hint="What is random here, and what is fixed? In which ways can the interval fail?",
+        right=(right, why),
+        **{name: option for name, option in wrong.items() if option[0] != right},
     )
 
 
@@ -113,7 +124,7 @@ def paired_interval(p: Draft) -> None:
     (differences, rss), before = small_sample(p, n, gain), [p.integer(55, 90) for _ in range(n)]
     after = [b + d for b, d in zip(before, differences, strict=True)]
     p.say(
-        f"Each of {n} people has their {what} recorded. People are independent, and the changes are Normal.",
+        f"The table gives the {what}, for each of {n} people. People are independent, and the changes are Normal.",
         table({"Person": range(1, n + 1), "Before": before, "After": after}),
         t_table(n - 1, n, 2 * n - 2),
     )
@@ -141,9 +152,8 @@ def paired_interval(p: Draft) -> None:
         end * gain,
         "No",
         "Yes",
-        hint="Compare the sign of that end with the sign of the mean change.",
-        working=f"The end nearer to zero is on the {'same' if end.value * gain > 0 else 'other'} side of zero "
-        f"{'as' if end.value * gain > 0 else 'from'} the estimate.",
+        hint="You have one end. On which side of zero is the other?",
+        working=f"The interval runs from ${gain - T[n - 1][95] * se}$ to ${gain + T[n - 1][95] * se}$.",
     )
 
 
