@@ -317,7 +317,7 @@ def redundant_column(s):
 
     return [
         s.option("a", is_singular),
-        s.option("b", "both unique" if "Instead" in s else "The fitted values are unique"),
+        s.option("b", "both unique" if "instead" in s else "The fitted values are unique"),
     ]
 
 

@@ -97,7 +97,7 @@ def errors_under_wrong_model(p: Draft) -> None:
         hint=r"Solve the analyst's equation for $\varepsilon$, then take the mean given $X$.",
         working=rf"$\varepsilon = Y - {theta}X$ has conditional mean $\mu({x}) - {theta * x} = {mean} - {theta * x}$.",
     )
-    p.mistake("assumed_zero", 0, r"$U$ always has conditional mean zero. $\varepsilon$ has only if the model is right.")
+    p.mistake("assumed_zero", 0, r"$U$ always has conditional mean zero. For $\varepsilon$ that needs a right model.")
     p.mistake("observed_error", y - theta * x, r"That is this observation's $\varepsilon$, and not its mean.")
 
 

@@ -111,7 +111,7 @@ def _ask_what_least_squares_forces(p: Draft) -> None:
         "either_sign": ("It can have either sign", "The normal equations tell you more than that."),
     }
     p.choice(
-        rf"Such a line is fitted to any data that it does not fit exactly. What can be said of $\sum {term}$?",
+        rf"Now take any data whose residuals from such a line are not all zero. What can be said of $\sum {term}$?",
         hint="To which columns are the residuals orthogonal? Write as much of the sum as you can in terms of those.",
         right=(options.pop(case)[0], why),
         **options,

@@ -139,7 +139,9 @@ def redundant_column(p: Draft) -> None:
         right=dependent,
         **{f"nonlinear_column_{number}": (text, fine) for number, text in enumerate(others, 1)},
     )
-    added, case = p.pick(("That column", "only_fit_unique"), ("Instead, one of the other three", "both_unique"))
+    added, case = p.pick(
+        ("that column is added", "only_fit_unique"), ("one of the other three is added instead", "both_unique")
+    )
     options = {
         "only_fit_unique": (
             "The fitted values are unique, but not the coefficients",
@@ -153,7 +155,7 @@ def redundant_column(p: Draft) -> None:
         "no_minimum": ("No coefficients minimise the sum of squares", "The column space always has a nearest point."),
     }
     p.choice(
-        f"{added} is added. What is then true of least squares?",
+        f"Suppose that {added}. What is then true of least squares?",
         hint="Does the new column enlarge the column space?",
         right=options.pop(case),
         **options,

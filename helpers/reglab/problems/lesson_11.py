@@ -121,7 +121,7 @@ def delta_flat_tangent(p: Draft) -> None:
         ),
         "normal_at_rate_n": (
             r"$n D_n$ tends to $N(0, c)$",
-            "At that rate the leading term is a square, which is not Normal.",
+            "At that rate a linear term blows up, and a square is not Normal.",
         ),
     }
     p.choice(
@@ -141,7 +141,7 @@ def delta_flat_tangent(p: Draft) -> None:
     if flat:
         p.mistake("half_lost", 2 * k * variance, r"The second-order term is $\tfrac12 g''(\theta)(T_n - \theta)^2$.")
     else:
-        p.mistake("slope_not_squared", slope * variance, "The slope multiplies a variance squared.")
+        p.mistake("slope_not_squared", slope * variance, "The slope is squared before it multiplies a variance.")
 
 
 @generator("11", "An interval for a fitted probability")

@@ -140,7 +140,9 @@ def unfamiliar_model(p: Draft) -> None:
         working=rf"$I(\theta) = -E[\ell''] = {information}$, which is ${at(theta)}$ at $\hat\theta = {theta}$.",
     )
     p.mistake("variance_for_se", 1 / at(theta), "That is the variance.")
-    p.mistake("lesson_formula", dot(x, x) ** -0.5, r"$\sum x_i^2$ is the information when the mean is $e^{\theta x}$.")
+    p.mistake(
+        "lesson_formula", dot(x, x) ** -0.5, r"$\sum x_i^2$ is for exponential outcomes with mean $e^{\theta x}$."
+    )
 
 
 @generator("13", "Derive an information")
