@@ -27,7 +27,7 @@ def exercises_to_grade(notebook: Notebook, assignment: Assignment) -> Graded:
     now, known = assignment.builds[-1], [key.name for key in assignment.secret]
     claimed, present = notebook.build.get("exercises"), names_in(notebook) & set(known)
     if not isinstance(claimed, dict):
-        claimed = next((build for build in reversed(assignment.builds) if build.keys() & known == present), now)
+        claimed = _likeliest_build(assignment, present)
     lacking = [name for name in now if name not in claimed and name not in present]
     if claimed == now or (claimed not in assignment.builds and not lacking):
         return Graded(list(now))
@@ -46,6 +46,16 @@ def exercises_to_grade(notebook: Notebook, assignment: Assignment) -> Graded:
     said = [words.format(_listed(names)) for words, names in differences.items() if names]
     had = [name for name in known if name in claimed or (name in now and name in present)]
     return Graded(had, " ".join(["This notebook is from an earlier build.", *said]))
+
+
+def _likeliest_build(assignment: Assignment, present: set[str]) -> Build:
+    """For a notebook that has lost its metadata: the newest build that has all of its exercises, and no more."""
+    # Written answers are known only by their tags, which go with the metadata.
+    coded = {key.name for key in assignment.secret} - assignment.written.keys()
+    return min(
+        reversed(assignment.builds),
+        key=lambda build: (len(present - build.keys()), bool(build.keys() & coded - present)),
+    )
 
 
 def _listed(names: list[str]) -> str:
