@@ -43,7 +43,7 @@ def still_sliders(page):
     for figure in page.locator(".reglab-live").all():
         for slider in figure.get_by_role("slider").all():
             pictures = set()
-            for key in ("Home", "End", "ArrowLeft"):
+            for key in ("End", "Home", "ArrowRight"):
                 slider.press(key)
                 page.wait_for_function("!document.querySelector('.reglab-live[aria-busy]')")
                 pictures |= {figure.evaluate(PICTURE)} - {""}

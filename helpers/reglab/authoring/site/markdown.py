@@ -105,7 +105,8 @@ def _fence(renderer: Any, tokens: Sequence[Token], at: int, options: Any, env: A
 def _header_cell(renderer: Any, tokens: Sequence[Token], at: int, options: Any, env: Any) -> str:
     if not tokens[at + 1].content:  # A screen reader would announce a header with no words.
         tokens[at].tag = tokens[at + 2].tag = "td"
-    return renderer.renderToken(tokens, at, options, env)
+    only_formula = [child.type for child in tokens[at + 1].children or ()] == ["math_inline"]
+    return renderer.renderToken(tokens, at, options, env) + (str(parts.column_of()) if only_formula else "")
 
 
 _markdown = _parser(_typeset).disable("replacements")
