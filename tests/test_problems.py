@@ -154,6 +154,7 @@ def shown(monkeypatch, tmp_path):
     texts = []
     for module in (card, notebook):
         monkeypatch.setattr(module, "display", lambda bundle, raw: texts.append(bundle["text/plain"]))
+    monkeypatch.setattr(notebook, "SECONDS_TO_READ", 0)
     restart_kernel(monkeypatch, tmp_path)
     return texts
 
@@ -244,6 +245,15 @@ def test_an_answer_left_in_the_cell_is_no_miss_until_it_is_checked_again(shown, 
     assert notebook._schedule.outcomes()[1:] == [("line_from_sums", "missed")]
     check(practice("slope_from_table", seed=1), answer)
     assert "Correct" in shown[-1]
+
+
+def test_an_answer_that_was_typed_before_a_fresh_problem_is_no_miss(shown, monkeypatch):
+    monkeypatch.setattr(notebook, "SECONDS_TO_READ", float("inf"))
+    check(problem := practice("slope_from_table"), -1)
+    assert "earlier problem" in shown[-1] and not notebook._schedule.outcomes()
+    check(problem, -1)
+    check(practice("line_from_sums", seed=1), -2)
+    assert notebook._schedule.outcomes() == [("slope_from_table", "missed"), ("line_from_sums", "missed")]
 
 
 def test_the_review_notebooks_brackets_suit_a_derivation(shown):

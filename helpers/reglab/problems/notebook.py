@@ -1,7 +1,9 @@
 """`practice()`: show a fresh problem in a notebook, and answer `check`, `hint` and `solution` for it."""
 
+import math
 import random
 import re
+import time
 from collections.abc import Iterable
 from dataclasses import dataclass
 from importlib import import_module
@@ -24,9 +26,11 @@ for _module in ("matplotlib.figure", "matplotlib.backends.backend_agg", "reglab.
 
 _HELP = "`hint(problem)` gives a nudge, and `solution(problem)` shows the working."
 _LEFT_OVER = (
-    "You gave this answer to an earlier problem, so it has not been marked. Type your answer to this one, or run the "
-    "cell again if it is the same."
+    "This looks like your answer to an earlier problem, so it has not been marked. Type your answer to this one, or "
+    "run the cell again if it is the same."
 )
+SECONDS_TO_READ = 3.0
+"""An answer that comes sooner than this after a fresh problem was typed before it."""
 # Found now, since a student may change the working folder later.
 _schedule = Schedule(Path.cwd() / HISTORY_FILE)
 Topic = str | int
@@ -39,6 +43,8 @@ class Practice:
     problem: Problem
     call: str
     """The call that shows this problem again."""
+    read_by: float = -math.inf
+    """The time before which the student cannot have read it."""
     hints_given: int = 0
     recorded: bool = False
 
@@ -52,7 +58,7 @@ class Practice:
             (answer,) = answer  # The review notebook's cell has brackets, whatever the problem.
         tried = attempt(answer, key.task)
         verdict = judge(key, tried)
-        if verdict.status != "blank" and _schedule.note_answer(self.call, repr(answer)):
+        if verdict.status != "blank" and self._is_left_over(answer):
             return show_card("blank", _LEFT_OVER)
         if key.parts and (form := judge(withheld(key), tried)).diagnosis == "form":
             return show_verdict(form, aside=f"Nothing was marked. Answer with `check(problem, {answer_form(key)})`.")
@@ -75,6 +81,10 @@ class Practice:
         show_card("solution", self.problem.key.title, body=self.problem.key.solution)
         self._record("missed")
 
+    def _is_left_over(self, answer: Any) -> bool:
+        too_soon, self.read_by = time.monotonic() < self.read_by, -math.inf
+        return _schedule.note_answer(self.call, repr(answer)) or too_soon
+
     def _record(self, outcome: str) -> None:
         if not self.recorded:
             _schedule.record(self.problem.key.name, outcome)
@@ -90,6 +100,7 @@ def practice(*topics: Topic | Iterable[Topic], seed: Seed | None = None, course:
         raise Refusal(f"There is no course folder at {Path(course).resolve()}.")
     lists = (topic if isinstance(topic, Iterable) and not isinstance(topic, str) else [topic] for topic in topics)
     pool = _pool([str(topic) for listed in lists for topic in listed], generators(Path(course) if course else None))
+    is_fresh = seed is None
     if seed is None:
         chosen, seed = _schedule.next(pool), random.SystemRandom().randrange(1, 100_000)
     else:
@@ -101,7 +112,7 @@ def practice(*topics: Topic | Iterable[Topic], seed: Seed | None = None, course:
     how = f"{instructions(problem.key)} Answer with `check(problem, {form})`."
     again = f"*Lesson {chosen.lesson}.* To see this one again: `{call}`"
     _show(f"**{chosen.title}**\n\n{problem.prompt}\n\n> {how.strip()}  \n> {again}")
-    return Practice(problem, call)
+    return Practice(problem, call, time.monotonic() + SECONDS_TO_READ if is_fresh else -math.inf)
 
 
 def _pool(topics: list[str], known: dict[str, Generator]) -> list[Generator]:
