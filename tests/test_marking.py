@@ -226,7 +226,7 @@ def test_publishing_waits_for_the_grader_but_marking_does_not(course, sit):
             update_results(course)
     feedback = published(course).feedback("sample-a")
     assert "whichever nebula is misread" in feedback and "Concludes that" not in feedback
-    assert feedback.count("<a ") == 1 and 'href="https://example.org/a_b?c=1&amp;d=2"' in feedback
+    assert "<a " not in feedback and "the notes (https://example.org/a_b?c=1&amp;d=2)" in feedback
 
 
 @settings(max_examples=25)

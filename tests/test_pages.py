@@ -46,3 +46,8 @@ def test_all_of_a_lessons_mathematics_reads_offline(name):
     for exercise in lesson(name).exercises:
         for text in (exercise.prompt, exercise.worked if exercise.kind.by_hand else ""):
             assert not re.findall(r"\\[A-Za-z]+|\$", prose(text)), exercise.name
+
+
+def test_a_link_keeps_its_address_as_text():
+    shown = prose("[my *page*](https://example.org/p.jpg), <https://example.org>, [lesson](03_residuals.ipynb) end")
+    assert shown.strip() == "<p>my <em>page</em> (https://example.org/p.jpg), https://example.org, lesson end</p>"

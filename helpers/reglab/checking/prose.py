@@ -8,6 +8,7 @@ from typing import Any
 
 import nh3
 from markdown_it import MarkdownIt
+from markdown_it.rules_core import StateCore
 from markupsafe import Markup, escape
 from math_core import LatexError, LatexToMathML
 from mdit_py_plugins.amsmath import amsmath_plugin
@@ -81,7 +82,19 @@ def _parser(typeset: Callable[[str, bool], str]) -> MarkdownIt:
     return parser.use(amsmath_plugin, renderer=lambda latex: str(typeset(latex, True)))
 
 
+def _spell_out_links(state: StateCore) -> None:
+    """No link is live, so its address follows its words as text. One to a neighbouring file would mean nothing."""
+    for block in state.tokens:
+        address = ""
+        for token in block.children or []:
+            if token.type == "link_open":
+                address = "" if token.info == "auto" else str(token.attrs["href"])
+            elif token.type == "link_close" and ":" in address:
+                token.type, token.content = "text", f" ({address})"
+
+
 _markdown = _parser(_mathml)
+_markdown.core.ruler.push("spell_out_links", _spell_out_links)
 # Without links and pictures, Markdown gives nothing that needs cleaning.
 _card_markdown = _parser(card_formula).disable(["link", "image", "autolink", "reference"])
 

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path, PurePosixPath
 
 import msgspec
-from markdown_it import MarkdownIt
 
 from reglab.checking.judge import concealed
 from reglab.checking.verdict import Verdict, points
@@ -19,7 +18,6 @@ from reglab.staff.results.pages import templates
 _LOOK = hashlib.sha256(
     b"".join(p.read_bytes() for p in sorted(Path(__file__).with_name("templates").iterdir()))
 ).hexdigest()
-_markdown = MarkdownIt("js-default")
 
 
 def write_feedback(
@@ -40,18 +38,12 @@ def write_feedback(
         # The judge's explanation would contradict a TA who has overruled it.
         overruled = mark.points not in (None, points(verdict, key)) or verdict.status != score.status
         verdict = Verdict(score.status) if overruled else verdict
-        exercises.append((key, score, outcome.answer, verdict, mark, links_in(mark.comment or "")))
+        exercises.append((key, score, outcome.answer, verdict, mark))
     errors = submission.result.errors if submission.result and grade.scores else []
     page = templates.get_template("feedback.html").render(
         grade=grade, assignment=assignment, exercises=exercises, errors=errors, released=released
     )
     write_atomic(path, page.encode() + stamp)
-
-
-def links_in(comment: str) -> list[str]:
-    """The addresses that a comment links to. `prose` keeps only a link's words, so the page lists these below it."""
-    tokens = (token for block in (_markdown.parse(comment) if comment else []) for token in block.children or [])
-    return list(dict.fromkeys(str(token.attrs["href"]) for token in tokens if token.type == "link_open"))
 
 
 def feedback_zip(pages: Iterable[tuple[str, Path]]) -> bytes:
