@@ -41,6 +41,8 @@ class Jail:
 
     def __init__(self, hidden: list[Path], root: Path) -> None:
         self._root = root
+        # There a link first copies the file, and waits for the disk, which is several times slower than a plain copy.
+        self._may_link = not linux.is_overlay(root)
         names = readable.python_files()
         roots = {name.resolve() for name in names}
         left_out = {*hidden, *readable.course_material(roots), root.parent}
@@ -94,7 +96,7 @@ class Jail:
             elif stat.S_ISLNK(status.st_mode):
                 target.symlink_to(path.readlink())
             elif stat.S_ISREG(status.st_mode):
-                _add_file(path, status, target)
+                _add_file(path, status, target, self._may_link)
 
     def _add_null_device(self) -> None:
         null = self._inside(Path(os.devnull))
@@ -105,9 +107,9 @@ class Jail:
             null.chmod(0o666)
 
 
-def _add_file(path: Path, status: os.stat_result, target: Path) -> None:
+def _add_file(path: Path, status: os.stat_result, target: Path, may_link: bool) -> None:
     """A hard link costs no space, but shares the file's owner and mode, and cannot cross file systems."""
-    if status.st_uid in (0, os.geteuid()) and status.st_mode & 0o066 == 0o044:
+    if may_link and status.st_uid in (0, os.geteuid()) and status.st_mode & 0o066 == 0o044:
         with contextlib.suppress(OSError):
             return os.link(path, target)
     shutil.copyfile(path, target)

@@ -7,8 +7,10 @@ import signal
 import struct
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 
 PR_SET_PDEATHSIG = 1
+OVERLAYFS_MAGIC = 0x794C7630
 CAPABILITY_HEADER = struct.pack("Ii", 0x20080522, 0)
 # The effective, permitted and inheritable sets, for capabilities 0 to 31 and then 32 to 63.
 CAPABILITY_SETS = struct.Struct("6I")
@@ -35,6 +37,13 @@ def capabilities() -> int:
 def keep_capabilities(bits: int) -> None:
     """Give up for good all of this thread's capabilities but these."""
     system_call("capset", CAPABILITY_HEADER, CAPABILITY_SETS.pack(bits, bits, 0, 0, 0, 0))
+
+
+def is_overlay(path: Path) -> bool:
+    """Whether the path is on a layered file system, as a container's own files are."""
+    facts = ctypes.create_string_buffer(256)
+    system_call("statfs", os.fsencode(path), facts)
+    return bool(struct.unpack_from("l", facts)[0] == OVERLAYFS_MAGIC)
 
 
 def die_with_parent() -> None:
