@@ -33,8 +33,9 @@ def notebook_page(notebook: Notebook, outputs: Outputs, addresses: Mapping[str, 
 
 
 def question(notebook: Notebook, addresses: Mapping[str, str]) -> Markup:
-    """The question that a lesson opens with, in bold, if it has one."""
-    found = re.search(r"\*\*([^*]+\?)\*\*", notebook.cells[0].source)
+    """The question that a lesson opens with, in bold, or else the notebook's first sentence."""
+    opening = notebook.cells[0].source
+    found = re.search(r"\*\*([^*]+\?)\*\*", opening) or re.search(r"\n\n([^*$`]+?\.)\s", opening)
     return markdown_html(found[1], addresses) if found else Markup()
 
 
