@@ -51,6 +51,8 @@ def marked(answer, key=KEY):
         ([100, 10, 30, YES], "wrong correct wrong correct", "tripled"),
         ([100, ..., 20], "wrong blank correct blank", ""),
         ([9, 3, 6, YES], "correct correct correct wrong", "wrong_conclusion"),
+        (["18/2", "−3", "1/0"], "correct wrong wrong blank", ""),
+        ({"(a)": 9, "C": "−12/−2"}, "correct blank correct blank", ""),
         ({"c": 6}, "blank blank correct blank", ""),
         (9, "correct blank blank blank", ""),
         ([0, 0, 0], "wrong wrong wrong blank", ""),
@@ -70,7 +72,7 @@ def test_an_answer_with_nothing_in_it_is_blank(answer):
     assert marked(answer).status == "blank"
 
 
-@pytest.mark.parametrize("answer", [[1, 2, 3, "A", 5], {"z": 1}])
+@pytest.mark.parametrize("answer", [[1, 2, 3, "A", 5], {"z": 1}, {"a": 9, "A": 1}])
 def test_an_answer_that_does_not_fit_the_parts_is_shown_the_form(answer):
     verdict = marked(answer)
     assert verdict.diagnosis == "form" and '[number, number, number, "letter"]' in verdict.message
@@ -177,6 +179,10 @@ def test_the_verbs_take_a_problem(shown):
     assert "Correct" in shown[-1]
     solution(problem)
     assert "The answer is" in shown[-1]
+    check(problem, *right_answer(problem.problem.key))
+    assert "Correct" in shown[-1]
+    with pytest.raises(LookupError, match="give the problem itself"):
+        solution("t_or_z")
 
 
 @pytest.mark.parametrize(

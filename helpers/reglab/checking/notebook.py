@@ -76,11 +76,13 @@ def _collector_paused() -> Iterator[None]:
 
 
 @_collector_paused()
-def check(name: str | Problem, answer: Any) -> None:
+def check(name: str | Problem, answer: Any, *later_parts: Any) -> None:
     """Check your answer to the exercise called `name`, or to a practice problem, and show what was found."""
     if not isinstance(name, str):
-        return _as_problem(name, "check").check(answer)
+        return _as_problem(name, "check").check([answer, *later_parts] if later_parts else answer)
     key = _practice_key(name)
+    if later_parts:
+        raise TypeError(f'Give one answer, as in check("{name}", {name}).')
     if kind_of(key).by_hand:
         return show_card("to_mark", "A person marks this one, from the text in its answer cell.")
     under_nbgrader = os.environ.get("NBGRADER_EXECUTION")
@@ -212,7 +214,8 @@ def _practice_key(name: str) -> Key:
     if key := _find_key(name):
         return key
     names = (path.stem for folder in _key_folders for path in key_paths(folder))
-    raise LookupError(f"No exercise is called {name!r}.{nearest(name, names)}")
+    otherwise = " For a problem from practice(), give the problem itself, without quotes, as in check(problem, ...)."
+    raise LookupError(f"No exercise is called {name!r}.{nearest(name, names) or otherwise}")
 
 
 once_written = OnceWritten(_statuses)

@@ -108,9 +108,14 @@ def _by_label(value: Any, labels: list[str]) -> dict[str, Any] | None:
         if len(values) > len(labels):
             return None
         value = dict(zip(labels, values, strict=False))
-    if not set(value) <= set(labels):
+    named = {_bare(label).lower(): item for label, item in value.items()}
+    if len(named) < len(value) or not set(named) <= set(labels):
         return None
-    return {label: item for label, item in value.items() if item not in (None, "", {"<type>": "ellipsis"})}
+    return {label: item for label, item in named.items() if item not in (None, "", {"<type>": "ellipsis"})}
+
+
+def _bare(letter: Any) -> str:
+    return str(letter).strip(" ().")
 
 
 def _read(value: Any, options: int) -> float:
@@ -118,11 +123,14 @@ def _read(value: Any, options: int) -> float:
     while isinstance(value, list) and len(value) == 1:
         value = value[0]
     if options:
-        letters, letter = list(OPTION_LETTERS[:options]), str(value).strip(" ().").upper()
+        letters, letter = list(OPTION_LETTERS[:options]), _bare(value).upper()
         return letters.index(letter) if letter in letters else math.nan
     try:
+        if isinstance(value, str):
+            top, slash, bottom = value.replace("−", "-").partition("/")
+            value = float(top) / float(bottom) if slash else top
         return float(value) if math.isfinite(float(value)) else math.nan
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, ArithmeticError):
         return math.nan
 
 
