@@ -139,6 +139,19 @@ def test_a_classmates_figures_are_held_though_a_later_part_follows_from_them(tmp
     ] and "figure for figure" in results.triage("bob")
 
 
+def test_a_classmates_figures_are_held_though_they_earn_nothing(tmp_path, runner):
+    apart = OWN + '    p.number("Subtract them.", b - a, hint=".", working=".", within=0)\n'
+    write_files(tmp_path, {"problems/mine.py": apart, "assignments/hw.toml": 'problems = "own_sum"'})
+    answer = right_answer(set_up(tmp_path, runner, "hw")[0].assignment.for_student("ann").keys[0])
+    work = {}
+    for student in "ann", "bob", "cy":
+        typed = [1.25, 2.75] if student == "cy" else answer
+        work[student] = Work.of(tmp_path / "release" / "hw" / "hw.ipynb").set("own_sum", f"own_sum = {typed}")
+        work[student].add("own_sum", f"student_id = {student!r}", offset=0)
+    results = graded(hand_in(tmp_path / "in", work), tmp_path, runner)
+    assert [row["points"] for row in results.rows("grades.csv")] == ["2", "", "0"]
+
+
 def test_work_on_numbers_that_have_since_changed_is_held(course, solved, tmp_path, runner):
     write_files(course, {"problems/mine.py": OWN.replace("900)", "800)")})
     set_up(course, runner, "hw")
@@ -194,3 +207,5 @@ def test_the_example_assignments_can_be_set_and_printed(tmp_path, runner, exampl
     (was_set,) = set_up(tmp_path, runner, example)
     quiz = (write_paper(tmp_path, was_set.assignment, 1) / "version-1.html").read_text()
     assert quiz.count('<section class="question">\n<h3>') == len(was_set.assignment.keys) > 3
+    key = (tmp_path / "paper" / example / "key-1.html").read_text()
+    assert "as a set such as" not in quiz and "moment_derivation =" not in key

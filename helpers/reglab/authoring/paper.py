@@ -31,6 +31,7 @@ class Question:
     code: str
     """The start of a function to complete."""
     room: int
+    solution: str
 
 
 def paper_pages(
@@ -58,7 +59,11 @@ def _items(
             is_function = kind_of(key).is_function
             code = re.sub(r"\n *raise NotImplementedError.*", "", by_id[key.name]["source"]) if is_function else ""
             room = ROOM_FOR_CODE if is_function else ROOM.get(key.task.kind, ROOM_FOR_A_PART * len(key.parts))
-            yield Question(key, prompts[key.name], code, room)
+            prompt = re.sub(r",\s+as\s+a\s+set\s+such\s+as\s+`[^`]*`", "", prompts[key.name])
+            # A derivation's solution has its chain typeset, and then again as it would be typed.
+            typed = r"(?s)```python\n.*?```"
+            solution = re.sub(typed, "", key.solution) if key.task.kind == "derivation" else key.solution
+            yield Question(key, prompt, code, room, solution)
         elif cell["cell_type"] == "markdown":
             if source != ASK_FOR_ID and not re.fullmatch(r"## .*|---\n\n.*", source):
                 yield re.sub(r"<details>.*?</details>", "", source, flags=re.DOTALL)

@@ -22,7 +22,8 @@ def check_ids(book: Gradebook, assignment: Assignment) -> None:
             # Feedback shows the reason, so it names nobody else.
             doubt = _doubt(s, shared=len(users[s.typed_id]) > 1) if _attempted(s, assignment) else ""
             # Marks for following through cannot tell a slip from a friend's values, so a copy is looked for.
-            for name, _ in sorted(_answers(s, assignment, "partial") & right) if not doubt else []:
+            not_right = _answers(s, assignment, "partial") | _answers(s, assignment, "wrong")
+            for name, _ in sorted(not_right & right) if not doubt else []:
                 doubt = f"Its answer to `{name}` is, figure for figure, the right one for a classmate's numbers."
             if doubt != s.id_doubt:
                 book.save([replace(s, id_doubt=doubt)])
