@@ -322,4 +322,4 @@ def test_any_damage_gives_a_plan_or_a_refusal(place, field, junk):
         assert "notebook" in str(refusal)
     else:
         assert RECOGNISER.recognise(notebook).names == [LESSON]
-        assert set(find_answers(notebook, BLANK, KEYS).answers) == set(NAMES)
+        assert set(find_answers(notebook, BLANK, KEYS).answers) == {key.name for key in KEYS}

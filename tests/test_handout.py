@@ -61,10 +61,13 @@ def leaks(text):
     for name in LESSONS[1:]:
         secrets = [(exercise.name, exercise.worked) for exercise in lesson(name).exercises]
         secrets += [(e.name, e.reasoning) for e in lesson(name).exercises if e.reasoning]
-        for key in notebook_keys(PRACTICE_KEYS, name):
+        keys = notebook_keys(PRACTICE_KEYS, name)
+        # A derivation has the moral of the letter exercise that it replaced, which names none of the letters.
+        morals = {key.truth.why for key in keys if key.task.kind == "derivation"}
+        for key in keys:
             if key.task.kind in SINGLE_ANSWERS:
                 told = [key.truth.why, *(label.explanation for label in key.truth.labels.values())]
-                secrets += [(key.name, words) for words in told if len(words) > 60]
+                secrets += [(key.name, words) for words in told if len(words) > 60 and words not in morals]
                 secrets += [(key.name, repr(t.value)) for t in key.truth.targets if len(repr(t.value)) > 12]
         found |= {exercise for exercise, secret in secrets if squeezed(secret) in text}
     return found

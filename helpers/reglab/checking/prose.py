@@ -52,7 +52,8 @@ _converter = LatexToMathML(allow_unreliable_rendering=True, fancy_error=False)
 
 
 @functools.lru_cache(maxsize=4096)
-def _mathml(latex: str, block: bool) -> str:
+def raw_mathml(latex: str, block: bool) -> str:
+    """LaTeX as MathML that has not been cleaned, or as code if it cannot be read."""
     # Macros can expand without end.
     if len(latex) <= MAX_FORMULA and not _MACRO.search(latex):
         # Python's strings can hold half of a surrogate pair, which cannot be passed on.
@@ -70,10 +71,12 @@ def card_formula(latex: str, block: bool = False) -> Markup:
     hidden, and the LaTeX is left bare for JupyterLab's own typesetter.
     """
     dollars = "$$" if block else "$"
-    return _WITH_SPARE.format(Markup(_cleaner.clean(_mathml(latex, block))), dollars + latex + dollars)
+    return _WITH_SPARE.format(Markup(_cleaner.clean(raw_mathml(latex, block))), dollars + latex + dollars)
 
 
-def _parser(typeset: Callable[[str, bool], str]) -> MarkdownIt:
+def markdown_parser(typeset: Callable[[str, bool], str]) -> MarkdownIt:
+    """A Markdown parser that hands each formula to `typeset`."""
+
     def between_dollars(latex: str, options: dict[str, Any]) -> str:
         return str(typeset(latex, bool(options["display_mode"])))
 
@@ -93,10 +96,10 @@ def _spell_out_links(state: StateCore) -> None:
                 token.type, token.content = "text", f" ({address})"
 
 
-_markdown = _parser(_mathml)
+_markdown = markdown_parser(raw_mathml)
 _markdown.core.ruler.push("spell_out_links", _spell_out_links)
 # Without links and pictures, Markdown gives nothing that needs cleaning.
-_card_markdown = _parser(card_formula).disable(["link", "image", "autolink", "reference"])
+_card_markdown = markdown_parser(card_formula).disable(["link", "image", "autolink", "reference"])
 
 
 def card_line(text: str) -> Markup:
@@ -136,7 +139,7 @@ _remembered = functools.lru_cache(maxsize=2048)(_rendered)
 
 def formula(latex: str) -> Markup:
     """Anyone's LaTeX, on a line of its own."""
-    return Markup(_cleaner.clean(_mathml(latex, True)))
+    return Markup(_cleaner.clean(raw_mathml(latex, True)))
 
 
 def inert_markdown(text: str) -> str:

@@ -15,7 +15,7 @@ from pygments.lexers import TextLexer, get_lexer_by_name
 from pygments.util import ClassNotFound
 
 from reglab.authoring.site.flowchart import arrows
-from reglab.checking.prose import _mathml, _parser
+from reglab.checking.prose import markdown_parser, raw_mathml
 
 LONG_FORMULA = 30
 SIGN = r"(?<=\s)(?:[=+]|\\approx)(?=\s)"
@@ -67,7 +67,7 @@ def _typeset(latex: str, block: bool) -> str:
     def pieces(clause: str) -> list[Markup]:
         first, *rest = cut_before(SIGN, clause)
         # The empty group keeps the space before the sign.
-        return [Markup(_mathml(piece, block)) for piece in [first, *(f"{{}} {piece}" for piece in rest)]]
+        return [Markup(raw_mathml(piece, block)) for piece in [first, *(f"{{}} {piece}" for piece in rest)]]
 
     if block:
         return parts.display([pieces(re.sub(f"^{_GAP}", "", clause)) for clause in cut_before(_GAP, latex)])
@@ -109,7 +109,7 @@ def _header_cell(renderer: Any, tokens: Sequence[Token], at: int, options: Any, 
     return renderer.renderToken(tokens, at, options, env) + (str(parts.column_of()) if only_formula else "")
 
 
-_markdown = _parser(_typeset).disable("replacements")
+_markdown = markdown_parser(_typeset).disable("replacements")
 _markdown.options.update(html=True, typographer=True)
 for _name, _rule in {"link_open": _link_open, "image": _image, "fence": _fence, "th_open": _header_cell}.items():
     _markdown.add_render_rule(_name, _rule)
