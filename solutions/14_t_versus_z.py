@@ -697,7 +697,7 @@ r"""
 
 # %% [markdown]
 r"""
-Ask any statistics program for a regression, and it prints a table in which this interval's ingredients stand beside a column of p-values. **Could you now rebuild every number in that table, and say what each one claims?**
+Ask any statistics program for a regression, and it prints a table in which this interval's ingredients stand beside a column of p-values. **Could you now rebuild every number in that table, and say what each one claims?** That is [lesson 15, on reading the printout](15_reading_the_printout.ipynb).
 
 *Data: A. Cushny and A. Peebles (1905), as used by Student (1908), Biometrika 6. A. Michelson (1882), as given by S. Stigler (1977), Annals of Statistics 5. E. Hubble (1929), Proceedings of the National Academy of Sciences 15(3).*
 """
