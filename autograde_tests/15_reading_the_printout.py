@@ -324,23 +324,21 @@ f_is_t_squared_derivation = Derivation(
         u_i=Fixed(),
         s=Fixed(positive=True),
         b=Fixed(such_that="sum_i r_i (u_i - b r_i) = 0"),
-        RSS_0=Defined("sum_i u_i^2"),
-        RSS_1=Defined("sum_i (u_i - b r_i)^2"),
     ),
-    start="(RSS_0 - RSS_1) / s^2",
+    start="(sum_i u_i^2 - sum_i (u_i - b r_i)^2) / s^2",
     goal="b^2 / (s^2 / sum_i r_i^2)",
     alternatives=[
         """
-        RSS_1 = sum_i (u_i - b r_i)^2
+        sum_i (u_i - b r_i)^2
         = sum_i u_i^2 - 2 b sum_i r_i u_i + b^2 sum_i r_i^2
-        = RSS_0 - b^2 sum_i r_i^2
+        = sum_i u_i^2 - b^2 sum_i r_i^2
 
-        (RSS_0 - RSS_1) / s^2
+        (sum_i u_i^2 - sum_i (u_i - b r_i)^2) / s^2
         = b^2 sum_i r_i^2 / s^2
         = b^2 / (s^2 / sum_i r_i^2)
         """,
         """
-        (RSS_0 - RSS_1) / s^2
+        (sum_i u_i^2 - sum_i (u_i - b r_i)^2) / s^2
         = (2 b sum_i r_i u_i - b^2 sum_i r_i^2) / s^2
         = (sum_i r_i u_i)^2 / (s^2 sum_i r_i^2)
         = b^2 / (s^2 / sum_i r_i^2)
@@ -348,18 +346,17 @@ f_is_t_squared_derivation = Derivation(
     ],
     false_chains=[
         """
-        (RSS_0 - RSS_1) / s^2
+        (sum_i u_i^2 - sum_i (u_i - b r_i)^2) / s^2
         = (sum_i u_i^2 - sum_i u_i^2 - b^2 sum_i r_i^2) / s^2  # false
         """,
         """
-        (RSS_0 - RSS_1) / s^2
-        = (sum_i u_i^2 - sum_i (u_i - b r_i)^2) / s^2
+        (sum_i u_i^2 - sum_i (u_i - b r_i)^2) / s^2
         = (2 b sum_i r_i u_i + b^2 sum_i r_i^2) / s^2  # false
         """,
     ],
     why="Every t test in the table is a comparison of two models: with that column, and without it.",
     hints=[
-        "Put in both sums of squares, and expand the bracket. What cancels?",
+        "Expand the square in the second sum, and take $b$ outside. What cancels?",
         r"Use the definition of $b$ to write $\sum_i r_i u_i$ as a multiple of $\sum_i r_i^2$.",
     ],
 )

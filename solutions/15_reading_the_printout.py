@@ -325,15 +325,14 @@ But $r$ is perpendicular to them all, so it can be fitted separately, to the sma
 r"""
 ### F is t squared
 
-The smaller model leaves `RSS_0`, which is `sum_i u_i^2`. The larger leaves `RSS_1`, which is `sum_i (u_i - b r_i)^2`, with `b` equal to `sum_i r_i u_i / sum_i r_i^2`. Write `s` for the larger model's $\hat\sigma$.
-Prove that its F statistic, `(RSS_0 - RSS_1) / s^2`, is the square of its t statistic, `b^2 / (s^2 / sum_i r_i^2)`.
+The smaller model has residuals `u_i`, and the larger has residuals `u_i - b r_i`, with `b` equal to `sum_i r_i u_i / sum_i r_i^2`. Write `s` for the larger model's $\hat\sigma$.
+Prove that the F statistic, `(sum_i u_i^2 - sum_i (u_i - b r_i)^2) / s^2`, is the square of the new column's t statistic, `b^2 / (s^2 / sum_i r_i^2)`.
 """
 
 # %% exercise="f_is_t_squared_derivation" uses=["nested_models", "one_more_column"]
 ### BEGIN SOLUTION
 f_is_t_squared_derivation = r"""
-(RSS_0 - RSS_1) / s^2
-= (sum_i u_i^2 - sum_i (u_i - b r_i)^2) / s^2
+(sum_i u_i^2 - sum_i (u_i - b r_i)^2) / s^2
 = (2 b sum_i r_i u_i - b^2 sum_i r_i^2) / s^2
 = (2 b^2 sum_i r_i^2 - b^2 sum_i r_i^2) / s^2
 = b^2 / (s^2 / sum_i r_i^2)
