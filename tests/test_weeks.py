@@ -259,3 +259,26 @@ def test_a_broken_lesson_is_not_handed_out(course, tmp_path, runner):
     with pytest.raises(Refusal, match="cars is broken"):
         hand_out_and_report(tmp_path / "handout", Request(["cars"]), course, runner)
     assert not (tmp_path / "handout").exists()
+
+
+def test_last_weeks_worksheet_given_by_mistake_is_forgotten(course, tmp_path, runner):
+    (first, old), (second, new) = (moodle_week(tmp_path / f"w{n}", n, everyone(course, f"hw{n}")) for n in (1, 2))
+    graded(first, course, runner, roster=old.rename(old.with_name("old.csv")))
+    mistaken = graded(second, course, runner, roster=old.with_name("old.csv")).summary
+    assert any("Every column is another assignment's" in why for _, why in mistaken.triage)
+    assert not graded(second, course, runner, roster=new).summary.triage
+
+
+@pytest.mark.parametrize("name", ["hw1", "Di homework", "di_hw1"])
+def test_a_lone_file_that_is_not_named_for_a_student_adds_nobody(course, week, tmp_path, runner, name):
+    week(everyone(course, "hw1"))
+    (path := tmp_path / f"{name}.ipynb").write_bytes(answered(course, "hw1").bytes())
+    with pytest.raises(Refusal, match="Rename it"):
+        graded(path, course, runner)
+    assert len(graded(path.rename(tmp_path / "4999.ipynb"), course, runner).rows("grades.csv")) == len(CLASS) + 1
+
+
+def test_the_term_lists_a_student_who_never_hands_anything_in(course, week, tmp_path):
+    work = {student: its for student, its in everyone(course, "hw1").items() if student != CY}
+    week(work, roster=canvas_sheet(tmp_path / "sheet.csv", hw1=None))
+    assert (course / "results" / "report.html").read_text(encoding="utf-8").count("Has handed nothing in.") == 1

@@ -26,6 +26,8 @@ def take_in(course: Course, assignment: str, files: list[File], chosen_by_ta: bo
     students = _Students(course, assignment)
     by_student: dict[str, list[File]] = defaultdict(list)
     for file in files:
+        if chosen_by_ta:
+            students.require_id(file.submitted)
         by_student[students.folder_of(file.submitted)].append(file)
     problems: list[Problem] = []
     with course.book.transaction():
@@ -71,7 +73,7 @@ def set_aside(course: Course, strays: list[File], graded: list[File]) -> list[Pr
                 course.folder / "set_aside" / folder_name(other) / file.digest[:12] / f"{folder_name(sender.id)}.ipynb"
             )
             write_if_changed(path, file.submitted.read())
-            only = "" if sender in have_work else " It is all that this student handed in."
+            only = "" if sender in have_work else " This download has no other work of theirs."
             problems.append((sender.label, f"{origin} is work on {other}, so it was only kept, as {path}.{only}"))
     return problems
 
@@ -80,7 +82,7 @@ class _Students:
     """Finds the submission that a sender already has, under whichever of their ids a file comes."""
 
     def __init__(self, course: Course, assignment: str) -> None:
-        self._course = course
+        self._course, self._assignment = course, assignment
         senders, self._groups = {}, {}
         for submission in course.book.submissions(assignment):
             senders[submission.student] = submission.sender
@@ -93,6 +95,17 @@ class _Students:
         people = sorted(person_ids(published).items(), key=lambda item: item[0][0] == assignment)
         self._typed = {person: student for (_, student), person in people if "/" not in student}
         self._typed |= {name: student for student, sender in senders.items() for name in (sender.id, student)}
+
+    def require_id(self, file: Submitted) -> None:
+        """Refuse a lone file that would add a student named after a piece of work to an LMS's class."""
+        name = file.sender.id
+        stranger = file.sender.system in BY_HAND and name not in self._typed and not file.sender.other_ids
+        like_an_id = re.fullmatch(r"\w[\w.@+-]*", name) and self._assignment.casefold() not in name.casefold()
+        if stranger and not like_an_id and any(system not in BY_HAND for system, _ in self._known):
+            raise Refusal(
+                f"A lone notebook is filed under its name, and no student is called {name!r}. "
+                "Rename it to the student's id, as in results/grades.csv or the LMS, and grade it again."
+            )
 
     def folder_of(self, file: Submitted) -> str:
         sender, group = file.sender, frozenset(member.id for member in file.members)

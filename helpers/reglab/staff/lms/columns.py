@@ -28,6 +28,8 @@ def choose_column(layout: SheetLayout, name: str, title: str, wanted: str, taken
         return fitting[0]
     if len(free) == 1 and _could_be(layout, free[0], name):
         return free[0]
+    if not free and any(column.header in taken for column in layout.columns):
+        raise Refusal(f"Every column is another assignment's. Export the sheet that has one for {name}, and give that.")
     how = f' Choose with --column, as in --column "{free[0].title}".' if free else ""
     raise Refusal(f"It is not evident which column is for {name}. {_candidates(free)}{how}")
 

@@ -32,7 +32,7 @@ def report_page(
     return templates.get_template("report.html").render(
         triage=[problem for problems in triage.values() for problem in problems],
         names=names,
-        term=term_rows(names, for_each_student(g for g in grades if g.assignment in names), people),
+        term=term_rows(names, for_each_student(g for g in grades if g.assignment in names), people, absent),
         share=share,
         absent=absent,
         sections=[_section(assignment, theirs) for assignment, theirs in reversed(scored) if theirs],

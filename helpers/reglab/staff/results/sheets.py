@@ -73,7 +73,7 @@ def keep_export(course: Course, name: str, content: bytes, assignments: list[str
             write_atomic(copy, merged)
         else:
             # It is another sheet, as each week's Moodle worksheet is, so the old one takes its assignment's name.
-            aside = f"{next(iter(sheets[name]))}-{name}"
+            aside = f"{next(iter(sheets[name]), 'earlier')}-{name}"
             while aside in sheets:
                 aside = f"earlier-{aside}"
             for old, new in zip((export, copy), _paths(course, aside), strict=True):
@@ -85,6 +85,10 @@ def keep_export(course: Course, name: str, content: bytes, assignments: list[str
         copy.unlink(missing_ok=True)
     write_if_changed(export, content)
     for assignment in assignments:
+        # A sheet in which it never found a column was given by mistake.
+        for columns in sheets.values():
+            if assignment in columns and not columns[assignment].header:
+                del columns[assignment]
         sheets.setdefault(name, {}).setdefault(assignment, Column())
     course.book.set_value("sheets", sheets)
 

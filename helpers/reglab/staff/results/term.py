@@ -23,12 +23,15 @@ def share(grade: Grade) -> float:
     return max(grade.points or 0.0, 0.0) / possible if possible else 0.0
 
 
-def term_rows(assignments: list[str], grades: list[Grade], people: Mapping[tuple[str, str], str]) -> list[StudentRow]:
-    """One row for each person, with those who are missing work or falling behind first."""
+def term_rows(
+    assignments: list[str], grades: list[Grade], people: Mapping[tuple[str, str], str], absent: Mapping[str, list[str]]
+) -> list[StudentRow]:
+    """One row for each person, with those in trouble first. `absent` has the names on each sheet that have no work."""
     by_person: dict[str, dict[str, Grade]] = defaultdict(dict)
     for grade in grades:
         by_person[people[grade.assignment, grade.student]][grade.assignment] = grade
-    rows = []
+    never = set.intersection(*(set(absent[name]) for name in assignments)) if assignments else set()
+    rows = [StudentRow(name, [None for _ in assignments], "Has handed nothing in.") for name in never]
     for person, theirs in by_person.items():
         name, weeks = list(theirs.values())[-1].sender.name, [theirs.get(assignment) for assignment in assignments]
         rows.append(StudentRow(person if name in ("", person) else f"{name} ({person})", weeks, _concern(weeks)))
