@@ -23,7 +23,7 @@ r"""
 # Reading the printout
 
 The next regression that you meet will probably be somebody else's, and it will look like this. It predicts the mass of 68 Chinstrap penguins, in grams, from three measurements in millimetres.
-The layout follows R's; Python's statsmodels prints the same quantities under slightly different names.
+The layout follows R's; Python's statsmodels prints most of the same quantities, under slightly different names.
 
 ```text
                 Estimate  Std. Error  t value  Pr(>|t|)
@@ -68,7 +68,7 @@ The **standard error** of $\hat\theta_j$ is its standard deviation with $\hat\si
 $$\frac{\hat\theta_j - \theta_j}{\operatorname{se}(\hat\theta_j)} \;\sim\; t_{n-p}.$$
 
 There we used this pivot to trap the unknown $\theta_j$. Now we use it to try out a guess. A **null hypothesis** names a value for $\theta_j$, and with that value in the pivot, everything can be computed. The result is a **t statistic**.
-Software always tries the value zero, which says that the model could do without column $j$.
+By default, software tries the value zero, which says that the model could do without column $j$.
 
 **A worked example.** The flipper's estimate is 22.58 grams per millimetre, and its standard error is 5.89. So it lies $22.58/5.89 = 3.83$ standard errors above zero. The units have cancelled: measure in inches, and it would still be 3.83.
 """
@@ -166,9 +166,9 @@ explore.p_values_of_many_studies()
 r"""
 **Now answer.** With a true slope of 0.3 and $n = 20$, how often does the test notice? With a slope of only 0.05, can you make it notice almost always?
 
-<details><summary>Answer</summary>
+<details><summary>Show the answer</summary>
 
-About one time in four, so most such studies miss a real effect. But with $n = 10{,}000$ even the slope of 0.05 is nearly always significant, although it accounts for a quarter of one per cent of the variance.
+> About one time in four, so most such studies miss a real effect. But with $n = 10{,}000$ even the slope of 0.05 is nearly always significant, although it accounts for a quarter of one per cent of the variance.
 
 </details>
 """
@@ -318,7 +318,7 @@ There is 0.2406 again, and the root of $F$ is bill length's t statistic. To see 
 # %% [markdown] passage="one_more_column"
 r"""
 Let the larger model have just one new column. Regress it on the old ones, and call its residuals $r$. This is the part of it that is *news*. Putting $r$ in the new column's place changes neither the fit nor that column's coefficient, for what we took away was a combination of the old columns.
-But $r$ is perpendicular to them all, so it can be fitted separately, to the smaller model's residuals $u$. That is a line through the origin, as in lessons 02 and 04, with slope $b = \sum_i r_i u_i / \sum_i r_i^2$ and variance $\sigma^2/\sum_i r_i^2$.
+But $r$ is perpendicular to them all, so it can be fitted separately, to the smaller model's residuals $u$. That is a line through the origin, with slope $b = \sum_i r_i u_i / \sum_i r_i^2$. The numerator is also $\sum_i r_i Y_i$, so by lesson 04, $b$ has variance $\sigma^2/\sum_i r_i^2$.
 """
 
 # %% [markdown]
@@ -397,7 +397,7 @@ TSS is the RSS of the model with an intercept alone, so it has $n - 1$ degrees o
 
 $$R^2_{\text{adj}} = 1 - \frac{\mathrm{RSS}/(n - p)}{\mathrm{TSS}/(n - 1)} = 1 - (1 - R^2)\,\frac{n - 1}{n - p}.$$
 
-It is never above $R^2$, and it can be negative. The top of the fraction is $\hat\sigma^2$ and the bottom does not depend on the model, so ranking models by adjusted $R^2$ is ranking them by $\hat\sigma$. A ratio of unbiased estimates need not be unbiased, and in general this one is not.
+It is never above $R^2$, and it can be negative. The top of the fraction is $\hat\sigma^2$ and the bottom does not depend on the model, so ranking models by adjusted $R^2$ is ranking them by $\hat\sigma$. A ratio of unbiased estimates need not be unbiased, and in general the adjusted $R^2$ is not.
 """
 
 # %%
@@ -421,11 +421,11 @@ explore.best_of_twenty_columns()
 r"""
 **Now answer.** How many columns must you try for a better than even chance of a "discovery"? What does the stricter threshold do to that chance?
 
-<details><summary>Answer</summary>
+<details><summary>Show the answer</summary>
 
-Fourteen. The $m$ p-values here are independent and uniform, so all of them stay above 0.05 with probability $0.95^m$. With twenty, the winner is significant 64% of the time.
-
-The stricter threshold, $0.05/m$, holds the chance to at most 5%. It is **Bonferroni's correction**, and it needs no independence, since the probability of a union is at most the sum of the probabilities. Its price is a loss of power.
+> Fourteen. The $m$ p-values here are independent and uniform, so all of them stay above 0.05 with probability $0.95^m$. With twenty, the winner is significant 64% of the time.
+>
+> The stricter threshold, $0.05/m$, holds the chance to at most 5%. It is **Bonferroni's correction**, and it needs no independence, since the probability of a union is at most the sum of the probabilities. Its price is a loss of power.
 
 </details>
 """
@@ -644,7 +644,7 @@ explore.wald_against_likelihood_ratio()
 # %% [markdown]
 r"""
 The Wald test looks only at the best fit, and trusts the parabola all the way to zero. The likelihood-ratio test goes there and measures. With 23 flights the curve is lopsided, so they differ. Both p-values are approximate, but the likelihood ratio's is usually the more reliable.
-Near separation the Wald test fails badly: the standard error grows faster than the estimate, so stronger evidence gives a *smaller* $z$.
+Near separation the Wald test fails badly: the standard error grows faster than the estimate, so stronger evidence can give a *smaller* $z$.
 
 ## What to remember
 
@@ -664,7 +664,7 @@ r"""
 ## The end of the course
 
 We began by splitting an outcome into signal and noise. Since then we have asked the same three questions of every model, whether its mean was a line, a logistic curve or an exponential. *What should we estimate, and how?* Moments, least squares and likelihood
-answered that. *How would the estimate vary if we ran the study again?* Sometimes algebra told us exactly, and otherwise a tangent line told us approximately. *What did we assume, and what happens when it fails?* For that you broke each theorem yourself, in a simulation.
+answered that. *How would the estimate vary if we ran the study again?* Sometimes algebra told us exactly, and otherwise a tangent line told us approximately. *What did we assume, and what happens when it fails?* For that you broke the theorems yourself, in simulations.
 
 A printout answers the first two. The third is the one that no software will ask for you, and no amount of arithmetic would have saved Hubble or Michelson.
 
