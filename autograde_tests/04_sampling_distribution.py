@@ -453,7 +453,7 @@ naive_error_bar_share = Simulation(
         ),
         Mistake(
             "checked_against_the_estimate",
-            "Every error bar succeeds, so your test is always true. Does it compare with the true slope, "
+            "Every error bar succeeds. Is it far too wide? If not, does your test compare with the true slope, "
             "and must both ends hold?",
             share_within(lambda x, sd: np.inf),
         ),

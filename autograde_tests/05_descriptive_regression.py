@@ -564,7 +564,8 @@ prize_winner_falls = Simulation(
         ),
         Mistake(
             "counted_the_rises",
-            "That is how often the winner improves. Check the comparison, and which test decides the prize.",
+            "Your share is below a half, so something favours the second test. Is your comparison the right way round? "
+            "Does the first test decide the prize, and is each score the same pupil's ability plus fresh luck?",
             lambda n, luck, reps, rng: 1 - falls_by_conditioning(n, luck, reps, rng),
         ),
         Mistake(

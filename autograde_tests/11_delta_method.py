@@ -31,7 +31,8 @@ def slope_of(g, at):
     return (g(at + 1e-6) - g(at - 1e-6)) / 2e-6
 
 
-AGE_SLOPE = slope_of(lambda theta: 978 / theta, 424)
+AGE_UNIT = 3.086e19 / 3.156e16
+AGE_SLOPE = slope_of(lambda theta: AGE_UNIT / theta, 424)
 
 hubble_age_error = Number(
     reference=lambda: abs(AGE_SLOPE) * 42,
@@ -45,18 +46,18 @@ hubble_age_error = Number(
             "transformed_the_standard_error",
             "You put the standard error through the function, as if it were a slope of 42. "
             "Ask how far the age moves when the slope moves a little from 424.",
-            lambda: 978 / 42,
+            lambda: AGE_UNIT / 42,
         ),
         Mistake(
             "height_for_slope",
             "You multiplied by the height of the curve. It is the steepness that stretches an error.",
-            lambda: 978 / 424 * 42,
+            lambda: AGE_UNIT / 424 * 42,
         ),
         Mistake(
             "chord_for_tangent",
             "You followed the curve itself, one standard error upwards. Downwards would give another answer: "
             "use the tangent, which treats both sides alike.",
-            lambda: 978 / 424 - 978 / (424 + 42),
+            lambda: AGE_UNIT / 424 - AGE_UNIT / (424 + 42),
         ),
         Mistake(
             "variance_for_standard_error",

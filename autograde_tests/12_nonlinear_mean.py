@@ -423,7 +423,7 @@ enzyme_wald_coverage = Simulation(
         ),
         Mistake(
             "covered_the_estimate",
-            "Every interval succeeds, so your test is always true. Does it use the true value, and both ends?",
+            "Every interval succeeds. Are they far too wide? If not, does your test use the true value, and both ends?",
             simulated(target=lambda theta, estimates: estimates),
         ),
         Mistake(

@@ -551,13 +551,13 @@ expo_coverage = Simulation(
     mistakes=[
         Mistake(
             "rate_for_scale",
-            "Your intervals hardly ever cover. Did you draw with the rate, where NumPy takes the scale? "
-            "Or, if you test the score's signs, are they the right way round?",
+            "Your intervals hardly ever cover. Did you draw with the rate, where NumPy takes the scale? Is each one "
+            "compared with `theta`? If you test the score's signs, are they the right way round?",
             simulated(sign=-1),
         ),
         Mistake(
             "covered_the_estimate",
-            "Every interval succeeds, so your test is always true. Does it use the true value, and both ends?",
+            "Every interval succeeds. Are they far too wide? If not, does your test use the true value, and both ends?",
             lambda theta, x, level, reps, rng: np.mean(standard(x, reps, rng) >= 0),
         ),
         Mistake("one_sided_quantile", ONE_SIDED, simulated(z=special.ndtri)),

@@ -394,7 +394,7 @@ plug_in_z_coverage = Simulation(
         ),
         Mistake(
             "compared_with_the_estimate",
-            "Every interval succeeds, so your test is always true. Does it use the true value, and both ends?",
+            "Every interval succeeds. Are they far too wide? If not, does your test use the true value, and both ends?",
             coverage_with(lambda s, n, level: np.inf),
         ),
         Mistake(

@@ -142,6 +142,8 @@ def in_place(x, c):
         (TOTAL, lambda x, c: x[len(x)], "exception_clue", "counts from 0"),
         (PAIR, lambda x, c: c, "form", "yours is a single number"),
         (SHARE, lambda chance, reps, rng: rng.binomial(reps, chance), "not_a_share", "count"),
+        (SHARE, lambda chance, reps, rng: sum(rng.random(reps - 1) < chance) / reps, "miscounts", "exactly `reps`"),
+        (SHARE, lambda chance, reps, rng: sum(rng.random(reps + 1) < chance) / reps, "miscounts", "exactly `reps`"),
         (DRAWS, lambda sd, reps, rng: np.r_[0, rng.normal(1, sd, reps - 1)], "unfilled", "never filled in"),
         (DRAWS, lambda sd, reps, rng: np.r_[rng.normal(1, sd, reps - 1), 0], "unfilled", "never filled in"),
         (NUMBER, 43.21, "factor", "percentage"),

@@ -23,7 +23,7 @@ from reglab.checking.second_look import second_look
 from reglab.checking.second_look.isolation import last_report
 from reglab.checking.second_look.program import Edit, as_program
 from reglab.checking.verdict import Verdict
-from student_cells import run_cell
+from student_cells import checked, run_cell
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the second look needs fork")
 
@@ -140,6 +140,59 @@ def test_two_slips_in_a_simulation_are_both_marked():
     lines = ["out = np.zeros(reps)", "for i in range(1, reps):", "    out[i] = 1 + rng.normal(0, sd**2)", "return out"]
     _, second = looked_at("\n    ".join(["def sample(sd, reps, rng):", *lines]), key)
     assert sorted(marked(second)) == ["range(1, reps)", "sd**2"]
+
+
+def lesson_function(header, body):
+    return "\n    ".join([f"def {header}:", *body.split("; ")])
+
+
+ERROR_BAR = "naive_error_bar_share(x, theta, sd, reps, rng)"
+SURVEYS = (
+    "hits = 0; se = np.sqrt(np.mean({}) / (x @ x)); for i in range({}):; "
+    "    hits += {}(x @ (theta * x + rng.normal(0, sd)) / (x @ x) - theta) <= 2 * se; return hits / reps"
+)
+NEWTON = (
+    "theta = np.zeros(X.shape[1]); for i in range(50):;     new = irls_step(X, y, theta);     if {}:;         break"
+)
+
+
+@pytest.mark.parametrize(
+    ("header", "body", "place", "words"),
+    [
+        (ERROR_BAR, SURVEYS.format("sd**2", "1, reps", "abs"), "range(1, reps)", "counts from 0"),
+        (ERROR_BAR, SURVEYS.format("sd", "reps", ""), "sd", "only its size"),
+        ("fit_logistic(X, y)", NEWTON.format("False") + "; return theta", "new = irls_step(X, y, theta)", "updated"),
+        (
+            "fit_logistic(X, y)",
+            NEWTON.format("max(new - theta) < 0.1") + ";     theta = new; return theta",
+            "max(new - theta) < 0.1",
+            "before it has converged",
+        ),
+        (
+            "logistic_hessian(X, theta)",
+            "p = expit(X @ theta); return X.T @ np.diag(p * 1 - p) @ X",
+            "1 - p",
+            "Brackets",
+        ),
+        ("parallel_lines_design(x, group)", "return np.c_[x * 0 + 1, x, group == 2, group == 3]", "2", "numbered"),
+        ("logistic_score(X, y, theta)", "return np.sum(X.T * (y - expit(X @ theta)))", "np.sum", "no `axis`"),
+        ("expo_log_likelihood(theta, x, y)", "return sum(stats.expon.logpdf(y, np.exp(theta * x)))", "stats", "`loc`"),
+    ],
+)
+def test_slips_in_the_lessons_are_told_as_what_they_are(header, body, place, words):
+    verdict = checked(header.partition("(")[0], lesson_function(header, body)).verdict
+    assert any(text.startswith(place) for text in marked(verdict))
+    assert words in " ".join(mark.note for mark in verdict.code)
+
+
+def test_a_number_in_other_units_with_another_slip_has_both_marked():
+    _, second = looked_at("sample = (7.3 / 4.1 + 2.6) * 1000", NUMBER)
+    assert "4.1 + 2.6" in marked(second)
+    assert len(second.code) == 2
+
+
+def test_a_bare_number_is_asked_for_its_working():
+    assert "Put the calculation in the cell" in looked_at("sample = 5.77", NUMBER)[1].notes[-1]
 
 
 def test_a_withheld_number_gets_no_second_look():

@@ -76,14 +76,15 @@ def call(function: Callable[..., Any], case: Mapping[str, Any]) -> Call:
     given = arguments(case)
     before = {name: _state(value) for name, value in given.items()}
     printed = io.StringIO()
+    value, failure = None, None
     try:
         with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(io.StringIO()):
             value = plain(function(*given.values()))
     except (Exception, SystemExit) as error:
-        return Call(failure=failure_of(error, getattr(function, "__globals__", None)))
+        failure = failure_of(error, getattr(function, "__globals__", None))
     moved = [name for name, value in given.items() if _state(value) != before[name]]
     changed = [name for name in moved if isinstance(given[name], np.ndarray)]
-    return Call(value, changed=changed, printed=printed.tell() > 0, drew=len(moved) > len(changed))
+    return Call(value, failure, changed=changed, printed=printed.tell() > 0, drew=len(moved) > len(changed))
 
 
 def _state(value: Any) -> Any:

@@ -39,6 +39,8 @@ class Attempt(Struct, frozen=True, omit_defaults=True):
     latex: str = ""
     unread: list[str] = []
     uses: list[str] = []
+    miscounts: bool = False
+    """Whether a simulation runs one replicate more or fewer than it is asked for."""
 
 
 class Target(Struct, frozen=True, omit_defaults=True):

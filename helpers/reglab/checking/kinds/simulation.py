@@ -1,10 +1,13 @@
 """A simulation: a function that draws from `rng`, and is held to bands from the exact law of its result."""
 
-import numpy as np
+from typing import Any
 
-from reglab.checking import diagnose, evidence
+import numpy as np
+from msgspec.structs import replace
+
+from reglab.checking import calling, diagnose, evidence
 from reglab.checking.compare import Array, as_array, in_band, summary, unfilled
-from reglab.checking.key import Attempt, Key, KnownMistake, Target
+from reglab.checking.key import Attempt, Key, KnownMistake, Target, Task
 from reglab.checking.kinds.base import Kind
 from reglab.checking.kinds.function import attempt_function, changed_argument, raised
 from reglab.checking.verdict import Verdict
@@ -12,6 +15,19 @@ from reglab.checking.verdict import Verdict
 # Two runs of one wrong simulation differ by root 2 times the error of a single run.
 MISTAKE_BANDS = 1.25
 RESEMBLANCE = "That is judged from your results alone, and another slip could give the same ones."
+
+
+def _attempt(answer: Any, task: Task) -> Attempt:
+    """One replicate in thousands is lost in the noise, so the function is also asked for just one, and for two."""
+    found = attempt_function(answer, task)
+    if not found.calls or any(call.failure for call in found.calls) or "reps" not in task.cases[0]:
+        return found
+    ones = [calling.call(answer, {**case, "reps": 1}) for case in task.cases]
+    two = calling.call(answer, {**task.cases[0], "reps": 2})
+    has_run = not ones[0].failure or ones[0].failure.kind == "ZeroDivisionError"
+    is_short = has_run and two.drew and not ones[0].drew
+    is_long = any(2.0 in (one.value if isinstance(one.value, list) else [one.value]) for one in ones)
+    return replace(found, miscounts=is_short or is_long)
 
 
 def _judge(key: Key, attempt: Attempt) -> Verdict:
@@ -28,6 +44,9 @@ def _judge(key: Key, attempt: Attempt) -> Verdict:
     if any(map(unfilled, results, truth.targets)):
         message = "The first or the last replicate is exactly zero: it was never filled in. Python counts from 0."
         return Verdict("wrong", message, diagnosis="unfilled")
+    if not failing and attempt.miscounts:
+        message = "Your loop does not run exactly `reps` times. Try it with `reps` equal to 1: Python counts from 0."
+        return Verdict("wrong", message, diagnosis="miscounts")
     if not failing:
         return changed_argument(key, attempt) or Verdict("correct", truth.why, share=1.0)
     first = failing[0]
@@ -86,4 +105,4 @@ def _bands_apart(result: Array | None, observed: Array | None, wrong: Target, ri
     return float(np.max(np.abs(observed - theirs) / width))
 
 
-KIND = Kind(_judge, attempt_function, is_function=True, is_computed=True, is_random=True)
+KIND = Kind(_judge, _attempt, is_function=True, is_computed=True, is_random=True)

@@ -1,6 +1,8 @@
 """A second look at a failing answer: find the place in the student's own code, and say what kind of slip it is."""
 
+import ast
 import functools
+import itertools
 import mmap
 import time
 from collections.abc import Iterator
@@ -20,7 +22,7 @@ from reglab.checking.second_look.goals import Goal, SimulationGoal, ValueGoal
 from reglab.checking.second_look.isolation import last_report
 from reglab.checking.second_look.program import MAX_CHARACTERS, Program, student_program
 from reglab.checking.second_look.running import Runner
-from reglab.checking.second_look.search import Account, Search, Slip
+from reglab.checking.second_look.search import DRASTIC, Account, Search, Slip
 from reglab.checking.second_look.sights import r_syntax, sights
 from reglab.checking.second_look.sites import Sites
 from reglab.checking.second_look.worked import Worked, is_graft, worked_program, worked_values
@@ -70,8 +72,10 @@ def _verdicts(
     sites = search.sites(program)
     if seen := _seen(program, runner, goal, verdict.diagnosis):
         yield replace(verdict, code=seen)
-    if any(mark.note == wording.DOTS for mark in seen):
+    if verdict.diagnosis == "miscounts" or any(mark.note == wording.DOTS for mark in seen):
         return
+    if not key.task.cases and verdict.diagnosis == UNEXPLAINED and _is_bare(program):
+        yield replace(verdict, notes=[*verdict.notes, wording.SHOW_WORKING])
     solution = worked_program(key)
     if solution and verdict.diagnosis == UNEXPLAINED and not goal.is_noisy:
         mine, right = (functools.partial(search.run(code.text), 0) for code in (program, solution))
@@ -81,6 +85,10 @@ def _verdicts(
     runner.limit_to(sites.trace.seconds)
     for account in Search(goal, runner, worked, search.deadline).accounts(program):
         yield _told(verdict, account, seen)
+
+
+def _is_bare(program: Program) -> bool:
+    return not any(isinstance(node, ast.BinOp | ast.Call) for node in ast.walk(program.tree))
 
 
 def _seen(program: Program, runner: Runner, goal: Goal, diagnosis: str) -> list[MarkedCode]:
@@ -95,7 +103,11 @@ def _seen(program: Program, runner: Runner, goal: Goal, diagnosis: str) -> list[
 
 
 def _told(verdict: Verdict, account: Account, seen: list[MarkedCode]) -> Verdict:
-    marks = [mark for slip in account.slips for mark in _marks(slip)]
+    slips = account.slips
+    if not (account.mended or account.mistakes):
+        # Cutting code out may let the rest run, but says nothing of what is wrong.
+        slips = (*slips[:1], *itertools.takewhile(lambda slip: slip.edit.slip not in DRASTIC, slips[1:]))
+    marks = [mark for slip in slips for mark in _marks(slip)]
     named = [mistake.message for mistake in account.mistakes]
     if not marks:
         return replace(verdict, message=" ".join(named), diagnosis="second_look", code=seen)

@@ -1,7 +1,8 @@
-"""Slips that are certain from the exception alone, most of them habits from R, with the edits that undo them."""
+"""Slips that are certain from the text or the exception, most of them habits from R, with edits that undo them."""
 
 import ast
 import difflib
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -17,12 +18,27 @@ def habit(sites: Sites) -> Edit | None:
     if carets := [node for node in sites.expressions if isinstance(getattr(node, "op", None), ast.BitXor)]:
         places = [program.text.index("^", program.span(node.left)[1]) for node in carets]  # type: ignore[attr-defined]
         return joined([Edit("caret", 0, ((at, at + 1),), ((at, at + 1, 0, "**"),)) for at in places])
+    for node in sites.expressions:
+        if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Sub) and (one := _idle_one(sites, node)):
+            start, end = program.span(one)[0], program.span(node)[1]
+            return Edit("missing_brackets", 0, ((start, end),), ((start, start, 0, "("), (end, end, 0, ")")))
     for node in sites.expressions if stopped_at else []:
         # Python marks a method's call from the method's name, so only the end is compared.
         start, end = program.span(node)
         is_here = stopped_at and end == stopped_at[1] and start <= stopped_at[0]
         if is_here and (edit := next(_habits(sites, node), None)):
             return edit
+    return None
+
+
+def _idle_one(sites: Sites, node: ast.BinOp) -> ast.expr | None:
+    """The 1 of `p / 1 - p`. Nobody means to divide or multiply by 1, unless to turn truth values into numbers."""
+    match node.left:
+        case ast.BinOp(left, ast.Mult() | ast.Div() as op, ast.Constant(1) as one):
+            between = sites.program.text[sites.program.span(one)[0] : sites.program.span(node.right)[0]]
+            is_idle = isinstance(op, ast.Div) or np.asarray(sites.value(left)).dtype.kind == "f"
+            if is_idle and re.fullmatch(r"1 *[-+] *", between):
+                return one
     return None
 
 

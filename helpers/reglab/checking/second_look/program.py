@@ -7,7 +7,7 @@ import inspect
 import itertools
 import re
 import textwrap
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -29,6 +29,10 @@ class Edit:
     cost: float
     places: tuple[Span, ...]
     splices: tuple[Splice, ...]
+
+    def lies_in(self, spans: Collection[Span]) -> bool:
+        """Whether each place of the edit is within one of these spans."""
+        return all(any(first <= start and end <= last for first, last in spans) for start, end in self.places)
 
 
 @dataclass(frozen=True)

@@ -79,7 +79,7 @@ class Runner:
                 values[span] = value.copy() if isinstance(value, np.ndarray | list) else value
             return value
 
-        tree = ast.fix_missing_locations(_Watched(program).visit(ast.parse(program.text)))
+        tree = _Watched(program).visit(ast.parse(program.text))
         began = time.thread_time()
         result = self.result(compile(tree, FILENAME, "exec"), case, _see=see, **extra)
         seconds = time.thread_time() - began
@@ -123,7 +123,8 @@ class _Watched(ast.NodeTransformer):
         if not isinstance(getattr(node, "ctx", ast.Load()), ast.Load):
             return node
         span: Any = self.program.span(node)
-        return ast.copy_location(ast.Call(ast.Name("_see", ast.Load()), [ast.Constant(span), node], []), node)
+        at = {name: getattr(node, name) for name in ("lineno", "col_offset", "end_lineno", "end_col_offset")}
+        return ast.Call(ast.Name("_see", ast.Load(), **at), [ast.Constant(span, **at), node], [], **at)
 
 
 def _remember_quantiles() -> None:

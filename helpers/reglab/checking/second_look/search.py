@@ -4,7 +4,7 @@ import itertools
 import time
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from reglab.checking.key import KnownMistake
@@ -12,24 +12,32 @@ from reglab.checking.second_look.edits import small_edits
 from reglab.checking.second_look.goals import Goal, Outcome, Run
 from reglab.checking.second_look.habits import habit
 from reglab.checking.second_look.program import Edit, Program, as_program
-from reglab.checking.second_look.running import Case, Runner, compiled
+from reglab.checking.second_look.running import Case, Runner, Trace, compiled
 from reglab.checking.second_look.sites import Sites, with_repeats
-from reglab.checking.second_look.worked import Worked, grafts, is_graft, spare_sound_lines
+from reglab.checking.second_look.worked import EXACT, NEAR, Worked, grafts, is_graft, spare_sound_lines
 
 MAX_HABITS = 5
 MAX_STEPS = 3
 MAX_PAIRED_EDITS = 300
 BRIEF_PAIRS = 1200
+NEAR_PAIRS = 3000
 # Edits that cost no more than this undo common slips. They are tried first, and believed on less evidence.
 COMMON = 1.75
-LEAD_COST = 1.85
+LEAD_COST = 2.0
+COMMONEST = 1.2
 # These edits can cut the faulty part out of the code, and so land on a named mistake that the student never made.
 DRASTIC = {
     "extra_factor", "extra_step", "extra_sum", "extra_term", "function", "number", "one_entry", "one_entry_only",
     "operator", "power_scope", "roles", "scale", "scope", "typed_number", "variable",
 }  # fmt: skip
 # When one of these gives a value that the worked answer has too, it was a slip, and not another way to the answer.
-TELLING = {"ddof", "law_function", "matrix_root", "multiplier", "tail", "typed_multiplier"}
+TELLING = {
+    "axis", "ddof", "extra_centring", "law_function", "log_base", "matrix_root", "multiplier", "no_axis",
+    "one_for_identity", "square_or_sum_first", "tail", "typed_multiplier", "weights",
+}  # fmt: skip
+QUANTILES = {"law_function", "multiplier", "tail", "typed_multiplier"}
+# Nor is one of these just algebra arranged in another way, as a root or a factor may be. Two values prove them.
+SUBSTITUTIONS = {"argument_order", "count", "function", "index", "index_from_one", "scale", "typed_number", "variable"}
 
 Item = TypeVar("Item")
 Tried = dict[Edit, Outcome]
@@ -68,6 +76,8 @@ class Search:
     worked: Worked
     deadline: float
     """By the clock of `time.thread_time`."""
+    mended: dict[str, bool] = field(default_factory=dict)
+    """Whether each text that has been confirmed is right."""
 
     def accounts(self, program: Program) -> Iterator[Account]:
         """Ever fuller accounts of what is wrong, so that the last is the best whenever time runs out."""
@@ -80,14 +90,12 @@ class Search:
         outcome = self.goal.start(self.run(program.text))
         # A simulation's results are slow to get and blurred, but the values on the way to them are exact.
         for _ in range(MAX_STEPS if self.goal.is_noisy and outcome.fingerprint is not None else 0):
-            edits = [edit for edit in self._edits(program) if edit.cost <= LEAD_COST and edit.slip not in DRASTIC]
-            telling = [edit for edit, is_telling in self._leads(program, edits).items() if is_telling]
-            if not telling:
+            if self._is_mended(account, program) or not (edit := self._telling(program)):
                 break
-            account, program = account.after(program, telling[:1], Outcome()), program.edited(telling[0])
+            account, program = account.after(program, [edit], Outcome()), program.edited(edit)
             yield account
             outcome = self.goal.start(self.run(program.text))
-        if account.slips and self.goal.confirm(self.run(program.text)).mended:
+        if self._is_mended(account, program):
             yield replace(account, mended=True)
             return
         if outcome.mistakes:
@@ -108,6 +116,20 @@ class Search:
             return self.runner.result(code, case, _worked=self.worked.values[index]) if code else SyntaxError()
 
         return run
+
+    def _is_mended(self, account: Account, program: Program) -> bool:
+        if account.slips and program.text not in self.mended:
+            self.mended[program.text] = self.goal.confirm(self.run(program.text)).mended
+        return self.mended.get(program.text, False)
+
+    def _telling(self, program: Program) -> Edit | None:
+        """An edit that the worked answer's values prove to undo a slip, from the commonest if there is one."""
+        edits = [edit for edit in self._edits(program) if edit.cost <= LEAD_COST and not is_graft(edit)]
+        for _, batch in itertools.groupby(edits, lambda edit: edit.cost <= COMMONEST):
+            for edit, is_telling in self._leads(program, list(batch)).items():
+                if is_telling:
+                    return edit
+        return None
 
     def _edits(self, program: Program) -> list[Edit]:
         """Every edit to try, cheapest first."""
@@ -137,16 +159,36 @@ class Search:
             # Two common slips are likelier than one rare one, and say more than a part that is merely marked.
             if last and not tried[last].mended and (both := self._completed(account, program, base, tried)):
                 yield both
+                if not guessed:
+                    yield from self._within_graft(account, program, base, tried, both)
                 return
         if advances := _advances(tried, base):
-            edit, outcome = advances[0], tried[advances[0]]
+            # A factor that is put in may only cancel one that should come out, so the plainest such edit is told.
+            outcome = tried[advances[0]]
+            edit = next(edit for edit, other in tried.items() if other == outcome)
             yield (found := account.after(program, [edit], outcome))
-            if outcome.mended and is_graft(edit) and not guessed:
-                yield from self._pairs(account, program, base, tried, COMMON, most=BRIEF_PAIRS, whole=True)
+            if outcome.mended and not guessed:
+                yield from self._within_graft(account, program, base, tried, found)
             elif not (outcome.mended or outcome.explained) and steps > 1:
                 yield from self._extend(found, program.edited(edit), outcome, steps - 1)
         elif not guessed:
             yield from self._without_advance(account, program, base, tried, steps)
+
+    def _within_graft(
+        self, account: Account, program: Program, base: Outcome, tried: Tried, found: Account
+    ) -> Iterator[Account]:
+        """If an account only marks a part, two small edits in the marked places that mend the code as well."""
+        edits = [slip.edit for slip in found.slips[len(account.slips) :]]
+        if any(map(is_graft, edits)):
+            # The same slip may be made again beside a marked place, so whole lines are searched after the places.
+            places = [place for edit in edits for place in edit.places]
+            text = program.text
+            lines = [(text.rfind("\n", 0, start), text.index("\n", end)) for start, end in places]
+            for spans in (places, lines):
+                near = {edit: o for edit, o in tried.items() if edit.lies_in(spans) and not is_graft(edit)}
+                if pairs := list(self._pairs(account, program, base, near, LEAD_COST, most=NEAR_PAIRS, whole=True)):
+                    yield from pairs
+                    return
 
     def _completed(self, account: Account, program: Program, base: Outcome, tried: Tried) -> Account | None:
         """The cheapest pair that mends the code, of which the first edit already mends a piece or leaves a name."""
@@ -163,7 +205,9 @@ class Search:
         """Go on from each edit that makes broken code run, or meets the worked answer. Then try every pair."""
         common = {edit: outcome for edit, outcome in tried.items() if edit.cost <= COMMON and edit.slip not in DRASTIC}
         running = _distinct({e: o for e, o in common.items() if o.well_formed and not base.well_formed})
-        leads = self._leads(program, [edit for edit, outcome in common.items() if outcome.fingerprint is not None])
+        changing = [edit for edit, outcome in tried.items() if outcome.fingerprint not in (None, base.fingerprint)]
+        leading = [e for e in changing if e in common or (e.slip in SUBSTITUTIONS and e.cost <= LEAD_COST)]
+        leads = self._leads(program, leading)
         if telling := [edit for edit, is_telling in leads.items() if is_telling]:
             yield account.after(program, telling[:1], base)
         if self.goal.max_paired_cost and not running:
@@ -182,23 +226,43 @@ class Search:
 
         One value may be met on another way to the answer. A simulation has few ways, so two values suffice.
         """
-        index, case = self.goal.probe_case
 
-        def met(text: str | None) -> set[int]:
-            if not compiled(text):
+        def met(edit: Edit, rtol: float = NEAR) -> set[int]:
+            try:
+                return self.worked.met_by(self._once(program.text_with([edit]) or ""), rtol)
+            except SyntaxError:
                 return set()
-            once = {**case, "reps": 1} if "reps" in case else case
-            return self.worked.met_by(
-                self.runner.trace(as_program(text or ""), once, _worked=self.worked.values[index])
-            )
 
-        before = met(program.text)
-        gains = {
-            edit: met(program.text_with([edit])) for edit in self._in_time(edits if self.worked.landmarks.size else [])
-        }
-        firsts = {frozenset(now): edit for edit, now in reversed(gains.items()) if now > before}
+        def is_telling(edit: Edit) -> bool:
+            is_plain = self.goal.is_noisy or edit.slip in SUBSTITUTIONS
+            if is_plain and len(gains[edit] - before) > 1:
+                return True
+            return edit.slip in TELLING and bool(met(edit, NEAR if edit.slip in QUANTILES else EXACT) - before)
+
+        if not self.worked.landmarks.size:
+            return {}
+        unedited = self._once(program.text)
+        before, sound = self.worked.met_by(unedited), self.worked.sound_in(unedited)
+        # Nothing is to be gained inside an expression that has its value already.
+        open_edits = (edit for edit in edits if not edit.lies_in([span for span in sound if span not in edit.places]))
+        gains = {edit: now for edit in self._in_time(open_edits) if (now := met(edit)) > before}
+        firsts: dict[frozenset[int], Edit] = {}
+        for edit, now in gains.items():
+            first = firsts.setdefault(frozenset(now), edit)
+            if edit.slip == first.slip and set(edit.places) > set(first.places):
+                firsts[frozenset(now)] = edit
         leads = sorted(firsts.values(), key=lambda edit: (-len(gains[edit]), edit.cost))
-        return {edit: edit.slip in TELLING or (self.goal.is_noisy and len(gains[edit] - before) > 1) for edit in leads}
+        return {edit: is_telling(edit) for edit in leads}
+
+    def _once(self, text: str) -> Trace:
+        """A run on the case of the landmarks, with one replicate if it is a simulation."""
+        case = self.goal.cases[index := self.worked.landmark_case]
+        once = {**case, "reps": 1} if "reps" in case else case
+        return self.runner.trace(as_program(text), once, _worked=self.worked.values[index])
+
+    def _spoils(self, program: Program, text: str) -> bool:
+        """Whether an edited text loses a value that the program shares with the worked answer."""
+        return not self.worked.met_by(self._once(text)) >= self.worked.met_by(self._once(program.text))
 
     def _pairs(
         self,
@@ -226,6 +290,9 @@ class Search:
             return Outcome()
         outcome = self.goal.screen(run := self.run(text))
         is_promising = _is_nearer(outcome, base) if len(edits) == 1 else outcome.mended or outcome.right > base.right
+        # To spoil what was right can offset a slip elsewhere, well enough for a share.
+        if is_promising and not self.goal.max_paired_cost and self._spoils(program, text):
+            return Outcome(outcome.fingerprint, outcome.well_formed)
         if is_promising and (outcome.fingerprint != base.fingerprint or self.goal.is_noisy):
             return replace(self.goal.confirm(run), fingerprint=outcome.fingerprint)
         still = tuple(mistake for mistake in outcome.mistakes if mistake in base.mistakes)
@@ -242,6 +309,8 @@ def _cost(edits: Sequence[Edit]) -> float:
 def _bends_a_share(sites: Sites, edit: Edit) -> bool:
     """Moving a threshold, or taking the root of a finished share, can bring it near the truth and mend nothing."""
     start, end = edit.places[0]
+    if edit.slip in ("missing_factor", "missing_term") and edit.cost > LEAD_COST:
+        return True
     if edit.slip == "number" and sites.program.text[start:end] == "0":
         return True
     line = sites.program.text[sites.program.text.rfind("\n", 0, start) + 1 : sites.program.text.index("\n", end)]
@@ -285,6 +354,8 @@ def _advances(tried: Tried, base: Outcome) -> list[Edit]:
 
     def is_believed(edit: Edit, outcome: Outcome) -> bool:
         is_gentle = edit.slip not in DRASTIC and edit.cost <= 2.35 and not _is_sink(outcome, tried)
+        # A graft in several places can wreck the code as thoroughly as any cut.
+        is_gentle &= not (is_graft(edit) and len(edit.splices) > 2)
         return outcome.mended or outcome.right > base.right or (is_gentle and _is_nearer(outcome, base))
 
     return sorted((edit for edit, outcome in tried.items() if is_believed(edit, outcome)), key=rank)

@@ -41,6 +41,8 @@ def sights(sites: Sites, diagnosis: str) -> Iterator[tuple[Span, str]]:
             yield span, SLIPS["global"]
         if "rng" in trace.arguments and program.source(node).startswith("np.random.") and callee(node):
             yield span, "This does not use the generator `rng` that your function is given."
+        if diagnosis == "miscounts" and callee(node) == "range" and "reps" in program.source(node):
+            yield span, SLIPS["range"]
         if isinstance(node, ast.BinOp) and not isinstance(node.op, ast.MatMult | ast.Mult):
             shapes = {sites.shape(node.left), sites.shape(node.right)}
             if (shape := sites.shape(node)) and shapes == {shape[:1], (shape[0], 1)} and shape[0] > 1:

@@ -12,7 +12,12 @@ from reglab.checking.second_look.running import Trace, numeric
 
 Shape = tuple[int, ...]
 # Slips that a student who makes one will make wherever there is the chance.
-HABITUAL = {"argument_order", "axis", "ddof", "global", "index_from_one", "log_base", "matrix_product", "order", "tail"}
+HABITUAL = {
+    "argument_order", "axis", "ddof", "global", "index_from_one", "label", "log_base", "matrix_product", "no_axis",
+    "order", "tail", "variance_or_sd",
+}  # fmt: skip
+# Of these, only the edits that put in the same text go together.
+OPTIONS = ("axis", "ddof", "label", "no_axis", "variance_or_sd")
 
 
 @dataclass(frozen=True)
@@ -144,7 +149,7 @@ def with_repeats(program: Program, edits: Iterable[Edit]) -> list[Edit]:
             edit
         )
         if edit.slip in HABITUAL:
-            alike[edit.slip, *(splice[3] for splice in edit.splices if edit.slip in ("ddof", "axis"))].append(edit)
+            alike[edit.slip, *(splice[3] for splice in edit.splices if edit.slip in OPTIONS)].append(edit)
     repeats = [joined(group, 0.05) for group in alike.values() if len(group) > 1]
     everything = dict.fromkeys([*(edit for group in alike.values() for edit in group), *repeats])
     return sorted(everything, key=lambda edit: (edit.cost, edit.places[0][1] - edit.places[0][0]))

@@ -41,10 +41,12 @@ SLIPS = {
     "index": "This picks the wrong entry.",
     "index_from_one": "This picks the wrong entry. Python counts from 0.",
     "integer_array": "This array holds integers when the input does, so decimals that are put into it are cut off.",
+    "label": "This is not the number of the group that is needed. Check how the groups are numbered.",
     "law": "This comes from the wrong distribution. Is $\\sigma$ known here, or estimated?",
     "law_function": "This is the wrong function of the distribution: `pdf` is a density, `cdf` a probability "
     "and `ppf` a quantile.",
     "library_name": "Python does not know this name by itself. It belongs to NumPy, so it needs its prefix.",
+    "location": "SciPy reads the second argument as a shift, `loc`, and not as the `scale`.",
     "log_base": "This has the wrong base: logarithms here are natural ones.",
     "logic": "Must both of these conditions hold, or only one?",
     "matrix_inverse": "This works entry by entry. It does not invert a matrix.",
@@ -57,11 +59,13 @@ SLIPS = {
     "missing_max": "This is a whole array, where one number is needed.",
     "missing_mean": "This is a whole array, where one number that sums it up is needed.",
     "missing_power": "This enters with too low a power.",
-    "missing_root": "This enters with too high a power, as a variance does where a standard deviation is needed.",
+    "missing_root": "A square root is missing here: this is the square of what is needed.",
     "missing_sum": "This is still a whole array, where its entries should have been combined.",
     "missing_term": "A term is missing here: something should be added or taken away.",
     "missing_times": "Python reads this as calling a function. A product needs its `*`.",
     "multiplier": "This is not the multiplier for the interval that is asked for.",
+    "never_updated": "What this reads is never updated in the loop, so every pass repeats the first.",
+    "no_axis": "With no `axis`, this pools every entry of the array into one number.",
     "no_return": "This value is never returned.",
     "not_a_method": "This is a value and not a function, so it takes no brackets.",
     "number": "This number is not the right one. Work out again where it comes from.",
@@ -82,6 +86,7 @@ SLIPS = {
     "power_scope": "The power applies to the wrong part of this.",
     "product_order": "The order matters in a matrix product, and this one is the wrong way round.",
     "range": "This range starts or stops in the wrong place. Python counts from 0, and leaves out the end.",
+    "range_start": "This range starts too late, so some of the terms are left out.",
     "recycling": "NumPy does not stretch a single number into a column, as R does. Every column needs its full length.",
     "roles": "These two arguments have swapped roles.",
     "round_index": "Round brackets call a function. Indexing takes square ones.",
@@ -95,6 +100,7 @@ SLIPS = {
     "square_or_sum_first": "The power and the sum are taken in the wrong order.",
     "stacking": "This puts the pieces together in the wrong direction. Should they be rows or columns?",
     "subtraction_order": "This subtraction is the wrong way round.",
+    "stops_early": "This test can stop the iteration before it has converged.",
     "sum_or_mean": "Is it a total or an average that is needed here?",
     "tail": "This asks for the wrong quantile. How much probability belongs in each tail?",
     "term_by_term": "This is done to each piece separately, which is not the same as doing it to the whole.",
@@ -105,6 +111,7 @@ SLIPS = {
     "typed_multiplier": "This multiplier is typed in, so it cannot follow `level`.",
     "typed_number": "This number is typed in, but it should depend on the inputs.",
     "undefined": "This name has not been given a value here.",
+    "units": "This is off by a power of ten. Check its units.",
     "upside_down": "This is upside down.",
     "variable": "This is not the variable that belongs here.",
     "variance_or_sd": "Is it a variance or a standard deviation that is needed here?",
@@ -116,8 +123,9 @@ SLIPS = {
 
 MENDED = "Look at what is marked. With that put right, your answer passes."
 NOT_MENDED = "Start with what is marked. There is more to mend after it."
-ALSO_NAMED = "There is more than one mistake. Start with what is marked."
+ALSO_NAMED = "Start with what is marked, and then read on."
 REPEATED = " The same slip comes more than once."
+SHOW_WORKING = "Put the calculation in the cell, and not only its result. Then the check can look for the slip in it."
 DOTS = "These dots are still to be filled in."
 NOT_FINITE = {
     "exp": "This exponential overflows to infinity on some inputs.",

@@ -4,6 +4,7 @@ A graft puts one of them in place of a part of that code. If this mends the code
 """
 
 import ast
+import itertools
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -19,6 +20,8 @@ from reglab.checking.second_look.sites import Sites, size
 
 # A part that holds more of the code than this is too large for marking it to help.
 LARGEST_SHARE = 0.72
+# The first lets 1.96 stand for the exact quantile, but among thousands of values one or two meet it by luck.
+NEAR, EXACT = 5e-5, 2e-7
 
 
 @dataclass(frozen=True)
@@ -26,12 +29,20 @@ class Worked:
     values: list[dict[Span, Any]]
     """For each case, the values of the worked answer's expressions that do not depend on chance."""
     landmarks: Array = field(default_factory=lambda: np.zeros(0))
-    """The total size of each value that it computes on the screening case, in a simulation of one replicate."""
+    """The total size of each value that it computes on one case, in a simulation of one replicate."""
+    landmark_case: int = 0
 
-    def met_by(self, trace: Trace) -> set[int]:
+    def met_by(self, trace: Trace, rtol: float = NEAR) -> set[int]:
         """The landmarks that a run on that case also reaches."""
-        meets = np.abs(_totals(trace)[:, None] / self.landmarks - 1) < 5e-5
-        return set(np.flatnonzero(meets.any(axis=0)).tolist())
+        return set(np.flatnonzero(self._meets(trace, rtol).any(axis=0)).tolist())
+
+    def sound_in(self, trace: Trace) -> list[Span]:
+        """The expressions that reach a landmark in that run."""
+        spans = [span for span, value in trace.values.items() if numeric(value) is not None]
+        return list(itertools.compress(spans, self._meets(trace, NEAR).any(axis=1)))
+
+    def _meets(self, trace: Trace, rtol: float) -> np.ndarray:
+        return np.abs(_totals(trace)[:, None] / self.landmarks - 1) < rtol
 
 
 def worked_program(key: Key) -> Program | None:
@@ -62,14 +73,14 @@ def worked_values(program: Program | None, runner: Runner, cases: list[Case], pr
             spans.setdefault(value.tobytes(), span)
     values = [{span: np.array(numeric(t.values.get(span)), dtype=float)[()] for span in spans.values()} for t in traces]
     totals = _totals(once)
-    return Worked(values, np.unique(totals[totals % 1 > 0].astype(np.float32)).astype(float))
+    return Worked(values, np.unique(totals[totals % 1 > 0].astype(np.float32)).astype(float), probe)
 
 
 def spare_sound_lines(sites: Sites, worked: Worked, probe: int, edits: Iterable[Edit]) -> list[Edit]:
     """Make it dearer to change a variable whose value the worked answer has too. The slip is likelier in its use."""
     assigned = [node for node in sites.expressions if isinstance(sites.parents[node], ast.Assign)]
     sound = {sites.program.span(node) for node in assigned if _is_sound(sites, node, worked.values[probe])}
-    return [replace(edit, cost=edit.cost + 0.6) if edit.places[0] in sound else edit for edit in edits]
+    return [replace(edit, cost=edit.cost + 0.6) if edit.lies_in(sound) else edit for edit in edits]
 
 
 def grafts(sites: Sites, worked: Worked, probe: int) -> Iterator[Edit]:
@@ -101,7 +112,10 @@ def grafts(sites: Sites, worked: Worked, probe: int) -> Iterator[Edit]:
 def _additions(sites: Sites, node: ast.expr, shape: tuple[int, ...], values: dict[Span, Any]) -> Iterator[Edit]:
     """Edits that supply a whole term or factor that was left out."""
     parent = type(getattr(sites.parents[node], "op", None))
-    for span in (span for span, value in values.items() if np.shape(value) in ((), shape)):
+    for span, value in values.items():
+        # To take a part from itself, or divide it by itself, is only to cut it out.
+        if np.shape(value) not in ((), shape) or _same(np.abs(value), np.abs(np.asarray(numeric(sites.value(node))))):
+            continue
         if parent not in (ast.Add, ast.Sub):
             yield from (sites.wrap("missing_term", 2.45, node, f"#{op}_worked[{span}]") for op in "+-")
         if parent not in (ast.Mult, ast.Div):

@@ -44,6 +44,9 @@ def operators(sites: Sites, node: ast.expr) -> Iterator[Edit]:
         mark = sites.program.span(left.right)[0], sites.program.span(node)[1]
         flipped = f")*({second})/({sites.program.source(left.right)}))"
         yield sites.rewrite("upside_down", 1.3, node, "((", left.left, flipped, mark=mark)
+        # Python groups `z * v / n` from the left, so `v / n` is no expression of its own.
+        rooted = ("((", left.left, ")*_np.sqrt((", left.right, ")/(", right, ")))")
+        yield sites.rewrite("missing_root", 1.15, node, *rooted, mark=mark)
     if typed in ("*", "@") and len(sites.shape(left) or ()) == len(sites.shape(right) or ()) == 1:
         yield sites.rewrite("outer_product", 1.5, node, "_np.outer(", left, ",", right, ")")
     if len(sites.shape(left) or ()) == 2 and typed == "**" and second.strip("() ") in ("-1", "-1.0"):

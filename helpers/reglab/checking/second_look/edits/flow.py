@@ -5,7 +5,7 @@ import itertools
 from collections.abc import Iterator
 
 from reglab.checking.second_look.edits.syntax import SYMBOLS
-from reglab.checking.second_look.program import Edit
+from reglab.checking.second_look.program import Edit, bound_in
 from reglab.checking.second_look.sites import Sites, callee, joined
 
 
@@ -49,10 +49,14 @@ def statements(sites: Sites) -> Iterator[Edit]:
             case ast.If() if program.source(node).startswith("elif"):
                 start = program.span(node)[0]
                 yield Edit("elif", 1.1, ((start, start + 4),), ((start, start + 2, 0, ""),))
+            case ast.If(test, [*_, ast.Break() | ast.Return()]) if isinstance(parent, ast.For) and not _walks(parent):
+                # Many edits would only switch this test off, and none of them would be the slip.
+                yield sites.rewrite("stops_early", 0.98, test, "False")
             case ast.FunctionDef():
                 yield from _swapped_arguments(sites, node)
         if isinstance(node, ast.For | ast.While):
             yield from _moved_into_loop(sites, node)
+            yield from _carried_over(sites, node)
 
 
 def _swapped_arguments(sites: Sites, function: ast.FunctionDef) -> Iterator[Edit]:
@@ -62,6 +66,24 @@ def _swapped_arguments(sites: Sites, function: ast.FunctionDef) -> Iterator[Edit
         chosen = [node for node in uses if node.id in swap]
         if len({node.id for node in chosen}) == 2 and len(set(map(sites.shape, chosen))) == 1:
             yield joined([sites.rewrite("roles", 1.55, node, swap[node.id]) for node in chosen])
+
+
+def _walks(loop: ast.For) -> bool:
+    """Whether a loop reads its own variable, and so goes through data and is no mere iteration."""
+    names = [node.id for node in ast.walk(loop) if isinstance(node, ast.Name)]
+    return names.count(getattr(loop.target, "id", "")) != 1
+
+
+def _carried_over(sites: Sites, loop: ast.For | ast.While) -> Iterator[Edit]:
+    """End each pass by handing a new value on to the variable that it was computed from."""
+    end, changing = sites.program.span(loop)[1], bound_in([loop])
+    for node in loop.body:
+        if isinstance(node, ast.Assign) and isinstance(new := node.targets[0], ast.Name):
+            for old in ast.walk(node.value):
+                is_fixed = isinstance(old, ast.Name) and old.id not in changing
+                if is_fixed and sites.shape(old) == sites.shape(node.value) is not None:
+                    text = f"\n{' ' * node.col_offset}{sites.program.source(old)}={new.id}"
+                    yield Edit("never_updated", 1.5, (sites.program.span(node),), ((end, end, 10**6, text),))
 
 
 def _moved_into_loop(sites: Sites, loop: ast.For | ast.While) -> Iterator[Edit]:

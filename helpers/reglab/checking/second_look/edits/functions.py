@@ -56,6 +56,8 @@ def calls(sites: Sites, node: ast.expr) -> Iterator[Edit]:
         yield sites.unwrap(NEEDLESS[name], 1.05 if NEEDLESS[name] in ("extra_root", "rounding") else 1.5, node, operand)
     if operand and name in ("zeros_like", "empty_like", "copy", "array", "full"):
         yield sites.wrap("integer_array", 0.9, node, "#.astype(float)")
+    if name in ("logpdf", "pdf", "cdf") and len(node.args) == 2 and not node.keywords:
+        yield sites.rewrite("location", 1.2, node.args[1], "0,", node.args[1], mark=whole)
     if operand and name == "var":
         yield sites.rewrite("extra_centring", 1.6, node, "_np.mean((", operand, ")**2)")
     if operand and name == "len" and len(sites.shape(operand) or ()) == 2:
@@ -66,6 +68,10 @@ def calls(sites: Sites, node: ast.expr) -> Iterator[Edit]:
                 yield sites.rewrite("weights", 1.3, node, "_np.dot(", operand, f",{weights})")
     if operand and name == "sqrt" and len(sites.shape(operand) or ()) == 2:
         yield sites.rewrite("matrix_root", 1.3, node, "_np.linalg.cholesky(", operand, ")")
+        inner = operand_of(sites, operand) or operand if callee(operand) == "abs" else operand
+        yield sites.rewrite("matrix_root", 1.2, node, "_np.linalg.cholesky(", inner, ").T")
+    if name == "range" and len(node.args) == 2 and not isinstance(node.args[0], ast.Constant):
+        yield sites.rewrite("range_start", 1.2, node.args[0], "0", mark=whole)
     if isinstance(operand, ast.BinOp) and (op := symbol(operand)) and operand in node.args:
         before, after = around(sites, node, operand)
         left, right = operand.left, operand.right
@@ -100,6 +106,7 @@ def options(sites: Sites, node: ast.expr) -> Iterator[Edit]:
             if option in given:
                 yield sites.rewrite(slip, 0.95, given[option], value, mark=whole)
             else:
+                slip = "no_axis" if option == "axis" and sites.shape(node) == () else slip
                 yield Edit(slip, 0.95, (whole,), ((end - 1, end, 0, f"{comma}{option}={value})"),))
     if name in ("normal", "standard_normal") and sites.shape(node) == () and "size" not in given:
         for variable, value in sites.variables(node).items():

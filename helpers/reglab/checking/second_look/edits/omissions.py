@@ -92,6 +92,8 @@ def missing_steps(sites: Sites, node: ast.expr) -> Iterator[Edit]:
             slip, cost = "count", cost - 0.4
         elif slip in ("missing_power", "missing_root") and beside_power:
             cost += 0.5
+        elif slip == "missing_abs" and (callee(parent) in ("max", "all") or isinstance(parent, ast.Compare)):
+            cost = 0.95
         elif slip == "sign" and isinstance(parent, ast.Lambda):
             cost = 0.9
         yield sites.wrap(slip, cost, node, pattern)
@@ -111,11 +113,13 @@ def missing_factors_and_terms(sites: Sites, node: ast.expr) -> Iterator[Edit]:
             yield from (sites.wrap("missing_factor", 2.3 + extra, node, f"#{op}{text}") for op in "*/")
         if not isinstance(parent, ast.expr) or isinstance(parent, ast.Tuple):
             yield sites.wrap("percentage", 1.4, node, "#/100")
+            if not sites.function_of(node) and parent is sites.program.tree.body[-1]:
+                yield from (sites.wrap("units", 1.7, node, f"#*1e{power}") for power in (-9, -6, -3, 3, 6, 9))
             if "reps" in sites.variables(node) and isinstance(parent, ast.Return | ast.Tuple):
                 yield sites.wrap("count_for_share", 1.0, node, "#/reps")
     if symbol(parent) not in ("+", "-"):
         for text, extra in _quantities(sites, node):
-            if "sqrt" not in text and text != getattr(node, "id", ""):
+            if "sqrt" not in text and text != sites.program.source(node).lstrip("-"):
                 yield from (
                     sites.wrap(
                         "missing_term", 2.4 + (extra if extra <= UNREAD + 0.3 else abs(extra) / 3), node, f"#{op}{text}"

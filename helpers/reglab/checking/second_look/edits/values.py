@@ -56,10 +56,14 @@ def numbers(sites: Sites, node: ast.expr) -> Iterator[Edit]:
             yield sites.rewrite(slip, 1.0, node, f"_stats.norm.ppf((1+{level})/2)" if level == "level" else "1.959964")
             for freedom in degrees_of_freedom(sites, node):
                 yield sites.rewrite(slip, 1.3, node, f"_stats.t.ppf((1+{level})/2,{freedom})")
+        if isinstance(parent, ast.Compare) and isinstance(parent.ops[0], ast.Eq):
+            yield from (sites.wrap("label", 1.0, node, pattern) for pattern in ("#-1", "#+1"))
+        if isinstance(parent, ast.List) and value:
+            yield sites.wrap("sign", 1.1, node, "-#")
         if callee(parent) == "range" and value < 50 and len(parent.args) == 1:  # type: ignore[attr-defined]
-            yield sites.rewrite("too_few_steps", 1.2, node, "100", mark=sites.program.span(parent))
+            yield sites.rewrite("too_few_steps", 0.85, node, "100", mark=sites.program.span(parent))
         elif 0 < value <= 0.1 and isinstance(parent, ast.Compare):
-            yield sites.rewrite("too_few_steps", 1.2, node, "1e-9", mark=sites.program.span(parent))
+            yield sites.rewrite("too_few_steps", 0.85, node, "1e-9", mark=sites.program.span(parent))
         nearby = {value - 1, value + 1} if isinstance(value, int) else {0, 1}
         slip = "range" if callee(parent) == "range" else "number"
         cost, mark = (0.9, sites.program.span(parent)) if slip == "range" else (1.45, None)
