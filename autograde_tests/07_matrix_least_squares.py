@@ -394,6 +394,7 @@ rss_derivation = Derivation(
         "theta_hat": Defined("(X' X)^-1 X' Y"),
         "Y_hat": Defined("H Y"),
         "U_hat": Defined("Y - Y_hat"),
+        "RSS": Defined("U_hat' U_hat"),
     },
     results={
         "$I - H$ is symmetric and idempotent": "(I - H)' (I - H) = I - H",

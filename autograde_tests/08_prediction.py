@@ -599,7 +599,13 @@ new_data_error = Formula(
 )
 
 ANY_MEAN = dict(
-    X=Fixed("n x p"), sigma=Fixed(positive=True), H=Defined("X inv(X'X) X'"), Y=Random("n", variance="sigma^2 I")
+    X=Fixed("n x p"),
+    sigma=Fixed(positive=True),
+    H=Defined("X inv(X'X) X'"),
+    Y=Random("n", variance="sigma^2 I"),
+    mu=Defined("E[Y]"),
+    Y_hat=Defined("H Y"),
+    U_hat=Defined("Y - H Y"),
 )
 HAT_MATRIX = {
     "$H$ is symmetric and idempotent": ["H' = H", "H H = H", "H H' = H"],

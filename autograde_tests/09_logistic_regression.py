@@ -14,6 +14,7 @@ from reglab.authoring import (
     Mistake,
     Number,
     Proof,
+    Random,
     Reason,
     Reasons,
     Right,
@@ -480,9 +481,10 @@ postponing_temperature = Formula(
 
 bernoulli_likelihood_derivation = Derivation(
     symbols=dict(
-        y_i=Fixed(),
         pi_i=Fixed(probability=True),
+        y_i=Random(mean="pi_i", independent=True, binary=True),
         eta_i=Defined("log(pi_i / (1 - pi_i))", called=r"$\eta_i$ is the log-odds"),
+        **{"logit(t)": Defined("log(t / (1 - t))")},
     ),
     start="log(prod_i pi_i^y_i (1 - pi_i)^(1 - y_i))",
     goal="sum_i (y_i eta_i - log(1 + exp(eta_i)))",

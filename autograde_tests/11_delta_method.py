@@ -635,6 +635,7 @@ root_variance_derivation = Derivation(
         "theta": Fixed(positive=True),
         "n": Fixed(positive=True),
         "T": Random(mean="theta", variance="theta / n"),
+        "t": Fixed(positive=True),
         "g(t)": Defined("sqrt(t)"),
     },
     start="Var(g(theta) + g'(theta) (T - theta))",

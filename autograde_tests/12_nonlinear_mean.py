@@ -633,6 +633,7 @@ curve_information_derivation = Derivation(
         mu_i=Fixed(),
         s_i=Fixed(),
         Y_i=Random(mean="mu_i", variance="sigma^2", independent=True),
+        eps_i=Defined("Y_i - mu_i"),
     ),
     start="Var(sum_i s_i (Y_i - mu_i) / sigma^2)",
     goal="sum_i s_i^2 / sigma^2",

@@ -640,6 +640,7 @@ LIFETIMES = {
     "theta": Fixed(),
     "x_i": Fixed(),
     "Y_i": Random(mean="exp(theta x_i)", variance="exp(2 theta x_i)", independent=True),
+    "mu(x_i)": Defined("exp(theta x_i)"),
     "ell(theta)": Defined("sum_i (-theta x_i - Y_i exp(-theta x_i))"),
 }
 

@@ -38,11 +38,16 @@ def stopping_line(text: str, verdict: Verdict) -> int | None:
     """The line of the text at which the check stopped."""
     place = 0
     for row in verdict.rows:
-        if found := re.compile(r"\s+".join(map(re.escape, row.text.removeprefix("= ").split()))).search(text, place):
+        typed = re.compile(r"\s+".join(map(re.escape, row.text.removeprefix("= ").split())))
+        if found := typed.search(text, place) or typed.search(text):
             place = found.end()
     if verdict.code:
         place = text.find(verdict.code[0].line, text.rfind("\n", 0, place) + 1)
-    return text.count("\n", 0, place) + 1 if verdict.code or verdict.status == "wrong" else None
+    return (
+        text.count("\n", 0, place) + 1
+        if verdict.code or (verdict.rows[-1:] and verdict.rows[-1].look == "wrong")
+        else None
+    )
 
 
 def fault(chain: dict[str, Any], verdict: Verdict) -> str:

@@ -97,6 +97,8 @@ def test_a_near_miss_is_told_what_it_assumed(name, chain, mistake):
     ("name", "chain", "marked"),
     [
         ("moment", "E[X Y]\n= E[X Q]", "Q"),
+        ("moment", "E[X Y]\n= E[X E[Y | X]] + bias", "bias"),
+        ("moment", "E[X Y] = E[X E[Y | X]]\n= E[X^2] tehta", "tehta"),
         ("moment", "E[X Y]\n= E[E[X Y | X]", "["),
         ("moment", "E[X Y]\n= E[E[X Y | Y]]", "Y"),
         ("moment", "E[X Y]\nE[X E[Y | X]]", "E[X Y]"),
@@ -104,10 +106,10 @@ def test_a_near_miss_is_told_what_it_assumed(name, chain, mistake):
         ("rss", "tr(1 - H) = n - p", "1 - H"),
     ],
 )
-def test_a_slip_is_marked_at_its_place_and_is_not_wrong(name, chain, marked):
+def test_a_slip_is_marked_at_its_place(name, chain, marked):
     found = verdict(name, chain)
     (code,) = found.code
-    assert (found.status, found.diagnosis, code.line[code.start : code.end]) == ("error", "form", marked)
+    assert (found.status, found.diagnosis, code.line[code.start : code.end]) == ("wrong", "form", marked)
 
 
 def test_unfinished_chains_and_leaps_earn_part():
@@ -130,6 +132,22 @@ def test_unfinished_chains_and_leaps_earn_part():
 )
 def test_a_jump_is_not_hidden_by_rewriting_its_ends(name, chain):
     assert verdict(name, chain).diagnosis == "leap"
+
+
+@pytest.mark.parametrize(
+    "chain",
+    [
+        "E[X Y] = E[X (theta X - eps)] = theta E[X^2] - E[X E[eps | X]] = theta E[X^2]",
+        "E[X Y] = theta E[X^2] + E[X eps] / 2 = theta E[X^2] + E[X E[eps | X]] = theta E[X^2]",
+    ],
+)
+def test_a_slip_on_a_term_that_is_zero_does_not_pass(chain):
+    assert [row.note for row in verdict("moment", chain).rows] == ["", "the right value, by luck"]
+
+
+def test_a_leap_that_the_proof_does_not_need_costs_nothing():
+    found = verdict("moment", "E[X Y] = E[X E[Y | X]] = theta E[X^2]\nE[X^2 eps] = 0")
+    assert (found.share, found.rows[-1].note) == (1, "true, and not needed")
 
 
 def test_a_covariance_with_zero_takes_any_shape():
@@ -163,12 +181,13 @@ def test_a_record_that_one_step_would_pass_is_refused():
 )
 def test_text_past_a_limit_is_refused(text, limit):
     found = verdict("rss", text)
-    assert found.status == "error" and limit in found.message
+    assert found.diagnosis == "form" and limit in found.message
 
 
 PIECES = (
     "X Y H I eps theta sigma n p x_i Y_j mu ell E Var Cov SD tr sum sum_i prod log e diag mean inv d/dtheta grad diff "
-    r"\frac \hat ( ) ( ) [ ] { } | || , = = + - * / ^ ^-1 ^2 ' _i _ij _2 _ 0 1 2 # M ² Σ $ \ delta_ij . 0.0"
+    r"\frac \hat ( ) ( ) [ ] { } | || , = = + - * / ^ ^-1 ^2 ' _i _ij _2 _ 0 1 2 # M ² Σ $ \ delta_ij . 0.0 "
+    r"where so since Let words rank : ; -- \text{ \underbrace I(theta) LHS"
 )
 SOUP = st.lists(st.sampled_from([*PIECES.split(), " ", " ", "\n"]), max_size=25).map("".join)
 WELL_FORMED = st.recursive(

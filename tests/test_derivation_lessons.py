@@ -1,7 +1,9 @@
 """What must hold for every derivation in the course, and for the examples. A new record joins by existing."""
 
+import json
 import random
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,11 +11,14 @@ import pytest
 from derivation_examples import EXAMPLES
 from reglab.authoring import Derivation
 from reglab.authoring.records.derivation import chain_in
+from reglab.checking.attempt import attempt
 from reglab.checking.derivation.chains import read_lines
 from reglab.checking.derivation.evaluation import Workspace
 from reglab.checking.derivation.expressions import Slip
 from reglab.checking.derivation.judging import judge_text, prepared
 from reglab.checking.derivation.worlds import World
+from reglab.checking.judge import judge
+from reglab.checking.key_files import PRACTICE_KEYS, find_key
 from reglab.checking.prose import formula
 from worked import LESSONS, lesson
 
@@ -67,12 +72,31 @@ def test_a_derivation_passes_what_is_sound_and_nothing_else(name):
             f"{start} = {start} + 0 = 2 ({start}) / 2 = {end}",
             f"{start} = 1 * ({end}) = {end} + 0 = {end}",
             f"{start} = {end} + ({start}) - ({end}) = {end}",
+            f"{start} + {start} = {end} + {end} = 2 ({start}) = 2 ({end})\n{start} = {end}",
+            f"{start} = {end}\n{start} = {end}\nHence {start} = {end}, by the lines above",
             f"{start} = {start}\n{start} = {end}\n{end} = {end}",
         ):
             assert judge_text(problem, padded).share < 1, padded
 
     rng = random.Random(name)
     assert sum(mutations_caught(problem, chain, rng) for chain in chains) > 0
+
+
+CHAINS = json.loads((Path(__file__).parent / "data" / "model_written_derivations.json").read_bytes())
+
+
+@pytest.mark.parametrize("exercise", sorted({chain["exercise"] for chain in CHAINS}))
+def test_model_written_chains_are_judged_as_they_are_labelled(exercise):
+    key = find_key(PRACTICE_KEYS, exercise)
+    for chain in (chain for chain in CHAINS if chain["exercise"] == exercise):
+        verdict = judge(key, attempt(chain["text"], key.task))
+        assert verdict.share == chain["sound"], (chain["text"], verdict.message)
+        if not chain["sound"]:
+            lines = chain["text"].split("\n")
+            before = "\n".join(lines[: chain["first_bad_line"] - 1])
+            through = "\n".join(lines[: chain["first_bad_line"]])
+            stopped = [judge(key, attempt(text, key.task)).status == "wrong" for text in (before, through)]
+            assert stopped == [False, True], chain["text"]
 
 
 def mutations_caught(problem, chain, rng):
@@ -100,7 +124,7 @@ def mutations_caught(problem, chain, rng):
             same = any(other.equal(changed.tree, each) for each in [lines[number].tree, *lines[number].other_readings])
             if same or any(other.equal(each, lines[number].tree) for each in changed.other_readings):
                 continue
-        stopped_at = len(verdict.rows) - shift - (verdict.status == "wrong")
+        stopped_at = len(verdict.rows) - shift - (verdict.diagnosis != "form")
         assert verdict.share == 0 and stopped_at == number, mutant
         caught += 1
     return caught

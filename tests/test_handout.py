@@ -143,7 +143,7 @@ def test_the_copy_checks_the_form_only_and_refuses_the_other_commands(handout, t
     reglab = [sys.executable, "-c", "from reglab.cli import app; app()"]
     inside = {"cwd": tmp_path, "PYTHONPATH": str(handout / "helpers")}
     said = run(*reglab, "check", "mine.ipynb", **inside)
-    assert "origin_slope: Correct" in said
+    assert "origin_slope: Correct" in said and "moment_derivation: Correct" in said
     assert "linear_models: Marked later" in said and "hubble_age: Marked later" in said
     assert "needs the full course" in run(*reglab, "grade", "mine.ipynb", "--course", "class", status=2, **inside)
     assert not (tmp_path / "class").exists()

@@ -26,12 +26,14 @@ def valid(work):
 
 
 def remembering(name):
-    """Each function gives back the practice results in turn."""
+    """Each function gives back the practice results in turn, and lesson 02's derivation is only begun."""
     work = Work(start=name)
     for key in notebook_keys(PRACTICE_KEYS, name):
         if key.task.kind == "function" and not key.extra:
             results = f"__import__('itertools').cycle({[target.value for target in key.truth.targets]})"
             work.add(key.name, f"def {key.name}(*args, results={results}):\n    return next(results)")
+    if name.startswith("02"):
+        work.set("moment_derivation", 'moment_derivation = "E[X Y] = E[E[X Y | X]]"')
     for cell in work.cells:
         if cell["cell_type"] == "code":
             cell.update(outputs=[], execution_count=None)
@@ -73,6 +75,7 @@ def test_stock_nbgrader_scores_as_we_do_and_keeps_the_secret(tmp_path, runner, n
     graded(course / "submitted", ours, runner)
     scores = {student: automatic_scores(course, name, student) for student in work}
     assert scores == {student: automatic_scores(ours, name, student) for student in work}
+    assert not name.startswith("02") or scores["remembering"]["moment_derivation-check"] == 0.5
     for key in notebook_keys(PRACTICE_KEYS, name):
         if key.truth and not key.extra:
             assert (scores["worked"][f"{key.name}-check"], scores["blank"][f"{key.name}-check"]) == (key.points, 0)

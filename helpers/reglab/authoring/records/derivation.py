@@ -72,9 +72,11 @@ class Derivation(Checked):
             rows = judge_text(self.problem(chain), chain).rows
         except ValueError:  # `complete` reports it, with the record's place
             rows = []
+        # A list sets its rows as closely as text, so a sum's index goes beside it and not below.
+        formulas = (row.latex.replace(r"\frac", r"\dfrac") for row in rows)
         lines = [
-            rf"{n}. $\displaystyle {row.latex}$" + f" &emsp; ({row.note})" * bool(row.note)
-            for n, row in enumerate(rows, 1)
+            f"{n}. ${formula}$" + f" &emsp; ({row.note})" * bool(row.note)
+            for n, (formula, row) in enumerate(zip(formulas, rows, strict=True), 1)
         ]
         return "\n\n".join([*lines, super().answer_shown(prompt, worked_cell)]).strip()
 

@@ -19,7 +19,7 @@ def fixed_value(name: str, declared: Fixed, at: "Evaluator") -> Array:
     numbers = world.numbers(name, *shape)
     if declared.probability:
         drawn = world.draw(name, *shape)
-        numbers = np.ceil(3 * drawn) / 4 if world.small else 0.15 + 0.7 * drawn
+        numbers = 0.3 * np.ceil(3 * drawn) - 0.1 if world.small else 0.15 + 0.7 * drawn
     elif declared.positive:
         numbers = np.maximum(numbers, 1) if world.small else np.abs(numbers)
     elif numbers.size == 1 and world.seed < 2 and not world.small:

@@ -1,12 +1,22 @@
 """A whole answer as chains of expressions that are joined by equals signs."""
 
+import itertools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from reglab.checking.derivation.expressions import Node, Slip, shown_as
 from reglab.checking.derivation.parsing import CLOSING, Vocabulary, readings
-from reglab.checking.derivation.spelling import WORDS, Text, Token, normalised, spellings, tokens
+from reglab.checking.derivation.spelling import (
+    WORDS,
+    Text,
+    Token,
+    normalised,
+    rewritten,
+    spellings,
+    tokens,
+    without_remarks,
+)
 from reglab.checking.derivation.typesetting import ACCENTS, GREEK, symbol
 
 MAX_CHARACTERS = 4000
@@ -14,6 +24,7 @@ MAX_LINES = 50
 MAX_TOKENS = 300
 """In one expression."""
 _OPERATORS = ("=", "+", "-", "*", "/")
+Piece = tuple[bool, list[Token]]
 
 
 @dataclass
@@ -45,7 +56,7 @@ def read_expression(text: str, known: Vocabulary) -> Node:
     return next(readings(found, known))
 
 
-def _pieces(found: list[Token]) -> Iterator[tuple[bool, list[Token]]]:
+def _pieces(found: list[Token]) -> Iterator[Piece]:
     """Each expression's tokens, and whether an equals sign comes before it."""
     rows: list[list[Token]] = [[]]
     for token in found:
@@ -77,25 +88,47 @@ def _pieces(found: list[Token]) -> Iterator[tuple[bool, list[Token]]]:
         yield sign is not None, piece
 
 
-def _abbreviations(source: Text, known: Vocabulary) -> list[str]:
-    """The new names that stand alone before an equals sign, as in `M = I - H`."""
-    taken = {*spellings(known.meanings), *WORDS} - {"D", "V", "d", "e", "T", "delta"}
+def _with_abbreviations(typed: Text, known: Vocabulary) -> tuple[Text, list[str]]:
+    """The text without its remarks, and the new names that stand alone before an equals sign, as in `M = I - H`."""
+    source = without_remarks(typed, spellings(known.meanings))
     letter = "|".join([*GREEK.values(), "[A-Z]{2,3}", "S_?[xy]{2}", "[A-Za-z]"])
-    pattern = rf"(?m)^ *((?:{letter})(?:_(?:{'|'.join(ACCENTS)}|[xy]{{2}}))?)(?:_i)? *="
-    names = [name for name in re.findall(pattern, source.text) if name not in taken]
-    return [name for name in names if not (name.isupper() and name[1:] and taken.issuperset(name))]
+    name = rf"((?:{letter})(?:_(?:{'|'.join(ACCENTS)}|[xy]{{2}}|[A-Z0]))?)(?:_i)?"
+    # A name that is introduced in so many words is new, even if it differs from a symbol only by its case.
+    introduced = re.findall(rf"\b(?i:let|write|define|put|set) +{name} *=", typed.text)
+    taken = {*spellings(known.meanings), *WORDS} - {"D", "V", "d", "e", "T", "delta", "P", *introduced}
+    taken |= set(known.meanings)
+    if "ell" not in taken and not re.search(r"(?m)^ *L ?(\(theta\))? *=", source.text):
+        source = rewritten(source, r"\b(?:log|ln) ?L\b", "ell")
+    # In `I(theta) = ...` and `MSE(T) = ...` the argument is only part of the name.
+    for head, argument in re.findall(rf"(?m)(?:^|;) *{name} ?\((theta|mu|T|theta_hat)\) *=", source.text):
+        if head not in {*taken, "V"} or (head, argument) == ("I", "theta"):
+            source = rewritten(source, rf"\b{head} ?\({argument}\)", head)
+            taken -= {head}
+    names = [each for each in re.findall(rf"(?m)(?:^|[;,]) *{name} *=", source.text) if each not in taken]
+    return source, [each for each in names if not (each.isupper() and each[1:] and taken.issuperset(each))]
+
+
+def _defined_first(pieces: list[Piece], new: list[str]) -> list[Piece]:
+    """The pieces, with an abbreviation that is given late, as after `where`, moved above the first chain to use it."""
+    starts = [place for place, (follows, _) in enumerate(pieces) if not (follows and place)]
+    chains: list[list[Piece]] = []
+    for start, end in itertools.pairwise([*starts, len(pieces)]):
+        name, *rest = (token.text for token in pieces[start][1])
+        uses = [any(token.text == name for _, piece in chain for token in piece) for chain in chains]
+        early = name in new and rest in ([], ["i"]) and any(uses) and chains[uses.index(True)][0][1][0].text != name
+        chains.insert(uses.index(True) if early else len(chains), pieces[start:end])
+    return [piece for chain in chains for piece in chain]
 
 
 def read_lines(text: str, vocabulary: Vocabulary) -> Iterator[Line]:
     """The lines of an answer, one at a time, so that those before a slip can still be judged."""
-    source = normalised(text)
     known = replace(vocabulary, meanings=dict(vocabulary.meanings))
-    new = _abbreviations(source, known)
+    source, new = _with_abbreviations(normalised(text), known)
     pieces = list(_pieces(list(_tokens(source, known, new))))
     if len(pieces) > MAX_LINES:
         raise Slip(f"A derivation may have at most {MAX_LINES} lines.")
     naming: list[Token] = []
-    for follows, piece in pieces:
+    for follows, piece in _defined_first(pieces, new):
         start, end = piece[0].start, piece[-1].end
         if len(piece) > MAX_TOKENS:
             raise Slip(f"A line may have at most {MAX_TOKENS} symbols. Split it into parts.", start, end)

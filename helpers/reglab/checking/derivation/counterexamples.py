@@ -55,9 +55,10 @@ def counterexample(setting: Setting, a: Node, b: Node, names: tuple[str, str]) -
             continue
         if text and "nan" not in text and "inf" not in text.replace("info", ""):
             found.append(text)
-            if len(found) == 3 or not any(mark in text.replace(".\n", "") for mark in "./"):
+            exact = [each for each in found if "." not in each]
+            if len(exact) == 3 or not any(mark in text for mark in "./"):
                 break
-    return min(found, key=len, default="")
+    return min(found, key=lambda text: (text.count("."), len(text)), default="")
 
 
 def _mentioned(setting: Setting, tree: Node, seen: set[str]) -> Iterator[str]:

@@ -181,6 +181,8 @@ class Evaluator:
                 return np.linalg.inv(value) if usable else value * np.nan
             case "tr":
                 return self._trace(value)
+            case "rank":
+                return np.linalg.matrix_rank(np.nan_to_num(value), 1e-8)[..., None, None] + 0 * value[..., :1, :1]
             case "diag":
                 return value * np.eye(value.shape[ROWS])
             case "stack":

@@ -1,7 +1,10 @@
 """The ideas that a true step uses: the switches without which it fails."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
 
 from reglab.checking.derivation import expressions as ex
 from reglab.checking.derivation.evaluation import Workspace
@@ -21,6 +24,7 @@ ROUTINE = {
     ex.LINEARITY: "linearity of expectation",
 }
 """Named as reasons, but never counted against a step."""
+MAX_MENDS = 40
 PROGRESS = ("laws and assumptions", "linearity", "definitions", "expanding")
 """What takes a line away from the start or the end. Each level of leniency admits one more."""
 
@@ -34,7 +38,7 @@ class Result:
     subjects: Sequence[Node]
     """The expressions that it says something about."""
     steps: int = 0
-    """For a student's own chain, the number of its steps that make progress."""
+    """For a student's own chain, how many lines it reaches that are more than padding."""
 
 
 def is_definition(switch: str) -> bool:
@@ -83,17 +87,64 @@ def cost(ideas: Iterable[str]) -> int:
     return len({each.split()[-1] for each in ideas if each not in ROUTINE and not is_definition(each)})
 
 
+def is_lucky(spaces: Sequence[Workspace], a: Node, b: Node, used: frozenset[str]) -> bool:
+    """Whether a true step has a wrong sign or factor on something that is zero: mended, it needs fewer ideas."""
+    if not (needed := used.difference(ROUTINE)):
+        return False
+    old, new = np.hstack([np.reshape(space.sides(a, b, needed), (2, -1)) for space in spaces])
+    if (
+        abs(old @ new) > 1e-9
+        and not np.allclose(old, new)
+        and np.allclose(new, old * (old @ new) / (old @ old), rtol=1e-9, atol=1e-12)
+    ):
+        return True  # Without its ideas, the step only multiplies the whole line by a number.
+    mended = (each for each in islice(_rescaled(b), MAX_MENDS) if spaces[0].equal(a, each))
+    return any(ideas_used(spaces[0], a, each).difference(ROUTINE) < needed for each in mended)
+
+
+def _rescaled(tree: Node, is_term: bool = False) -> Iterator[Node]:
+    """The expression with one of its terms negated or doubled, in every way."""
+    if is_term:
+        yield ex.node("negative", tree, shape=tree.shape)
+        yield ex.times(ex.number("2"), tree)
+    for place, argument in enumerate(tree.args):
+        for changed in _rescaled(argument, tree.op in ("plus", "minus") or argument.op in ("plus", "minus")):
+            args = (*tree.args[:place], changed, *tree.args[place + 1 :])
+            yield ex.node(
+                tree.op,
+                *args,
+                name=tree.name,
+                index=tree.index,
+                shape=tree.shape,
+                free=tree.free,
+                switches=tree.switches,
+            )
+
+
 def results_used(space: Workspace, a: Node, b: Node, ideas: frozenset[str], results: Iterable[Result]) -> list[Result]:
-    """The results that share an idea with a step, and whose subject it rewrites."""
+    """The results that share an idea with a step, and whose subject it rewrites or whose equation it rearranges."""
     before, after = ({part.key: part for part in ex.walk(tree)} for tree in (a, b))
-    changed = [part for key, part in (before | after).items() if (key in before) != (key in after)]
+    parts = before | after
+    # A function's body has no value apart from its arguments.
+    bodies = {inner.key for part in parts.values() if part.op == "at" for inner in ex.walk(part.args[0])}
+    changed = [parts[key] for key in (before.keys() ^ after.keys()) - bodies]
     plain = progress_switches(space.world.setting, 2)
 
     def rewrites(subject: Node) -> bool:
         alike = (part for part in changed if part.shape == subject.shape and part.op != "number")
         return any(space.equal(part, subject, plain) for part in alike)
 
-    return [result for result in results if result.ideas & ideas and any(map(rewrites, result.subjects))]
+    def rearranges(result: Result) -> bool:
+        """Whether the step is the result's equation with its terms moved about."""
+        if result.steps < 2:
+            return False
+        (first, last), unproved = result.subjects, frozenset(each for each in result.ideas if cost([each]))
+        gap, proved = np.subtract(*space.sides(a, b, unproved)), np.subtract(*space.sides(first, last, unproved))
+        same_shape = gap.shape == proved.shape and not np.allclose(gap, 0)
+        return same_shape and any(np.allclose(gap, factor * proved) for factor in (1, -1, 2, -2))
+
+    sharing = [result for result in results if result.ideas & ideas]
+    return [result for result in sharing if any(map(rewrites, result.subjects)) or rearranges(result)]
 
 
 def reason(setting: Setting, a: Node, b: Node, ideas: frozenset[str], results: Sequence[Result]) -> str:

@@ -58,7 +58,7 @@ def prepared(problem: Problem) -> Prepared:
     return _prepared(msgspec.json.encode(problem))
 
 
-@dataclass
+@dataclass(eq=False)
 class Step:
     """A line that has been found true."""
 
@@ -68,6 +68,12 @@ class Step:
     ideas: frozenset[str] = frozenset()
     note: str = ""
     look: str = "correct"
+
+
+def _sizes_carry_over(before: Node, reading: Node) -> bool:
+    """Whether each identity matrix has the size of a matrix in the line before, so that tr(H) = tr(I) is false."""
+    shapes = {part.shape for part in ex.walk(before)} | {ex.ANY_SQUARE, ("n", "n")}
+    return all(part.shape in shapes for part in ex.walk(reading) if part.op == "identity")
 
 
 @dataclass
@@ -116,11 +122,13 @@ class Judging:
             return self.slip(slip)
 
     def add(self, line: Line) -> bool:
-        """Take the next line, in a reading that makes it true if there is one, and say whether it is true."""
+        """Take the next line, in a reading that makes it true if there is one, and say whether it is sound."""
         if not self.steps and (line.follows or self.skips_the_start(line)):
             self.steps.append(Step(Line(self.task.start, 0, 0, False, iter(())), None, 0))
             line.follows = True
         if not line.follows:
+            if line.tree.key == self.task.start.key:
+                line.other_readings = iter(())
             self.steps.append(Step(line, None, len(self.steps)))
             return True
         last = self.steps[-1]
@@ -128,7 +136,8 @@ class Judging:
         if not self.true(before, line.tree):
             earlier = [before, *(last.line.other_readings if last.before is None else ())]
             pairs = itertools.product(earlier, [line.tree, *line.other_readings])
-            before, line.tree = next((pair for pair in pairs if self.true(*pair)), (before, line.tree))
+            fair = (pair for pair in pairs if pair[1] is line.tree or _sizes_carry_over(*pair))
+            before, line.tree = next((pair for pair in fair if self.true(*pair)), (before, line.tree))
             last.line.tree = before
         if not ex.common_shape(before.shape, line.tree.shape):
             shapes = f"{ex.described(line.tree.shape)}, and the line before it is {ex.described(before.shape)}"
@@ -141,7 +150,7 @@ class Judging:
         if not self.true(before, line.tree):
             return False
         self.steps[-1].ideas = ideas.ideas_used(self.space, before, line.tree)
-        return True
+        return not ideas.is_lucky(self.spaces, before, line.tree, self.steps[-1].ideas)
 
     def skips_the_start(self, line: Line) -> bool:
         """Whether a first line is the start with its definitions already put in."""
@@ -188,9 +197,12 @@ class Judging:
     def as_result(self, chain: list[Step]) -> Result:
         """A chain without leaps, as a result that other chains may use."""
         name = f"your lines {chain[0].chain + 1} to {chain[0].chain + len(chain)}"
-        moves = sum(not self.space.equal(s.before, s.line.tree, self.padding) for s in chain if s.before)
+        trees = [step.line.tree for step in chain]
+        moves = sum(
+            not any(self.space.equal(old, new, self.padding) for old in trees[:n]) for n, new in enumerate(trees)
+        )
         used = frozenset().union(*(step.ideas for step in chain))
-        return Result(name, used, [chain[0].line.tree, chain[-1].line.tree], moves)
+        return Result(name, used, [trees[0], trees[-1]], moves - 1)
 
     def explain_step(self, step: Step, own: list[Result], ends: list[Node]) -> None:
         """Find one step's reason, and whether it is a leap."""
@@ -211,23 +223,26 @@ class Judging:
         named = [result for result in needed if result in chosen] or sorted(needed, key=lambda r: -len(r.ideas))[:1]
         step.note = "your abbreviation" if step.line.defines else ideas.reason(self.setting, a, b, step.ideas, named)
         step.look = "correct"
-        if sum(result.steps for result in usable) < 2 and self.is_jump(a, b, step.ideas, ends):
+        # Adam's law and taking out what is known are one move, where the step shows the conditioning.
+        shown = any(part.op in ("E", "Var", "Cov") and part.name for tree in (a, b) for part in ex.walk(tree))
+        left = step.ideas.difference(*(result.ideas for result in chosen))
+        if sum(result.steps for result in usable) < 2 and self.is_jump(a, b, ends):
             step.look, step.note = "partial", "true, but this is the whole derivation in one step"
-        elif cost(chosen)[0] > self.problem.ideas_per_step:
+        elif cost(chosen)[0] > self.problem.ideas_per_step + (shown and left >= ex.CONDITIONING):
             step.look, step.note = "partial", f"true, but too much at once: {step.note}"
 
-    def is_jump(self, a: Node, b: Node, used: frozenset[str], ends: list[Node]) -> bool:
+    def is_jump(self, a: Node, b: Node, ends: list[Node]) -> bool:
         """Whether a step leads from the start to the end, give or take padding, in either direction."""
         if self.space.equal(a, b, self.padding):
             return False
-        # Groundwork earns one plain step, but not one that also looks inside a definition.
-        plain = not (ideas.cost(used) and set(filter(ideas.is_definition, used)) - self.setting.notation)
         return any(
-            self.alike(a, source, self.padding)
-            and self.alike(b, target, self.padding)
-            and not (plain and self.is_groundwork(a, source))
+            self.alike(first, self.task.start, self.padding)
+            and self.alike(last, end, self.padding)
+            and not (self.is_groundwork(first, self.task.start) or (last is a and self.is_groundwork(last, end)))
+            # Putting definitions in before the step, and taking them out after it, is a proof in three steps.
+            and (self.alike(first, self.task.start, self.algebra) or self.alike(last, end, self.algebra))
             for end in ends
-            for source, target in ((self.task.start, end), (end, self.task.start))
+            for first, last in ((a, b), (b, a))
         )
 
     def is_groundwork(self, line: Node, source: Node) -> bool:
@@ -240,15 +255,21 @@ class Judging:
         taken_apart = {ex.LINEARITY, ex.EXPANDING} if inside.op in ("plus", "minus") else {ex.LINEARITY}
         return not self.space.equal(line, source, self.padding | taken_apart)
 
-    def reached(self) -> list[Step]:
+    def reached(self, by_leaps: bool = True) -> list[Step]:
         """The lines of every chain that is joined to the start, directly or through other chains."""
-        trees, joined = [self.task.start], set[int]()
+        chains: list[list[Step]] = []
+        for step in self.steps:
+            if step.before is None or not (by_leaps or step.look == "correct"):
+                chains.append([])
+            chains[-1].append(step)
+        trees, joined = [self.task.start], []
         for tree in trees:
-            for step in self.steps:
-                if step.chain not in joined and self.alike(tree, step.line.tree, self.algebra):
-                    joined.add(step.chain)
-                    trees += [other.line.tree for other in self.steps if other.chain == step.chain]
-        return [step for step in self.steps if step.chain in joined]
+            for chain in list(chains):
+                if any(self.alike(tree, step.line.tree, self.algebra) for step in chain):
+                    chains.remove(chain)
+                    joined += chain
+                    trees += [step.line.tree for step in chain]
+        return joined
 
     def conclusion(self) -> Verdict:
         """The verdict on an answer whose every step is true."""
@@ -261,7 +282,10 @@ class Judging:
         finished = any(self.is_end(step.line.tree) for step in reached)
         leaps = [number for number, step in enumerate(self.steps, 1) if step.look == "partial"]
         moves = sum(not self.space.equal(s.before, s.line.tree, self.padding) for s in reached if s.before)
-        if leaps:
+        if leaps and any(self.is_end(step.line.tree) for step in self.reached(by_leaps=False)):
+            for number in leaps:
+                self.steps[number - 1].look, self.steps[number - 1].note = "correct", "true, and not needed"
+        elif leaps:
             jumped = any("whole derivation" in step.note for step in self.steps)
             share = LEAP_SHARE if finished and not jumped else BEGUN_SHARE * (finished and not self.task.goal)
             message = (
@@ -281,12 +305,18 @@ class Judging:
         return Verdict("partial", message, diagnosis="unfinished", share=BEGUN_SHARE * bool(moves), rows=self.rows())
 
     def false_step(self) -> Verdict:
-        """The verdict on an answer whose latest step is false."""
+        """The verdict on an answer whose latest step is false, or true only by luck."""
         step = self.steps.pop()
         self.explain()
         self.steps.append(step)
         a, b, number = step.before or step.line.tree, step.line.tree, len(self.steps)
         step.look, step.note = "wrong", f"does not follow from line {number - 1}"
+        if self.true(a, b):
+            step.note = "the right value, by luck"
+            message = (
+                f"Check the signs and factors in line {number}. One has slipped, on a term that happens to be zero."
+            )
+            return Verdict("wrong", message, diagnosis="false_step", rows=self.rows())
         mistake, note = near_miss(self.spaces, a, b)
         if only_order_differs(a, b):
             mistake, note = "assumed_commuting", "It only reorders a product, and the order of matrices matters."
@@ -313,12 +343,12 @@ class Judging:
         for step in self.steps:
             if step.before and not step.note:
                 step.note = ideas.reason(self.setting, step.before, step.line.tree, step.ideas, [])
-        return Verdict("error", slip.message, diagnosis="form", rows=self.rows(), code=code)
+        return Verdict("wrong", slip.message, diagnosis="form", rows=self.rows(), code=code)
 
 
 def judge_text(problem: Problem, text: str) -> Verdict:
     """The verdict on a typed derivation."""
     if len(text) > MAX_CHARACTERS:
-        return Verdict("error", f"A derivation may have at most {MAX_CHARACTERS} characters.", diagnosis="form")
+        return Verdict("wrong", f"A derivation may have at most {MAX_CHARACTERS} characters.", diagnosis="form")
     with np.errstate(all="ignore"):
         return Judging(prepared(problem), repaired(text)).verdict()

@@ -101,7 +101,7 @@ class _Parser:
         if kind in ("unknown", "letter"):
             names = (name + "_i" * bool(meaning.free) for name, meaning in self.known.meanings.items())
             listed = ", ".join(f"`{name}`" for name in names)
-            return self.slip(f"This is not one of the symbols here, which are {listed}. Put any words after a `#`.")
+            return self.slip(f"This is not one of the symbols here, which are {listed}.")
         if kind in CLOSING.values():
             return self.slip("This bracket closes too soon, or has no partner.")
         messages = {
@@ -362,6 +362,8 @@ class _Parser:
                 return ex.trace(shown_as(ex.times(argument, ex.identity(size)), latex(argument)))
             case "tr":
                 return ex.trace(argument)
+            case "rank":
+                return node("rank", argument)
             case "inv":
                 return ex.power(argument, _negative(ex.number("1")))
             case "transpose":
@@ -385,11 +387,16 @@ class _Parser:
         began, given = self.place - 1, ""
         self.take("_", "theta") or self.take("_", self.known.condition or "theta")
         if self.peek().kind in CLOSING:
-            opening, args = self.next(), [self.expression()]
+            opened, opening, args = self.place, self.next(), [self.expression()]
             while self.take(","):
                 args.append(self.expression())
             given = self.condition() if self.take("|") else ""
             self.close(opening)
+            # Textbooks write E(X - m)^2 and E(Y - mu)(Y - mu)' for the mean of the whole product.
+            bare = word == "E" and opening.kind == "(" and not given and args[0].op in ("plus", "minus")
+            if bare and (self.sees("^") or self.sees("'") or self.sees("(")) and not self.in_doubt():
+                self.place = opened
+                args = [self.random_factors()]
         else:
             args = [self.factor()]
         self.began = began
@@ -403,6 +410,13 @@ class _Parser:
         both = ex.moment("Cov", args, given)
         meaning = spreads[0] if word == "SD" else ex.over(both, ex.times(*spreads))
         return shown_as(meaning, latex(both).replace("Cov", word, 1))
+
+    def random_factors(self) -> Node:
+        """The rest of a term, as far as its last random factor."""
+        factors = list(self.factors())
+        last = max((n for n, (_, factor, _) in enumerate(factors) if self.known.is_random(factor)), default=0)
+        self.place = factors[last][2]
+        return _multiplied([(divides, factor) for divides, factor, _ in factors[: last + 1]])
 
     def condition(self) -> str:
         """What follows a bar. Conditioning on what is fixed changes nothing."""

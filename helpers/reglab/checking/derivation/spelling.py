@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+from reglab.checking.derivation.remarks import mathematics
 from reglab.checking.derivation.typesetting import ACCENTS, GREEK
 
 
@@ -27,10 +28,11 @@ class Text(NamedTuple):
 
 _SYNONYMS = {
     "E": "E Expect", "Var": "Var var VAR V", "Cov": "Cov cov COV", "Corr": "Corr corr Cor cor", "SD": "SD sd",
-    "tr": "tr Tr trace Trace", "inv": "inv", "transpose": "transpose", "diag": "diag", "log": "log ln", "exp": "exp",
+    "tr": "tr Tr trace Trace", "inv": "inv solve", "transpose": "transpose", "diag": "diag",
+    "log": "log ln", "exp": "exp",
     "sqrt": "sqrt", "abs": "abs", "norm": "norm", "mean": "mean", "sum": "sum Sum SUM Sigma", "prod": "prod Prod",
     "frac": "frac", "d": "d partial", "diff": "diff D", "grad": "grad nabla", "e": "e", "pi": "pi", "I": "I",
-    "T": "T", "delta": "delta",
+    "rank": "rank", "T": "T", "delta": "delta",
 }  # fmt: skip
 WORDS = {spelling: word for word, spellings in _SYNONYMS.items() for spelling in spellings.split()}
 _CHARACTERS = {
@@ -38,19 +40,19 @@ _CHARACTERS = {
     "∇": " grad", "√": " sqrt", "−": "-", "–": "-", "·": "*", "⋅": "*", "×": "*", "∗": "*", "÷": "/", "′": "'",
     "’": "'", "″": "''", "⊤": "T", "∣": "|", "‖": "||", "∥": "||", "𝔼": "E", "½": "(1/2)", "…": "...", "⋯": "...",
     "\N{COMBINING CIRCUMFLEX ACCENT}": "_hat", "\N{COMBINING MACRON}": "_bar", "\N{COMBINING OVERLINE}": "_bar",
-    "\N{COMBINING TILDE}": "_tilde", "⇒": "\n\n", "⟹": "\n\n", "\N{ZERO WIDTH SPACE}": "",
+    "\N{COMBINING TILDE}": "_tilde", "\N{ZERO WIDTH SPACE}": "", "¼": "(1/4)", "≡": "=", "≔": "=", "≜": "=",
+    "—": " -- ", "←": " -- ", "∵": " since ", **dict.fromkeys("⇒⟹⇔⟺→∴", " so "), **dict.fromkeys("∎□■✓✔•", " "),
 }  # fmt: skip
 _COMMANDS = {
     "cdot": "*", "times": "*", "mid": "|", "vert": "|", "lvert": "|", "rvert": "|", "Vert": "||", "lVert": "||",
     "rVert": "||", "top": "T ", "intercal": "T ", "prime": "'", "neq": "≠", "ne": "≠", "dfrac": "frac",
-    "tfrac": "frac", "ldots": "...", "cdots": "...", "dots": "...", "implies": "\n\n", "Rightarrow": "\n\n",
-    "approx": "≈",
+    "tfrac": "frac", "ldots": "...", "cdots": "...", "dots": "...", "because": " since ", "quad": "   ", "qquad": "   ",
+    "forall": " for all ", **dict.fromkeys(["equiv", "coloneqq", "triangleq"], "="),
+    **dict.fromkeys(["approx", "sim", "propto", "le", "leq", "ge", "geq"], "≈"),
+    **dict.fromkeys(["implies", "iff", "Rightarrow", "Longrightarrow", "Leftrightarrow", "therefore"], " so "),
+    **dict.fromkeys(["qed", "square", "blacksquare", "Box", "checkmark", "nonumber", "notag", "boxed"], " "),
 }  # fmt: skip
-_REASON = (
-    "by|since|because|using|as|from|the(?= )|Adam|Eve|tower|linear|def|independen|taking|expand|substitut|cyclic|"
-    "model|algebra|simplif|cancel|idempot|symmetr"
-)
-_LINKS = "so|then|therefore|hence|thus|and|now|first|next|finally|also|but|where|note that|we have|let|define|write"
+_GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
 _EATEN = {
     "\t": "t(?=heta|op|imes|ext|au|ilde|frac|r[({ ])", "\r": "r(?=ight|ho|[vV]ert)", "\n": r"n(?=abla|eq\b)",
     "\b": "b", "\v": "v", "\f": "f", "\a": "a",
@@ -64,7 +66,8 @@ def repaired(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _rewrite(old: Text, pattern: str, new: str | Callable[[re.Match[str]], str]) -> Text:
+def rewritten(old: Text, pattern: str, new: str | Callable[[re.Match[str]], str]) -> Text:
+    """The text with each match replaced."""
     pieces, spans, done = [], [], 0
     for found in re.finditer(pattern, old.text):
         start, end = found.span()
@@ -94,21 +97,23 @@ def normalised(typed: str) -> Text:
     text = Text(typed, [(place, place + 1) for place in range(len(typed))])
     accent = rf"(?:wide)?({'|'.join(ACCENTS)}|overline)"
     rules: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
-        (r"(?m)^[ \t]*(?:\(\d+\)|\d+\.|[sS]tep \d+:) +|\\qed|\bQED\b|[∎□]", " "),
-        (r"(?:#|%|//|(?<=\s)-- +[A-Za-z]{3}|\\tag|(?:\\q?quad|&&) *\(?\\text).*", ""),
-        (rf"(?<=\s)(?:\\text\{{ *)?[(\[]?(?:{_REASON})[a-z']*(?![^\s)\]]).*", ""),
-        (rf"(?im)^[ \t]*(?:(?:{_LINKS})\b[,:]? *)+", "\n"),
+        (r"%\*%", "*"),
+        (r"(?:#|%|//|\\tag).*", ""),
+        (r"(?m)^[ \t]*(?:\(\d+\)|\d+[.):]|\([a-c]\)|\(i+\)) +(?![-+*/^])|\bQED\b|\bQ\.E\.D\.|`|\t", " "),
+        (r"(?m)(?<=  )\((?:\d|\*+)\) *$|(?:(?<=[bB]y)|(?<=[fF]rom)|(?<=and)|(?<=[uU]sing)) \((?:\d|\*+)\)", ","),
     ]
     if not typed.isascii():
         rules += [("([₀-₉ᵢⱼₖₙₚₓ]+)|[⁰¹²³⁴-⁹⁻ᵀⁿ]+", _script), (r"[^\x00-\x7f]", _character)]
     if re.search(r"[\\$&]", typed):
         rules += [
-            (
-                r"\\\\|\\(?:begin|end)\{\w+\*?\}|\\(?:left|right|[bB]igg?[lr]?|q?quad|displaystyle|limits)(?![a-zA-Z])",
-                " ",
-            ),
-            (r"\\[,;:! \[\]]|[$&]", " "),
-            (r"\\(?:math[a-z]+|operatorname|text[a-z]*|boldsymbol|bm) *(?:\{ *(\\?\w+) *\})?", lambda m: m[1] or ""),
+            (rf"\\(?:overset|stackrel|underset) *{_GROUP} *(?:\{{ *= *\}}|=)", "="),
+            (rf"\\(?:under|over)brace *({_GROUP}) *[_^] *(?:{_GROUP}|\w)", lambda m: m[1]),
+            (r"\\(?:text[a-z]*|mbox) *\{([^{}]*[ (][^{}]*)\}", lambda m: f" {m[1]} "),
+            (r"\\[dt]?frac *(\d) *(\w)", lambda m: f"frac{{{m[1]}}}{{{m[2]}}}"),
+            (r"\\\\|&&|\\(?:begin|end|label)\{[\w:]+\*?\}", "   "),
+            (r"\\(?:left|right|[bB]igg?[lrm]?|middle|displaystyle|limits)(?![a-zA-Z])", " "),
+            (r"\\[,;:! \[\]()]|[$&]", " "),
+            (r"\\(?:math[a-z]+|operatorname|text[a-z]*|boldsymbol|bm) *(?:\{ *(\\?\w+) *\})?", _unstyled),
             (r"\\[{}|]", lambda m: {"{": "(", "}": ")", "|": "||"}[m[0][1]]),
             (rf"\\{accent} *(?:\{{ *\\?([A-Za-z]+)(_\w)? *\}}|\\([A-Za-z]+)|([A-Za-z]))", _accented),
             (r"\\([A-Za-z]+)", lambda m: _COMMANDS.get(m[1], m[1])),
@@ -116,14 +121,37 @@ def normalised(typed: str) -> Text:
     rules += [
         (rf"(?<![A-Za-z_]){accent}(?:\( *([A-Za-z]+)(_\w)? *\)|_([A-Za-z]+)()?)", _accented),
         (r"(?:var)?epsilon", "eps"),
+        (r"sigma(?:2|_?sq)\b", "sigma^2"),
+        (r"(?<=\^)t\b|(?<=\^\{)t(?=\})", "T"),
+        (r"\bt(?=\()", "transpose"),
+        (r"(?:_ ?[{(]?|\()([ijk]) *= *1 *(?:\.\.\.?|to|:|, *\.\.\. *,|\^) *n\b(?: ?[})])?", lambda m: f"_{m[1]} "),
+        (r" for [ijk] in range\(n\)|(?<=\|\|)_2|(?<=\b0)_(?:\{[^{}]*\}|[a-z])", ""),
+        (r"(?<=I_)\{(\w) *[*x] *\1\}", lambda m: m[1]),
         (r"_\{ *(\w+)(?: *, *(\w))? *\}", lambda m: f"_{m[1]}{m[2] or ''} "),
         (r"(_[ijk])(_hat|_bar)", lambda m: m[2] + m[1]),
-        (r"np\.(?:linalg\.)?|math\.|[,.](?<!\.\.)(?= *(?:\n *\n|$))|:(?==)", ""),
-        (r"=>|==", lambda m: "=" if m[0] == "==" else "\n\n"),
+        (r"np\.(?:linalg\.)?|math\.|:(?==)", ""),
+        (r"<?=?=>|-?->|==", lambda m: "=" if m[0] == "==" else " so "),
+        (r"(?m)(?:^.*\b[LR]HS *)?= *[LR]HS\b(?! *=)", ""),
     ]
     for pattern, new in rules:
-        text = _rewrite(text, pattern, new)
+        text = rewritten(text, pattern, new)
     return text
+
+
+def without_remarks(source: Text, names: Iterable[str]) -> Text:
+    """The mathematics alone, with a `;` wherever words part one chain from the next."""
+    text, spans = "", []
+    for start, end, apart in mathematics(source.text, {*names, *WORDS}):
+        if start < end:
+            text += " ;"[apart] + source.text[start:end]
+            spans += [source.spans[start], *source.spans[start:end]]
+    return Text(text, spans)
+
+
+def _unstyled(found: re.Match[str]) -> str:
+    """What a font command holds. A word stays a word, and is not run into its neighbours."""
+    held = found[1] or ""
+    return f" {held} " if held[1:] and held.isalpha() and held not in WORDS else held
 
 
 def _accented(found: re.Match[str]) -> str:
@@ -137,7 +165,13 @@ def spellings(names: Iterable[str]) -> dict[str, str]:
     table: dict[str, str] = {}
     for name in names:
         other_case = name[0].swapcase() + name[1:] if len(name.split("_")[0]) == 1 else name
-        for variant in (name, other_case, re.sub(r"(?<=[a-zA-Z])(?=\d)", "_", name), name.replace("ell", "l")):
+        subscripted = re.sub(r"(?<=[a-zA-Z])(?=\d)|(?<=^S)(?=[xy]{2}$)", "_", name)
+        variants = [name, other_case, subscripted, name.replace("ell", "l")]
+        if re.fullmatch("S[xy]{2}", name):
+            variants.append(subscripted.upper())
+        if f"{name.split('_')[0]}0" in names:  # beside mu0, the estimate mu_hat may keep the 0
+            variants += [f"{name}_0", f"{name}0", name.replace("_", "0_"), name.replace("_", "_0_")] * ("_" in name)
+        for variant in variants:
             table |= {variant: name, variant.replace("_", ""): name}
     return {text: name for text, name in table.items() if text not in WORDS} | {name: name for name in names}
 

@@ -28,7 +28,7 @@ def _attempt(answer: Any, task: Task) -> Attempt:
 def _judge(key: Key, attempt: Attempt) -> Verdict:
     text = attempt.calls[0].value
     if not isinstance(text, str):
-        return Verdict("error", 'Write the derivation as text, between `r"""` and `"""`.', diagnosis="form")
+        return Verdict("wrong", 'Write the derivation as text, between `r"""` and `"""`.', diagnosis="form")
     verdict = judge_text(msgspec.convert(key.details, Problem), text)
     return replace(verdict, message=key.truth.why) if key.truth and verdict.status == "correct" else verdict
 
