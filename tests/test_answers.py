@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 from classroom import AUTOMATIC, LESSON, RIGHT_SLOPE, WRITTEN, Work
 from reglab.checking.key_files import PRACTICE_KEYS, notebook_keys
-from reglab.checking.verdict import points
+from reglab.checking.verdict import Verdict, points
+from reglab.checking.verdict_display import verdict_text
 from reglab.errors import Refusal
 from reglab.runner.find_answers import BlankNotebook, find_answers
 from reglab.runner.notebook_file import read_notebook
@@ -191,6 +192,17 @@ def test_an_import_that_no_answer_needs_is_noted_and_costs_nothing(runner):
 def test_answers_that_the_time_ran_out_for_are_held(runner):
     how = replace(HOW, limits=Limits(submission_seconds=1))
     assert "`hubble_age`" in run(Work().add(CHECK, "while True: pass"), runner, how).hold
+
+
+@pytest.mark.parametrize(("card", "held"), [(Verdict("correct", "Well done."), True), (Verdict("wrong"), False)])
+def test_an_answer_mended_below_a_check_that_was_then_run_again_is_held(runner, card, held):
+    work = Work().set(SLOPE, WRONG_SLOPE).add(CHECK, RIGHT_SLOPE)
+    shown = {"text/html": ["<div></div>"], "text/plain": [verdict_text(card)]}
+    work.cell(CHECK)["outputs"] = [{"output_type": "display_data", "data": shown, "metadata": {}}]
+    result = run(work, runner, replace(HOW, secret=KEYS))
+    assert result.outcomes[SLOPE].verdict.status == "wrong"
+    assert (f"The saved card of `{SLOPE}` says Correct" in result.hold) == held == bool(result.hold)
+    assert not run(work.set(SLOPE, RIGHT_SLOPE), runner).hold
 
 
 def test_a_generator_with_no_seed_repeats(runner):

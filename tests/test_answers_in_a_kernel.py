@@ -46,6 +46,9 @@ def last_cards(kernel, work):
         shown = [s for text in texts for s in STATUSES if text.startswith(" ".join(LOOKS[s][:2]))]
         if shown and (checked := re.search(r'^check\("(\w+)"', source, re.MULTILINE)):
             cards[checked[1]] = shown[-1]
+            # This card declines to judge. The grader, like nbgrader, still scores the value that the check received.
+            if any("failed when it was last run" in text for text in texts):
+                del cards[checked[1]]
     return cards
 
 

@@ -12,7 +12,7 @@ from reglab.checking.diagnose import explain_failure
 from reglab.checking.judge import judge
 from reglab.checking.key import Attempt, Failure, Key
 from reglab.checking.kinds import kind_of
-from reglab.checking.verdict import Verdict, blame_earlier
+from reglab.checking.verdict import PASSING, Verdict, blame_earlier
 from reglab.runner.blank_notebook import BlankNotebook
 from reglab.runner.cells import check_call
 from reglab.runner.course_cells import require_course_cells_run
@@ -22,6 +22,7 @@ from reglab.runner.notebook_file import Notebook
 from reglab.runner.run_cells import Run, run_cells
 from reglab.runner.run_notes import errors_in, notes_on, reason_to_hold
 from reglab.runner.sandbox import Limits, Runner, Session, Stopped
+from reglab.runner.saved_cards import shown_correct
 
 FRESH_INPUTS_ONLY = "This passes on the practice inputs but not on fresh ones. Work from the arguments alone."
 MAX_SHOWN = 20_000
@@ -108,12 +109,16 @@ def run_notebook(notebook: Notebook, exercises: Collection[str], how: RunPlan, r
     stops = {name: finding.stopped for name, finding in found.items() if finding.stopped}
     failures = {name: finding.failure for name, finding in found.items() if finding.failure}
     answer_cells = {finding.cell for finding in found.values() if finding.stopped}
+    failing = (name for name in found if outcomes[name].verdict.status not in PASSING)
+    # One that is right only on the practice inputs gets the card that it should, and is in no doubt.
+    unexplained = [name for name in failing if outcomes[name].verdict.diagnosis != "fresh_inputs_only"]
+    promised = sorted(shown_correct(notebook).intersection(unexplained)) if unexplained else []
     return NotebookResult(
         outcomes,
         [*plan.notes, *notes_on(plan.steps, scoring, quotable, stops, answer_cells, course_cells=not how.secret)],
         errors_in(plan.steps, quotable, course_cells=not how.secret),
         [step.source[:MAX_SHOWN] for step in plan.steps if step.own and step not in shown][:MAX_OTHER_CELLS],
-        reason_to_hold(scoring, stops, failures),
+        reason_to_hold(scoring, stops, failures, promised),
         plan.other_text,
     )
 

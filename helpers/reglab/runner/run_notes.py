@@ -57,8 +57,11 @@ def notes_on(
     return [*(f"`{name}`: {stop.message}" for name, stop in stops.items()), *others]
 
 
-def reason_to_hold(scoring: Run, stops: dict[str, Stopped], failures: dict[str, Failure]) -> str:
-    """Why some points may have been lost to the grader and not to the answers; empty if none were."""
+def reason_to_hold(scoring: Run, stops: dict[str, Stopped], failures: dict[str, Failure], promised: list[str]) -> str:
+    """Why some points may have been lost to the grader and not to the answers; empty if none were.
+
+    `promised` are the answers that fail now, although their saved cards say Correct.
+    """
     unset = {name for cell in scoring.cells.values() for name in cell.unset}
     excused = [failure for cell in scoring.cells.values() for failure in cell.excused]
 
@@ -71,6 +74,11 @@ def reason_to_hold(scoring: Run, stops: dict[str, Stopped], failures: dict[str, 
         reasons.append(f"The notebook's time ran out before {_listed(unrun)} could be graded.")
     if denied := [name for name, failure in failures.items() if through_the_grader(failure)]:
         reasons.append(f"{_listed(denied)} failed for want of a module, a file or an input that the grader lacks.")
+    if promised:
+        reasons.append(
+            f"The saved card of {_listed(promised)} says Correct, but a run from the top does not agree. "
+            "Its cells may have been run out of order, or changed after the check."
+        )
     return " ".join(reasons)
 
 

@@ -82,7 +82,8 @@ def changed_argument(key: Key, attempt: Attempt) -> Verdict | None:
         return None
     message = (
         f"The result is right, but your function changes its argument `{names[0]}`, and so the caller's data. "
-        "Operators such as `-=` and assignments such as `a[i] = ...` work in place: make a new array instead."
+        "Operators such as `-=` and assignments such as `a[i] = ...` work in place: make a new array instead. "
+        "Then run the lesson from the top, in case its own data have been changed."
     )
     return Verdict("wrong", message, diagnosis="changed_argument")
 
