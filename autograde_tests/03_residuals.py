@@ -134,7 +134,8 @@ ORIGIN_FIT = {
     "Sxx": Defined("sum(x_i^2)"),
     "Sxy": Defined("sum(x_i y_i)"),
     "Syy": Defined("sum(y_i^2)"),
-    "theta_hat": Defined("Sxy / Sxx"),
+    # As an assumption, the slope's formula counts as an idea, so that writing out definitions is not a proof.
+    "theta_hat": Fixed(such_that="theta_hat = Sxy / Sxx"),
     "y_hat_i": Defined("theta_hat x_i"),
     "u_hat_i": Defined("y_i - y_hat_i"),
 }

@@ -206,6 +206,7 @@ affine_covariance_derivation = Derivation(
     symbols={"b": Fixed("m"), "A": Fixed("m x k"), **RANDOM_VECTOR, "Z": Defined("b + A Y")},
     start="Cov(Z)",
     ending_in=["A", "Sigma"],
+    by_definition=True,
     alternatives=[
         """
         Cov(Z)

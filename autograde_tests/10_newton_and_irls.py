@@ -679,11 +679,6 @@ newton_step_derivation = Derivation(
     goal="theta + inv(X' W X) X' (y - pi)",
     alternatives=[
         """
-        inv(X' W X) X' W z
-        = inv(X' W X) X' W (X theta + inv(W) (y - pi))
-        = theta + inv(X' W X) X' (y - pi)
-        """,
-        """
         W z = W (X theta + inv(W) (y - pi)) = W X theta + y - pi
 
         inv(X' W X) X' W z

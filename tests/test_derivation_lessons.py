@@ -99,6 +99,25 @@ def test_model_written_chains_are_judged_as_they_are_labelled(exercise):
             assert stopped == [False, True], chain["text"]
 
 
+@pytest.mark.parametrize(
+    ("exercise", "chain"),
+    [
+        ("right_angle", "sum(x_i u_hat_i) = sum(x_i (y_i - theta_hat x_i)) = 0"),
+        ("pythagoras", "sum(y_i^2) = sum((y_hat_i + u_hat_i)^2) = sum(y_hat_i^2) + sum(u_hat_i^2)"),
+        ("newton_step", "= inv(X'WX) X'W (X theta + inv(W) (y - pi)) = theta + inv(X'WX) X' (y - pi)"),
+    ],
+)
+def test_writing_out_definitions_does_not_excuse_a_jump(exercise, chain):
+    key = find_key(PRACTICE_KEYS, f"{exercise}_derivation")
+    assert judge(key, attempt(chain, key.task)).diagnosis == "leap"
+
+
+def test_a_rule_that_is_to_be_proved_may_not_be_quoted():
+    key = find_key(PRACTICE_KEYS, "affine_covariance_derivation")
+    verdict = judge(key, attempt("Cov(Z) = Cov(A Y) = A Cov(Y) A' = A Sigma A'", key.task))
+    assert verdict.share == 0.25 and "definition" in verdict.message
+
+
 def mutations_caught(problem, chain, rng):
     """Change one line at a time. Whether its value changed is decided in a world that the judge does not use."""
     setting = prepared(problem).setting

@@ -27,6 +27,8 @@ class Derivation(Checked):
     results: Mapping[str, str | Sequence[str]] = field(default_factory=dict)
     """Results proved earlier in the course, by name, each as one or more equations in these symbols."""
     ideas_per_step: int = 2
+    by_definition: bool = False
+    """Whether some line must write the variances as expectations, as when a rule for variances is to be proved."""
     alternatives: Sequence[str] = ()
     """Other chains that must earn full points."""
     false_chains: Sequence[str] = ()
@@ -42,7 +44,7 @@ class Derivation(Checked):
             list(self.symbols.items()), self.start, self.goal, list(self.ending_in), results, self.ideas_per_step
         )
         for leniency in range(len(PROGRESS)):
-            problem = replace(strictest, leniency=leniency)
+            problem = replace(strictest, by_definition=self.by_definition, leniency=leniency)
             verdicts = ((chain, judge_text(problem, chain)) for chain in (worked, *self.alternatives))
             failed = next(((chain, verdict) for chain, verdict in verdicts if verdict.status != "correct"), None)
             if not failed and not any(judge_text(problem, jump).share == 1 for jump in self.jumps(problem, worked)):

@@ -56,5 +56,6 @@ class Problem(Struct, frozen=True, omit_defaults=True):
     results: list[tuple[str, list[str]]] = []
     """The name and the equations of each result that was proved earlier."""
     ideas_per_step: int = 2
+    by_definition: bool = False
     leniency: int = 0
     """An index into `ideas.PROGRESS`: what counts as progress between the start and the end."""

@@ -102,6 +102,22 @@ def is_lucky(spaces: Sequence[Workspace], a: Node, b: Node, used: frozenset[str]
     return any(ideas_used(spaces[0], a, each).difference(ROUTINE) < needed for each in mended)
 
 
+def splits_a_product(space: Workspace, a: Node, b: Node, used: frozenset[str]) -> bool:
+    """Whether a true step takes the mean of a product apart, just as independence would, though none was given."""
+
+    def splits(tree: Node) -> int:
+        products = (part for part in ex.walk(tree) if part.op == "times")
+        return sum(all(any(map(_is_mean, ex.walk(factor))) for factor in part.args) for part in products)
+
+    needed = frozenset(each for each in used if cost([each]))
+    tempting = (each for each in space.world.setting.temptations if each.startswith("if_independent"))
+    return bool(needed) and splits(b) > splits(a) and any(space.equal(a, b, needed | {each}) for each in tempting)
+
+
+def _is_mean(tree: Node) -> bool:
+    return tree.op == "E" and not tree.name
+
+
 def _rescaled(tree: Node, is_term: bool = False) -> Iterator[Node]:
     """The expression with one of its terms negated or doubled, in every way."""
     if is_term:

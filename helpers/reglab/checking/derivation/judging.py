@@ -68,12 +68,19 @@ class Step:
     ideas: frozenset[str] = frozenset()
     note: str = ""
     look: str = "correct"
+    luck: str = ""
+    """The false move by which it was reached, if it is true only by luck."""
 
 
 def _sizes_carry_over(before: Node, reading: Node) -> bool:
     """Whether each identity matrix has the size of a matrix in the line before, so that tr(H) = tr(I) is false."""
     shapes = {part.shape for part in ex.walk(before)} | {ex.ANY_SQUARE, ("n", "n")}
     return all(part.shape in shapes for part in ex.walk(reading) if part.op == "identity")
+
+
+def _is_in_means(line: Node) -> bool:
+    """Whether a line is written with expectations, and with no variance or covariance."""
+    return {part.op for part in ex.walk(line)} & {"E", "Var", "Cov"} == {"E"}
 
 
 @dataclass
@@ -149,8 +156,12 @@ class Judging:
         self.steps.append(Step(line, before, last.chain))
         if not self.true(before, line.tree):
             return False
-        self.steps[-1].ideas = ideas.ideas_used(self.space, before, line.tree)
-        return not ideas.is_lucky(self.spaces, before, line.tree, self.steps[-1].ideas)
+        used = self.steps[-1].ideas = ideas.ideas_used(self.space, before, line.tree)
+        if ideas.is_lucky(self.spaces, before, line.tree, used):
+            self.steps[-1].luck = "has a wrong sign or factor, on a term that happens to be zero."
+        elif ideas.splits_a_product(self.space, before, line.tree, used):
+            self.steps[-1].luck = "splits the mean of a product, as independence would allow. That was not given."
+        return not self.steps[-1].luck
 
     def skips_the_start(self, line: Line) -> bool:
         """Whether a first line is the start with its definitions already put in."""
@@ -226,7 +237,14 @@ class Judging:
         # Adam's law and taking out what is known are one move, where the step shows the conditioning.
         shown = any(part.op in ("E", "Var", "Cov") and part.name for tree in (a, b) for part in ex.walk(tree))
         left = step.ideas.difference(*(result.ideas for result in chosen))
-        if sum(result.steps for result in usable) < 2 and self.is_jump(a, b, ends):
+        # Steps that were taken elsewhere count towards this one, and so does groundwork that it builds on.
+        taken, start = sum(result.steps for result in usable), self.task.start
+        if taken or not any(part.key == start.key for tree in (a, b) for part in ex.walk(tree)):
+            above = (each.line.tree for each in self.steps[: self.steps.index(step)])
+            taken += 2 * any(
+                self.alike(line, start, self.padding) and self.is_groundwork(line, start) for line in above
+            )
+        if taken < 2 and self.is_jump(a, b, ends):
             step.look, step.note = "partial", "true, but this is the whole derivation in one step"
         elif cost(chosen)[0] > self.problem.ideas_per_step + (shown and left >= ex.CONDITIONING):
             step.look, step.note = "partial", f"true, but too much at once: {step.note}"
@@ -293,6 +311,9 @@ class Judging:
                 f"Write a line between lines {leaps[0] - 1} and {leaps[0]} that uses one idea."
             )
             return Verdict("partial", message, diagnosis="leap", share=share, rows=self.rows())
+        if finished and self.problem.by_definition and not any(_is_in_means(step.line.tree) for step in reached):
+            message = "This quotes the rule that is to be proved. Go through the definition, with `E[...]`."
+            return Verdict("partial", message, diagnosis="leap", share=BEGUN_SHARE, rows=self.rows())
         if finished:
             return Verdict("correct", share=1, rows=self.rows())
         if not reached:
@@ -311,12 +332,9 @@ class Judging:
         self.steps.append(step)
         a, b, number = step.before or step.line.tree, step.line.tree, len(self.steps)
         step.look, step.note = "wrong", f"does not follow from line {number - 1}"
-        if self.true(a, b):
+        if step.luck:
             step.note = "the right value, by luck"
-            message = (
-                f"Check the signs and factors in line {number}. One has slipped, on a term that happens to be zero."
-            )
-            return Verdict("wrong", message, diagnosis="false_step", rows=self.rows())
+            return Verdict("wrong", f"Line {number} {step.luck}", diagnosis="false_step", rows=self.rows())
         mistake, note = near_miss(self.spaces, a, b)
         if only_order_differs(a, b):
             mistake, note = "assumed_commuting", "It only reorders a product, and the order of matrices matters."
