@@ -1,4 +1,4 @@
-"""Every figure in docs/performance.md. It takes about twenty minutes, and wants a quiet machine."""
+"""Every timing in docs/performance.md. It takes about half an hour, and wants a quiet machine."""
 
 import signal
 import subprocess
@@ -13,6 +13,9 @@ sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 import grading
 import marking
 import notebooks
+import own_numbers
+import photographs
+import practice
 import sliders
 from rich import print as show
 from timing import timed
@@ -48,3 +51,6 @@ if __name__ == "__main__":
         print(grading.row(grading.race(name, peer=20 if headline else 3, pairs=headline)), flush=True)
     print(*grading.scale(LESSONS[2]), sep="\n")
     print(marking.measure())
+    practice.main()
+    own_numbers.main()
+    photographs.main()
