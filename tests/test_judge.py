@@ -125,7 +125,7 @@ def in_place(x, c):
         (TOTAL, lambda x, c: round(c * x.sum(), 1), "rounded", "round"),
         (TOTAL, lambda x, c: np.log(-c * x.sum()), "not_finite", "NaN"),
         (TOTAL, lambda x, c: str(c * x.sum()), "form", "not text"),
-        (LOG, lambda theta, n: sp.Symbol("t") * n, "form", "own arguments"),
+        (LOG, lambda theta, n: sp.Symbol("t") * n, "not_real", "own arguments"),
         (SCALED, lambda x, c: np.linalg.lstsq(np.eye(len(x)), c * x), "form", "`[0]`"),
         (TOTAL, lambda x, c: optimize.minimize_scalar(lambda t: (t - c * x.sum()) ** 2), "form", "`.x`"),
         (NUMBER, 0, "zero", "is zero"),

@@ -191,6 +191,20 @@ def test_a_number_in_other_units_with_another_slip_has_both_marked():
     assert len(second.code) == 2
 
 
+def test_the_wrong_column_of_a_data_set_is_marked():
+    cell = "p = np.mean(challenger.distressed)\noverall_distress_odds = (p / (1 - p), np.log(p))"
+    assert "challenger.distressed" in marked(checked("overall_distress_odds", cell).verdict)
+
+
+def test_a_quantile_that_is_right_in_another_form_is_not_marked():
+    body = (
+        "z = stats.norm.ppf(1 - (1 - level) / 2); means = rng.normal(x / (theta + x), sigma, (reps, n)).mean(axis=1); "
+        "return np.mean(abs(x * means / (1 - means) - theta) <= z * sigma / np.sqrt(n))"
+    )
+    cell = lesson_function("enzyme_wald_coverage(theta, sigma, x, n, level, reps, rng)", body)
+    assert not any("ppf" in text for text in marked(checked("enzyme_wald_coverage", cell).verdict))
+
+
 def test_a_bare_number_is_asked_for_its_working():
     assert "Put the calculation in the cell" in looked_at("sample = 5.77", NUMBER)[1].notes[-1]
 

@@ -30,7 +30,7 @@ def _judge(key: Key, attempt: Attempt) -> Verdict:
             "Your formula does not come to a real number. Either it holds a symbol other than its own arguments, "
             "or it takes the root or logarithm of something negative."
         )
-        return replace(verdict, message=message)
+        return replace(verdict, message=message, diagnosis="not_real")
     return verdict
 
 

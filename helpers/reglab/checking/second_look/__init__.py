@@ -67,7 +67,8 @@ def _verdicts(
     typed = goal.start(search.run(program.text))
     live = goal.screen(lambda _, case: runner.outcome(lambda: answer, case))
     # The cell may have been run with other values than the notebook now holds. Then it is not what was checked.
-    if verdict.diagnosis != "cell_failed" and live.fingerprint != typed.fingerprint and not kind_of(key).is_random:
+    is_comparable = verdict.diagnosis not in ("cell_failed", "not_real") and not kind_of(key).is_random
+    if is_comparable and live.fingerprint != typed.fingerprint:
         return
     sites = search.sites(program)
     if seen := _seen(program, runner, goal, verdict.diagnosis):
@@ -109,6 +110,8 @@ def _told(verdict: Verdict, account: Account, seen: list[MarkedCode]) -> Verdict
         slips = (*slips[:1], *itertools.takewhile(lambda slip: slip.edit.slip not in DRASTIC, slips[1:]))
     marks = [mark for slip in slips for mark in _marks(slip)]
     named = [mistake.message for mistake in account.mistakes]
+    if not (marks or named):
+        return replace(verdict, code=seen)
     if not marks:
         return replace(verdict, message=" ".join(named), diagnosis="second_look", code=seen)
     summary = wording.MENDED if account.mended else wording.ALSO_NAMED if named else wording.NOT_MENDED

@@ -1,6 +1,7 @@
 """Look for the fewest and smallest edits that account for a wrong answer."""
 
 import itertools
+import math
 import time
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
@@ -27,8 +28,8 @@ LEAD_COST = 2.0
 COMMONEST = 1.2
 # These edits can cut the faulty part out of the code, and so land on a named mistake that the student never made.
 DRASTIC = {
-    "extra_factor", "extra_step", "extra_sum", "extra_term", "function", "number", "one_entry", "one_entry_only",
-    "operator", "power_scope", "roles", "scale", "scope", "typed_number", "variable",
+    "data_column", "extra_factor", "extra_step", "extra_sum", "extra_term", "function", "number", "one_entry",
+    "one_entry_only", "operator", "power_scope", "roles", "scale", "scope", "typed_number", "variable",
 }  # fmt: skip
 # When one of these gives a value that the worked answer has too, it was a slip, and not another way to the answer.
 TELLING = {
@@ -147,6 +148,7 @@ class Search:
         edits = self._edits(program)
         rare = [edit for edit in edits if COMMON < edit.cost <= self.goal.max_cost]
         tried: Tried = {}
+        told = None
         for batch in ([edit for edit in edits if edit.cost <= COMMON], [] if guessed else rare):
             for edit in self._in_time(batch):
                 tried[edit] = self._outcome(program, [edit], base)
@@ -156,30 +158,35 @@ class Search:
             if last and tried[last].mended and last.cost <= COMMON:
                 yield account.after(program, [last], tried[last])
                 return
+            # On a slow machine the wait may end during the search for pairs, so what is known is told first.
+            if edit_so_far := _best(tried, base):
+                yield account.after(program, [told := edit_so_far], tried[told])
+            elif told:
+                # More edits have shown that one to be a coincidence.
+                yield account
             # Two common slips are likelier than one rare one, and say more than a part that is merely marked.
             if last and not tried[last].mended and (both := self._completed(account, program, base, tried)):
                 yield both
                 if not guessed:
-                    yield from self._within_graft(account, program, base, tried, both)
+                    yield from self._plainer(account, program, base, tried, both)
                 return
-        if advances := _advances(tried, base):
-            # A factor that is put in may only cancel one that should come out, so the plainest such edit is told.
-            outcome = tried[advances[0]]
-            edit = next(edit for edit, other in tried.items() if other == outcome)
+        if best := _best(tried, base):
+            edit, outcome = best, tried[best]
             yield (found := account.after(program, [edit], outcome))
             if outcome.mended and not guessed:
-                yield from self._within_graft(account, program, base, tried, found)
+                yield from self._plainer(account, program, base, tried, found)
             elif not (outcome.mended or outcome.explained) and steps > 1:
                 yield from self._extend(found, program.edited(edit), outcome, steps - 1)
         elif not guessed:
             yield from self._without_advance(account, program, base, tried, steps)
 
-    def _within_graft(
+    def _plainer(
         self, account: Account, program: Program, base: Outcome, tried: Tried, found: Account
     ) -> Iterator[Account]:
-        """If an account only marks a part, two small edits in the marked places that mend the code as well."""
+        """If an account only marks a part, or needs a rare edit, two likelier edits nearby that mend the code too."""
         edits = [slip.edit for slip in found.slips[len(account.slips) :]]
-        if any(map(is_graft, edits)):
+        if any(is_graft(edit) or edit.cost > COMMON for edit in edits):
+            ceiling = math.inf if any(map(is_graft, edits)) else _cost(edits)
             # The same slip may be made again beside a marked place, so whole lines are searched after the places.
             places = [place for edit in edits for place in edit.places]
             text = program.text
@@ -187,7 +194,7 @@ class Search:
             for spans in (places, lines):
                 near = {edit: o for edit, o in tried.items() if edit.lies_in(spans) and not is_graft(edit)}
                 if pairs := list(self._pairs(account, program, base, near, LEAD_COST, most=NEAR_PAIRS, whole=True)):
-                    yield from pairs
+                    yield from (p for p in pairs if _cost([slip.edit for slip in p.slips[-2:]]) < ceiling)
                     return
 
     def _completed(self, account: Account, program: Program, base: Outcome, tried: Tried) -> Account | None:
@@ -196,7 +203,9 @@ class Search:
         pairs = [(first, other) for first in firsts for other in tried if other is not first]
         for first, other in self._in_time(sorted(filter(_is_credible, pairs), key=_cost)[:BRIEF_PAIRS]):
             if (outcome := self._outcome(program, [first, other], base)).mended:
-                return account.after(program, [first], tried[first]).after(program, [other], outcome)
+                # What is left of a place that has been cut down is not a mistake that the student made there.
+                between = Outcome() if first.slip in DRASTIC and first.lies_in(other.places) else tried[first]
+                return account.after(program, [first], between).after(program, [other], outcome)
         return None
 
     def _without_advance(
@@ -234,6 +243,8 @@ class Search:
                 return set()
 
         def is_telling(edit: Edit) -> bool:
+            if edit.slip in TELLING and edit.lies_in(sound):
+                return False
             is_plain = self.goal.is_noisy or edit.slip in SUBSTITUTIONS
             if is_plain and len(gains[edit] - before) > 1:
                 return True
@@ -281,7 +292,9 @@ class Search:
         pairs += [(second, first) for first, second in pairs if first.places == second.places]
         for pair in self._in_time(sorted(filter(_is_credible, pairs), key=_cost)[:most]):
             outcome = self._outcome(program, pair, base)
-            if outcome.mended or (outcome.right > base.right and not whole and not {e.slip for e in pair} & DRASTIC):
+            # Some pair of edits will always turn one number into another.
+            may_be_partial = not whole and any(self.goal.cases) and not {edit.slip for edit in pair} & DRASTIC
+            if outcome.mended or (outcome.right > base.right and may_be_partial):
                 yield account.after(program, pair, outcome)
                 return
 
@@ -345,8 +358,8 @@ def _is_sink(outcome: Outcome, tried: Tried) -> bool:
     return "extra_term" in slips or len(slips - {"missing_factor", "missing_term", "part", "part_and_sources"}) > 3
 
 
-def _advances(tried: Tried, base: Outcome) -> list[Edit]:
-    """The edits that can be believed on their own, best first."""
+def _best(tried: Tried, base: Outcome) -> Edit | None:
+    """The best of the edits that can be believed on their own."""
 
     def rank(edit: Edit) -> tuple[Any, ...]:
         outcome = tried[edit]
@@ -358,7 +371,9 @@ def _advances(tried: Tried, base: Outcome) -> list[Edit]:
         is_gentle &= not (is_graft(edit) and len(edit.splices) > 2)
         return outcome.mended or outcome.right > base.right or (is_gentle and _is_nearer(outcome, base))
 
-    return sorted((edit for edit, outcome in tried.items() if is_believed(edit, outcome)), key=rank)
+    best = min((edit for edit, outcome in tried.items() if is_believed(edit, outcome)), key=rank, default=None)
+    # A factor that is put in may only cancel one that should come out, so the plainest edit to that end is told.
+    return best and next(edit for edit, outcome in tried.items() if outcome == tried[best])
 
 
 def _distinct(tried: Tried, most: int = 1) -> list[Edit]:

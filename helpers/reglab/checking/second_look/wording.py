@@ -17,6 +17,7 @@ SLIPS = {
     "complement": "This is the complement of what is needed here.",
     "constant_factor": "A constant factor is off here.",
     "count": "This is not the whole number that is needed here. Count again.",
+    "data_column": "This is not the column of the data that is needed here.",
     "ddof": "Check the divisor that this uses: $n$ or $n - 1$? `ddof` chooses it.",
     "count_for_share": "This is a count, where a share is asked for.",
     "diagonal": "This is a whole matrix, and only some of its entries are needed.",

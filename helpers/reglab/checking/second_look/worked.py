@@ -39,7 +39,7 @@ class Worked:
     def sound_in(self, trace: Trace) -> list[Span]:
         """The expressions that reach a landmark in that run."""
         spans = [span for span, value in trace.values.items() if numeric(value) is not None]
-        return list(itertools.compress(spans, self._meets(trace, NEAR).any(axis=1)))
+        return list(itertools.compress(spans, map(any, self._meets(trace, NEAR))))
 
     def _meets(self, trace: Trace, rtol: float) -> np.ndarray:
         return np.abs(_totals(trace)[:, None] / self.landmarks - 1) < rtol

@@ -120,7 +120,8 @@ def _quantiles(sites: Sites, node: ast.Call) -> Iterator[Edit]:
         return
     level, whole = node.args[0], sites.program.span(node)
     if "level" in sites.variables(node):
-        yield sites.rewrite("tail", 0.9, level, "(1+level)/2", mark=whole)
+        slip = "typed_multiplier" if isinstance(level, ast.Constant) else "tail"
+        yield sites.rewrite(slip, 0.9, level, "(1+level)/2", mark=whole)
     elif not isinstance(sites.value(level), np.ndarray):
         yield sites.rewrite("tail", 0.9, level, "0.975", mark=whole)
     if "norm" not in sites.program.source(node.func):

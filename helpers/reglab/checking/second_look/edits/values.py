@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from dataclasses import fields, is_dataclass
 from types import ModuleType
 
 import numpy as np
@@ -16,6 +17,10 @@ from reglab.checking.second_look.sites import Sites, callee
 def names(sites: Sites, node: ast.expr) -> Iterator[Edit]:
     """Edits that put one variable for another."""
     root = node.value if isinstance(node, ast.Attribute) else node
+    if isinstance(node, ast.Attribute) and is_dataclass(table := sites.value(root)):
+        for column in fields(table):
+            if column.name != node.attr and numeric(getattr(table, column.name)) is not None:
+                yield sites.rewrite("data_column", 1.3, node, root, f".{column.name}")
     shape, is_global = sites.shape(node), sites.is_global(root)
     if shape is None or not (isinstance(node, ast.Name) or is_global) or isinstance(sites.value(root), ModuleType):
         return
