@@ -147,3 +147,9 @@ def mutations_caught(problem, chain, rng):
         assert verdict.share == 0 and stopped_at == number, mutant
         caught += 1
     return caught
+
+
+def test_a_true_chain_that_earns_nothing_says_so():
+    key = find_key(PRACTICE_KEYS, "pythagoras_derivation")
+    verdict = judge(key, attempt("sum(y_i^2) = sum(y_hat_i^2) + sum(u_hat_i^2)", key.task))
+    assert (verdict.status, verdict.share, verdict.notes[-1]) == ("partial", 0, "As it stands, this earns no points.")

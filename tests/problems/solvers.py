@@ -592,7 +592,7 @@ def complete_the_printout(s):
     return [float(estimate) / float(printed), t, rejects(s, "c", 2 * special.stdtr(s.at("freedom: #"), -abs(t)))]
 
 
-def nested_f_test(s):
+def f_from_two_fits(s):
     (small, large), rss, n = s.row("Columns"), s.row("RSS"), s.at("n = #")
     f = (rss[0] / rss[1] - 1) * (n - large) / (large - small)
     return [f, rejects(s, "b", special.fdtrc(large - small, n - large, f))]

@@ -44,7 +44,7 @@ def complete_the_printout(p: Draft) -> None:
 
 
 @generator("15", "An F test for nested models")
-def nested_f_test(p: Draft) -> None:
+def f_from_two_fits(p: Draft) -> None:
     """Compare two residual sums of squares."""
     (added, df), small = p.pick(*F), p.integer(2, 4)
     rss = df * p.integer(2, 9)

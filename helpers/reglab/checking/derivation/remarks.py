@@ -64,7 +64,7 @@ def _runs(line: str, words: list[re.Match[str]], continued: bool, continuing: bo
         run, said = line[start:end], line[done:start]
         if any(word.start() == end for word in words):
             # A remark may be set off by a dash, or by a wide space if it begins with a symbol.
-            run = re.sub(r"(?<=[^-+*/=\s])(  +[\w(][^=]*| +[-|]) $", "", run) if run.strip(" =") else run
+            run = re.sub(r"(?<=[^-+*/=\s])(  +[\w(][^=]*(?<! )| +[-|]) $", "", run) if run.strip(" =") else run
         if _ANNOUNCES.search(said) and not begun:
             return
         if "=" in run:

@@ -72,6 +72,11 @@ def rewritten(old: Text, pattern: str, new: str | Callable[[re.Match[str]], str]
     for found in re.finditer(pattern, old.text):
         start, end = found.span()
         piece = new if isinstance(new, str) else new(found)
+        # Padding must not make a wide space, which sets off a remark.
+        if piece[:2].strip() and old.text[start - 1 : start] == " ":
+            piece = piece.removeprefix(" ")
+        if piece[-2:].strip() and old.text[end : end + 1] == " ":
+            piece = piece.removesuffix(" ")
         pieces += [old.text[done:start], piece]
         spans += old.spans[done:start] + [(old.spans[start][0], old.spans[end - 1][1])] * len(piece)
         done = end

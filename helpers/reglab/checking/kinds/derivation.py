@@ -30,6 +30,8 @@ def _judge(key: Key, attempt: Attempt) -> Verdict:
     if not isinstance(text, str):
         return Verdict("wrong", 'Write the derivation as text, between `r"""` and `"""`.', diagnosis="form")
     verdict = judge_text(msgspec.convert(key.details, Problem), text)
+    if verdict.status == "partial" and not verdict.share:
+        return replace(verdict, notes=[*verdict.notes, "As it stands, this earns no points."])
     return replace(verdict, message=key.truth.why) if key.truth and verdict.status == "correct" else verdict
 
 
