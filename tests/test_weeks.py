@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from classroom import Work, edit, enter_mark, graded, hand_in, published, set_up
+from classroom import RIGHT_SLOPE, Work, edit, enter_mark, graded, hand_in, published, set_up
 from downloads import download_files, write_zip
 from own_course import CLASS, answered, canvas_sheet, canvas_zip, column, moodle_week, own_course
 from reglab.checking.key_files import find_key
@@ -282,3 +282,30 @@ def test_the_term_lists_a_student_who_never_hands_anything_in(course, week, tmp_
     work = {student: its for student, its in everyone(course, "hw1").items() if student != CY}
     week(work, roster=canvas_sheet(tmp_path / "sheet.csv", hw1=None))
     assert (course / "results" / "report.html").read_text(encoding="utf-8").count("Has handed nothing in.") == 1
+
+
+def test_next_weeks_worksheet_given_by_mistake_stays_free_for_next_week(course, tmp_path, runner):
+    (first, _), (second, new) = (moodle_week(tmp_path / f"w{n}", n, everyone(course, f"hw{n}")) for n in (1, 2))
+    assert "worksheet?" in graded(first, course, runner, roster=new).summary.triage[0][1]
+    assert not graded(second, course, runner, roster=new).summary.triage
+    assert column(course, "Grade") == ["10"] * 3
+
+
+def test_an_override_is_held_when_the_answer_that_it_builds_on_is_mended(course, week, runner):
+    set_up(own_course(course, hw4='exercises = ["origin_slope", "hubble_age"]'), runner, "hw4")
+    age = "hubble_age = 977.8 / origin_slope(hubble.distance, hubble.velocity)"
+    ratio = "def origin_slope(x, y):\n    return y.mean() / x.mean()"
+    wrong, mended = (answered(course, "hw4", origin_slope=code, hubble_age=age) for code in (ratio, RIGHT_SLOPE))
+    assert week({ANN: wrong}).points(ANN.number) == 0
+    enter_mark(course, ANN.number, "hubble_age-check", 0.5, assignment="hw4")
+    results = week({ANN: mended})
+    assert results.grade(ANN.number)["status"] == "held"
+    assert "gave it 0.5, and now scores 1" in results.summary.triage[0][1]
+    assert week({ANN: mended}, accept=[ANN.number]).points(ANN.number) == 3
+
+
+def test_the_prose_of_an_earlier_build_is_not_taken_for_a_students_answer(course, week, runner):
+    week({ANN: answered(course, "hw3", why_curved=None)})
+    for exercises in '["why_curved"]', '["why_curved", "doubled"]':
+        set_up(own_course(course, hw3=f"exercises = {exercises}"), runner, "hw3")
+    assert graded(course / "submitted", course, runner, assignments=["hw3"]).grade(ANN.number)["status"] == "graded"

@@ -1,6 +1,7 @@
 """The notebook as students received it, against which their changes are seen."""
 
 import re
+from collections.abc import Iterable
 
 from reglab.checking.key import Key
 from reglab.runner.cells import digest, is_display_only
@@ -21,7 +22,7 @@ _NUMBERED = re.compile(
 class BlankNotebook:
     """The notebook as students received it."""
 
-    def __init__(self, notebook: Notebook, keys: list[Key]) -> None:
+    def __init__(self, notebook: Notebook, keys: list[Key], earlier_prose: Iterable[str] = ()) -> None:
         self.notebook = notebook
         self.by_tag = {cell.tag: cell for cell in notebook.cells}
         self.titles = {key.title.casefold(): key.name for key in keys}
@@ -29,7 +30,7 @@ class BlankNotebook:
         self.set_up = code[0] if code else ""
         self.shows_only = {source for source in code if "check(" not in source and is_display_only(source)}
         self._sources = {cell.source for cell in notebook.cells}
-        self._fingerprints = fingerprints(notebook.cells)
+        self._fingerprints = {*fingerprints(notebook.cells), *earlier_prose}
 
     def is_unchanged(self, cell: Cell) -> bool:
         """Whether the course wrote all of this cell, in this notebook or in another lesson or release."""

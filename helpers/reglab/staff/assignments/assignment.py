@@ -61,6 +61,8 @@ class Assignment(Struct, frozen=True):
     """The settings that its file stated."""
     draws: dict[str, list[bytes]] = {}
     """The pool of each problem with own numbers."""
+    prose_given_out: list[str] = []
+    """A fingerprint of each line of prose in any of its builds, so that none is taken for a student's writing."""
 
     @property
     def keys(self) -> list[Key]:
@@ -83,5 +85,5 @@ class Assignment(Struct, frozen=True):
 
     def run_plan(self, limits: Limits | None = None) -> RunPlan:
         """What the runner needs to grade a notebook of this assignment."""
-        blank = BlankNotebook(read_notebook(self.blank), self.practice)
+        blank = BlankNotebook(read_notebook(self.blank), self.practice, self.prose_given_out)
         return RunPlan(blank, self.practice, self.secret, self.files, limits)

@@ -12,6 +12,8 @@ from reglab.authoring.notebooks import notebook_bytes
 from reglab.checking import own_numbers
 from reglab.checking.key_files import KEYS, SECRET_KEYS, key_text
 from reglab.files import write_if_changed
+from reglab.runner.course_text import fingerprints
+from reglab.runner.notebook_file import read_notebook
 from reglab.runner.sandbox import Runner
 from reglab.staff.assignments.assignment import Assignment, Settings
 from reglab.staff.assignments.freeze import freeze, try_out
@@ -36,6 +38,7 @@ def set_assignments(course: Course, material: Material, names: Iterable[str], ru
         before, settings = book.assignment(name), book.settings(name)
         lesson, stated, brought_in = material.notebook(name, course.seed)
         assignment = replace(freeze(lesson, material, course.seed, before.builds if before else []), from_file=stated)
+        assignment = replace(assignment, prose_given_out=_prose(assignment, before))
         settings = _with_changes_of_file(settings, before.from_file if before else {}, stated)
         same = before is not None and before.version == assignment.version
         if not same:
@@ -77,6 +80,12 @@ def write_folders(course: Course, assignment: Assignment, settings: Settings) ->
     keys = {f"{key.name}.json": key_text(key).encode() for key in assignment.secret}
     keys |= {f"{problem}{own_numbers.SUFFIX}": b"\n".join(draws) for problem, draws in assignment.draws.items()}
     _mirror(course.folder / SECRET_KEYS / name, keys, "*")
+
+
+def _prose(now: Assignment, before: Assignment | None) -> list[str]:
+    cells = (cell for each in (now, before) if each for cell in read_notebook(each.blank).cells)
+    prose = fingerprints(cell for cell in cells if cell.cell_type != "code")
+    return sorted(prose.union(before.prose_given_out if before else []))
 
 
 def _mirror(folder: Path, files: Mapping[str, bytes], ours: str) -> None:

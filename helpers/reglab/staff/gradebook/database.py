@@ -270,19 +270,25 @@ class Gradebook:
         if before.accepted == before.graded_with.file:
             kept = [replace(old, settled=True) for old in kept]
         for exercise in marks.keys() | {old.exercise for old in kept}:
-            was, now = (_words(s.result.outcomes.get(exercise)) for s in (before, after) if s.result)
-            if was == now:
+            outcomes = before.result.outcomes.get(exercise), after.result.outcomes.get(exercise)
+            (was, now), (judged, judged_now) = map(_words, outcomes), map(_judged, outcomes)
+            if (was, judged) == (now, judged_now):
                 continue
             worth = out_of.get(exercise, 1.0)
-            back = next((old for old in kept if (old.exercise, old.answer) == (exercise, now)), None)
+            same_words = (old for old in kept if (old.exercise, old.answer) == (exercise, now))
+            back = next((old for old in same_words if old.automatic in ("", judged_now)), None)
             kept = [old for old in kept if old is not back]
-            kept += [OldMark(exercise, was, marks[exercise], worth)] if exercise in marks else []
+            kept += [OldMark(exercise, was, marks[exercise], worth, automatic=judged)] if exercise in marks else []
             self.set_mark(name, student, exercise, _scaled(back.mark, worth / back.out_of) if back else Mark())
         return replace(after, old_marks=kept)
 
 
 def _words(outcome: Any) -> str:
     return hashlib.sha256(" ".join(outcome.answer.split()).encode()).hexdigest()[:16] if outcome else ""
+
+
+def _judged(outcome: Any) -> str:
+    return f"{outcome.verdict.share:g}" if outcome else ""
 
 
 def _scaled(mark: Mark, factor: float) -> Mark:

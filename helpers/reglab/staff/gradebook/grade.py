@@ -114,7 +114,7 @@ def reason_held(submission: Submission, assignment: Assignment, marks: Mapping[s
             continue
         given, now = round(old.mark.points * key.points / old.out_of, 4), points(verdict, key)
         if given != now and marks.get(key.name, Mark()).points is None:
-            reasons.append(f"`{key.name}` was changed after a TA gave it {given:g}, and now scores {now:g}.")
+            reasons.append(f"`{key.name}` was handed in again after a TA gave it {given:g}, and now scores {now:g}.")
     return " ".join(filter(None, reasons))
 
 

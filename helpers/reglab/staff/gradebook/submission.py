@@ -31,6 +31,8 @@ class OldMark(Struct, frozen=True):
     out_of: float
     settled: bool = False
     """Whether a TA has since let a grade through without it."""
+    automatic: str = ""
+    """How the answer was judged. The same words can be judged anew when an answer that they build on changes."""
 
 
 class GradedWith(Struct, frozen=True):

@@ -127,11 +127,14 @@ def fill_sheets(course: Course, assignment: Assignment, grades: list[Grade]) -> 
         except Refusal as refusal:
             filled.problems.append((name, str(refusal)))
             continue
+        left = ", ".join(f"{count} {why}" for why, count in result.left.items()) or "none"
+        filled.lines.append(f'{copy}, column "{column.header}": {result.filled} filled in; left as they were: {left}')
+        # A sheet that lists none of these students was given by mistake, and its column is another assignment's.
+        if not (column.last or column.replacing or result.left.keys() - {"absent", "excused"}):
+            column.header = ""
         filled.copies[copy] = result.content
         filled.problems += result.problems
         filled.absent += result.absent
-        left = ", ".join(f"{count} {why}" for why, count in result.left.items()) or "none"
-        filled.lines.append(f'{copy}, column "{column.header}": {result.filled} filled in; left as they were: {left}')
     book.set_value("sheets", sheets)
     book.set_value(f"cells {assignment.name}", ours)
     return filled
