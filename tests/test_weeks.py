@@ -121,6 +121,7 @@ def test_options_and_changed_material_reach_no_other_week(course, week, runner):
     week(everyone(course, "hw1"), timeout=4)
     own_course(course, hw1='exercises = ["doubled"]\npoints = {doubled = 9}')
     edit(course / "autograde_tests" / "cars.py", "2 * x", "3 * x")
+    reveal_and_report(course, "hw3", True)
     results = week(everyone(course, "hw2"), timeout=2, answers_released=True)
     assert results.summary.ran == 3 and results.points(ANN.number, "hw1") == 2
     assert week(everyone(course, "hw1"), timeout=4).summary.ran == 0
@@ -237,13 +238,15 @@ def test_answers_are_released_one_assignment_at_a_time(course, tmp_path, runner)
     hand_out_and_report(handout, Request(["hw2"]), course, runner)
     package = {path: path.read_bytes() for path in (handout / "helpers").rglob("*.*")}
     assert key("hw2", "mean_distance").truth is None and (handout / "notebooks" / "data" / "cars.csv").exists()
-    reveal_and_report(course, "hw2", True)
+    for name in "hw2", "hw3":
+        reveal_and_report(course, name, True)
     hand_out_and_report(handout, Request(["hw1"]), course, runner)
     assert "share them out" in key("hw2", "mean_distance").solution and not key("hw1", "doubled").solution
     assert {path: path.read_bytes() for path in (handout / "helpers").rglob("*.*")} == package
     with pytest.raises(Refusal, match="--course"):
         hand_out_and_report(handout, Request([]), None, runner)
     commit(handout)
+    reveal_and_report(course, "hw3", False)
     with pytest.raises(Refusal, match="would withhold, such as that of mean_distance"):
         hand_out_and_report(handout, Request(["hw3"]), course, runner)
 
@@ -252,6 +255,19 @@ def test_an_exercise_in_two_notebooks_is_withheld_while_either_counts(course, tm
     reveal_and_report(course, "hw2", True)
     hand_out_and_report(tmp_path / "handout", Request(["hw2", "hw3"]), course, runner)
     assert "share them out" not in "".join(path.read_text() for path in tmp_path.glob("handout/notebooks/**/*.*"))
+
+
+def test_releasing_last_week_gives_nothing_away_that_counts_this_week(course, week, tmp_path, runner, capsys):
+    def shown():
+        hand_out_and_report(tmp_path / "handout", Request(["hw2"]), course, runner)
+        places = course / "results" / "feedback", course / "release" / "hw2", tmp_path / "handout" / "notebooks"
+        return [any(b"share them out" in path.read_bytes() for path in place.rglob("*.*")) for place in places]
+
+    week(everyone(course, "hw2"))
+    reveal_and_report(course, "hw2", True)
+    assert "`reglab reveal hw3` too: mean_distance" in capsys.readouterr().out and not any(shown())
+    reveal_and_report(course, "hw3", True)
+    assert all(shown())
 
 
 def test_a_broken_lesson_is_not_handed_out(course, tmp_path, runner):

@@ -10,6 +10,7 @@ from reglab.runner.terminal import say
 from reglab.staff.assignments.assignment import Assignment
 from reglab.staff.assignments.material import Material, resolve
 from reglab.staff.assignments.setting import change_settings, frozen, set_assignments
+from reglab.staff.assignments.withheld import still_counting
 from reglab.staff.course_folder import Course, open_course
 from reglab.staff.handout.write import Request, write_handout
 from reglab.staff.results.publish import publish
@@ -38,7 +39,8 @@ def set_and_report(folder: Path, words: list[str], runner: Runner) -> None:
             if done.brought_in:
                 say(f"Brought in for no points, because others build on them: {', '.join(done.brought_in)}", 2)
             if words and not course.book.settings(name).answers_released:
-                _say_shared(course, assignment, released=True, what="Its students may have seen the answers of")
+                for other, shared in _released_elsewhere(course, assignment).items():
+                    say(f"Its students may have seen the answers of {', '.join(shared)}, which {other} has too.", 2)
             if done.change == "updated" and done.submissions:
                 again = f"reglab grade {folder / 'submitted'} --course {folder} --assignment {name}"
                 say(f"Its grades stay as they are until you run: {again}", 2)
@@ -54,10 +56,11 @@ def reveal_and_report(folder: Path, word: str, released: bool) -> None:
         change_settings(course, assignment, {"answers_released": released})
         state = "released" if released else "withheld"
         say(f"The answers of {name} are {state}. Run `reglab handout` again to pass that on.")
-        if released:
-            _say_shared(course, assignment, released=False, what="Its feedback now gives the answers of")
-        if course.book.students(name):
-            print_summary(publish(course, [name]), folder)
+        for other, shared in still_counting(course.book, assignment).items() if released else ():
+            say(f"Still withheld, until you run `reglab reveal {other}` too: {', '.join(shared)}.", 2)
+        sharing = [name, *_released_elsewhere(course, assignment)]
+        if graded := [each for each in sharing if course.book.students(each)]:
+            print_summary(publish(course, graded), folder)
 
 
 def hand_out_and_report(folder: Path, request: Request, course_folder: Path | None, runner: Runner) -> None:
@@ -76,11 +79,10 @@ def hand_out_and_report(folder: Path, request: Request, course_folder: Path | No
     say(f"Commit {folder} and publish it.")
 
 
-def _say_shared(course: Course, assignment: Assignment, released: bool, what: str) -> None:
-    """Name the exercises that are also in another assignment whose answers are, or are not, released."""
-    for name in course.book.assignment_names():
-        if name != assignment.name and course.book.settings(name).answers_released == released:
-            other = course.book.assignment(name)
-            assert other
-            if shared := [key.name for key in assignment.keys if key.name in {each.name for each in other.keys}]:
-                say(f"{what} {', '.join(shared)}, which {name} has too.", 2)
+def _released_elsewhere(course: Course, assignment: Assignment) -> dict[str, list[str]]:
+    """The exercises that it shares with each other assignment whose answers are released."""
+    book, own = course.book, {key.name for key in assignment.keys}
+    names = (name for name in book.assignment_names() if name != assignment.name)
+    others = filter(None, (book.assignment(name) for name in names if book.settings(name).answers_released))
+    shared = {other.name: [key.name for key in other.keys if key.name in own] for other in others}
+    return {name: exercises for name, exercises in shared.items() if exercises}

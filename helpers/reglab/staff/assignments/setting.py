@@ -19,6 +19,7 @@ from reglab.staff.assignments.assignment import Assignment, Settings
 from reglab.staff.assignments.freeze import freeze, try_out
 from reglab.staff.assignments.material import Material
 from reglab.staff.assignments.student_files import student_files, withheld_notebook
+from reglab.staff.assignments.withheld import withheld_exercises
 from reglab.staff.course_folder import Course
 
 
@@ -49,8 +50,7 @@ def set_assignments(course: Course, material: Material, names: Iterable[str], ru
         for was_set, settings in ready:
             book.set_assignment(was_set.assignment)
             book.set_settings(was_set.assignment.name, settings)
-    for was_set, settings in ready:
-        write_folders(course, was_set.assignment, settings)
+    write_folders(course, [was_set.assignment for was_set, _ in ready])
     return [was_set for was_set, _ in ready]
 
 
@@ -65,13 +65,19 @@ def change_settings(course: Course, assignment: Assignment, changes: dict[str, A
     if (after := replace(before, **changes)) != before:
         course.book.set_settings(assignment.name, after)
     if "answers_released" in changes:
-        write_folders(course, assignment, after)
+        write_folders(course, [assignment])
 
 
-def write_folders(course: Course, assignment: Assignment, settings: Settings) -> None:
-    """Write what nbgrader reads: source/, release/ and the secret keys."""
-    name = assignment.name
-    secret = [] if settings.answers_released else [key.name for key in assignment.keys]
+def write_folders(course: Course, changed: list[Assignment]) -> None:
+    """Write what nbgrader reads, for these assignments and the released ones, which may share exercises with them."""
+    book, names = course.book, {assignment.name for assignment in changed}
+    released = (name for name in book.assignment_names() if name not in names and book.settings(name).answers_released)
+    for assignment in [*changed, *filter(None, map(book.assignment, released))]:
+        _write_folders(course, assignment)
+
+
+def _write_folders(course: Course, assignment: Assignment) -> None:
+    name, secret = assignment.name, withheld_exercises(course.book, assignment)
     release = student_files(assignment, secret)
     # Both hold the same cells, so that nbgrader's own `generate_assignment` gives no more away.
     source = {**release, f"{name}.ipynb": notebook_bytes(withheld_notebook(assignment.source, secret))}

@@ -17,6 +17,7 @@ from reglab.staff.assignments.freeze import freeze, try_out
 from reglab.staff.assignments.material import Material, resolve
 from reglab.staff.assignments.setting import frozen
 from reglab.staff.assignments.student_files import student_files
+from reglab.staff.assignments.withheld import withheld_exercises
 from reglab.staff.course_folder import Course
 from reglab.staff.handout.folder import file_digest, read_manifest, update_folder, write_manifest
 from reglab.staff.handout.leaks import refuse_leaks
@@ -89,6 +90,9 @@ def write_handout(folder: Path, request: Request, material: Material, course: Co
             released[name] = request.practice or name == first
     # An exercise that is in two notebooks is withheld from both, as long as either counts.
     secret = {key.name: key for a in assignments if not released[a.name] for key in a.practice}
+    if course:
+        counting = {name for a in assignments if a.name != first for name in withheld_exercises(course.book, a)}
+        secret |= {key.name: key for a in assignments for key in a.practice if key.name in counting}
     refuse_leaks(folder, [key for a in assignments if not released[a.name] for key in a.keys])
 
     templates = Environment(loader=PackageLoader("reglab.staff.handout"), trim_blocks=True, keep_trailing_newline=True)

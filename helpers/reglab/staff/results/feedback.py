@@ -21,10 +21,16 @@ _LOOK = hashlib.sha256(
 
 
 def write_feedback(
-    path: Path, grade: Grade, submission: Submission, marks: Mapping[str, Mark], assignment: Assignment, released: bool
+    path: Path,
+    grade: Grade,
+    submission: Submission,
+    marks: Mapping[str, Mark],
+    assignment: Assignment,
+    withheld: set[str],
 ) -> None:
     """Write a student's page. It ends with a digest of what it shows, and is made again only when that changes."""
-    shown = msgspec.json.encode([grade, submission.result, sorted(marks.items()), assignment.version, released, _LOOK])
+    parts = [grade, submission.result, sorted(marks.items()), assignment.version, sorted(withheld), _LOOK]
+    shown = msgspec.json.encode(parts)
     stamp = f"\n<!-- {hashlib.sha256(shown).hexdigest()[:16]} -->\n".encode()
     if path.exists() and path.read_bytes().endswith(stamp):
         return
@@ -34,14 +40,14 @@ def write_feedback(
         assert submission.result
         key, outcome = keys[score.exercise], submission.result.outcomes[score.exercise]
         mark = marks.get(score.exercise, Mark())
-        verdict = outcome.verdict if released else concealed(outcome.verdict, key)
+        verdict = concealed(outcome.verdict, key) if key.name in withheld else outcome.verdict
         # The judge's explanation would contradict a TA who has overruled it.
         overruled = mark.points not in (None, points(verdict, key)) or verdict.status != score.status
         verdict = Verdict(score.status) if overruled else verdict
         exercises.append((key, score, outcome.answer, verdict, mark))
     errors = submission.result.errors if submission.result and grade.scores else []
     page = templates.get_template("feedback.html").render(
-        grade=grade, assignment=assignment, exercises=exercises, errors=errors, released=released
+        grade=grade, assignment=assignment, exercises=exercises, errors=errors, withheld=withheld
     )
     write_atomic(path, page.encode() + stamp)
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from reglab.files import write_if_changed
 from reglab.staff.assignments.assignment import Assignment
+from reglab.staff.assignments.withheld import withheld_exercises
 from reglab.staff.course_folder import Course
 from reglab.staff.gradebook import Change, Grade, GradedWith, Mark, grade_of
 from reglab.staff.lms import Problem
@@ -121,7 +122,7 @@ def _record_grades(
 
 
 def _publish_one(course: Course, assignment: Assignment) -> list[str]:
-    name, released = assignment.name, course.book.settings(assignment.name).answers_released
+    name, withheld = assignment.name, withheld_exercises(course.book, assignment)
     filled, grades, marks = _record_grades(course, assignment)
     if course.book.changes(only_unshown=True):
         _write_changes(course, person_ids(course.book.published()))
@@ -131,7 +132,7 @@ def _publish_one(course: Course, assignment: Assignment) -> list[str]:
         student, page = submission.student, course.results / "feedback" / name / f"{submission.student}.html"
         if student in grades:
             write_for_exchange(course, submission)
-            write_feedback(page, grades[student], submission, marks.get(student, {}), assignment, released)
+            write_feedback(page, grades[student], submission, marks.get(student, {}), assignment, withheld)
         if submission.feedback_name and page.exists():
             pages.append((submission.feedback_name, page))
     if pages:
