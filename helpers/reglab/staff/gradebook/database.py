@@ -270,7 +270,7 @@ class Gradebook:
         if before.accepted == before.graded_with.file:
             kept = [replace(old, settled=True) for old in kept]
         for exercise in marks.keys() | {old.exercise for old in kept}:
-            outcomes = before.result.outcomes.get(exercise), after.result.outcomes.get(exercise)
+            outcomes = [s.result.outcomes.get(exercise) for s in (before, after) if s.result]
             (was, now), (judged, judged_now) = map(_words, outcomes), map(_judged, outcomes)
             if (was, judged) == (now, judged_now):
                 continue
