@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
-from scipy import stats
+from scipy import special, stats
 
 import reglab.checking.second_look as package
 from reglab import data
@@ -19,6 +19,7 @@ from reglab.authoring.keys import make_key
 from reglab.authoring.lesson import Exercise
 from reglab.checking.attempt import attempt
 from reglab.checking.judge import judge, withheld
+from reglab.checking.key_files import PRACTICE_KEYS, find_key
 from reglab.checking.second_look import second_look
 from reglab.checking.second_look.isolation import last_report
 from reglab.checking.second_look.program import Edit, as_program
@@ -203,6 +204,24 @@ def test_a_quantile_that_is_right_in_another_form_is_not_marked():
     )
     cell = lesson_function("enzyme_wald_coverage(theta, sigma, x, n, level, reps, rng)", body)
     assert not any("ppf" in text for text in marked(checked("enzyme_wald_coverage", cell).verdict))
+
+
+@pytest.mark.parametrize(("sign", "start", "places"), [("+", "X.shape[1]", []), ("-", "2", ["2"])])
+def test_answers_to_other_exercises_are_never_marked(sign, start, places):
+    namespace = {"np": np, "expit": special.expit}
+    cells = {
+        "logistic_hessian(X, theta)": "p = expit(X @ theta); return -(X.T * p * (1 - p)) @ X",
+        "irls_step(X, y, theta)": (
+            f"return theta {sign} np.linalg.solve(logistic_hessian(X, theta), X.T @ (y - expit(X @ theta)))"
+        ),
+        "fit_logistic(X, y)": f"t = np.zeros({start}); for _ in range(25):;     t = irls_step(X, y, t); return t",
+    }
+    for header, body in cells.items():
+        run_cell(cell := lesson_function(header, body), namespace)
+    key, answer = find_key(PRACTICE_KEYS, "fit_logistic"), namespace["fit_logistic"]
+    verdict = second_look(key, answer, judge(key, attempt(answer, key.task)), cell, namespace)
+    assert marked(verdict) == places
+    assert any("Fix `irls_step` first" in note for note in verdict.notes) == (not places)
 
 
 def test_a_bare_number_is_asked_for_its_working():

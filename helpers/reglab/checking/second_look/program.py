@@ -102,7 +102,9 @@ def as_program(text: str) -> Program:
     return Program(text + "\n", text + "\n", range(len(text) + 1))
 
 
-def student_program(name: str, answer: Any, cell: str, namespace: Mapping[str, Any]) -> Program | None:
+def student_program(
+    name: str, answer: Any, cell: str, namespace: Mapping[str, Any], exercises: Collection[str] = ()
+) -> Program | None:
     """The statements of the cell that lead to `name`, after the student's own helpers from other cells."""
     # Magics are not Python, and a data set is in the notebook already.
     for source in (re.sub(r"(?m)^([%!].*|\w+ *= *data\.\w+\(\))$", "", cell), _source_of(answer)):
@@ -112,7 +114,7 @@ def student_program(name: str, answer: Any, cell: str, namespace: Mapping[str, A
                 lines = source.split("\n")
                 numbers = sorted({n for node in statements for n in range(node.lineno - 1, node.end_lineno or 0)})
                 own = "\n".join(lines[number] for number in numbers)
-                text = "\n".join([*_helpers(needed - bound_in(statements), namespace), own])
+                text = "\n".join([*_helpers(needed - bound_in(statements), namespace, exercises), own])
                 return as_program(text) if len(text) <= MAX_CHARACTERS else None
     return None
 
@@ -151,13 +153,14 @@ def _leading_to(name: str, statements: list[ast.stmt]) -> tuple[list[ast.stmt], 
     return kept, needed
 
 
-def _helpers(names: set[str], namespace: Mapping[str, Any]) -> list[str]:
-    """The lesson's own functions, and the answers to other exercises, have docstrings and are left alone."""
+def _helpers(names: set[str], namespace: Mapping[str, Any], exercises: Collection[str]) -> list[str]:
+    """The answers to other exercises are left alone, and so are the lesson's functions, which have docstrings."""
     sources: dict[str, str] = {}
     waiting = sorted(names)
     for name in waiting:
         function = namespace.get(name)
-        if name not in sources and getattr(function, "__globals__", None) is namespace and not function.__doc__:
+        is_helper = getattr(function, "__globals__", None) is namespace and not function.__doc__
+        if is_helper and name not in sources and name not in exercises:
             sources[name] = _source_of(function)
             waiting += sorted(_read_in(ast.parse(sources[name])))
     return [source for name, source in sources.items() if name in bound_in(ast.parse(source).body)]
