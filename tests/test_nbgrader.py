@@ -69,7 +69,11 @@ def test_stock_nbgrader_scores_as_we_do_and_keeps_the_secret(tmp_path, runner, n
         "blank": valid(Work("student", name)),
         "remembering": valid(remembering(name)),
     }
-    work["mixed"] = next(sample_notebooks(ROOT, name, 1, seed=1))
+    mixed = nbformat.reads(next(sample_notebooks(ROOT, name, 1, seed=1)), 4)
+    # One function is sure to fail, so that some card prints its inputs.
+    failing = next(key.name for key in notebook_keys(PRACTICE_KEYS, name) if printed_inputs(key) and not key.extra)
+    next(cell for cell in mixed.cells if cell.id == failing).source = f"def {failing}(*args):\n    return 0.123"
+    work["mixed"] = nbformat.writes(mixed).encode()
     hand_in(course / "submitted", {f"{student}/{name}/{name}.ipynb": content for student, content in work.items()})
     nbgrader(course, "autograde", name)
     graded(course / "submitted", ours, runner)
