@@ -1,3 +1,4 @@
+import os
 import sys
 
 import pytest
@@ -5,6 +6,8 @@ from hypothesis import HealthCheck, settings
 
 from reglab.runner.sandbox import Limits, Runner
 
+# The workers already fill the cores.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 # jsonschema would spend two seconds on a grammar that nothing here uses.
 sys.modules.setdefault("rfc3987_syntax", None)
 settings.register_profile(
