@@ -557,7 +557,7 @@ expo_coverage = Simulation(
         ),
         Mistake(
             "covered_the_estimate",
-            "Every interval succeeds. Are they far too wide? If not, does your test use the true value, and both ends?",
+            "Too many intervals succeed. Are they too wide? If not, does your test use the true value, and both ends?",
             lambda theta, x, level, reps, rng: np.mean(standard(x, reps, rng) >= 0),
         ),
         Mistake("one_sided_quantile", ONE_SIDED, simulated(z=special.ndtri)),
