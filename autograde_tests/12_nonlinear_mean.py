@@ -423,7 +423,7 @@ enzyme_wald_coverage = Simulation(
         ),
         Mistake(
             "covered_the_estimate",
-            "Every interval succeeds. Are they far too wide? If not, does your test use the true value, and both ends?",
+            "Too many intervals succeed. Are they too wide? If not, does your test use the true value, and both ends?",
             simulated(target=lambda theta, estimates: estimates),
         ),
         Mistake(

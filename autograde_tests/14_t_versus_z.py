@@ -394,7 +394,7 @@ plug_in_z_coverage = Simulation(
         ),
         Mistake(
             "compared_with_the_estimate",
-            "Every interval succeeds. Are they far too wide? If not, does your test use the true value, and both ends?",
+            "Too many intervals succeed. Are they too wide? If not, does your test use the true value, and both ends?",
             coverage_with(lambda s, n, level: np.inf),
         ),
         Mistake(
