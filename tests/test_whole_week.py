@@ -59,7 +59,10 @@ def test_from_a_wheel_to_a_handout_to_a_student_and_into_the_sheet(tmp_path):
     flawed = Work.of(mine).set("origin_slope", "def origin_slope(x, y):\n    return y.mean() / x.mean()")
     work = {ANN: Work.of(mine), BOB: flawed.set("origin_residuals", "def origin_residuals(x, y):\n    return y")}
     download, sheet = canvas_zip(tmp_path / "download.zip", work), canvas_sheet(tmp_path / "sheet.csv", hw3=None)
-    assert "Graded: hw3 (Homework 3)" in teacher("reglab", "grade", download, "--course", course, "--roster", sheet)
+    grade = "reglab", "grade", download, "--course", course, "--roster", sheet
+    # Bob's answers were changed after their cards had been saved.
+    assert "says Correct, but a run from the top does not agree" in teacher(*grade, status=1)
+    assert "Graded: hw3 (Homework 3)" in teacher(*grade, "--accept", BOB.number)
     assert column(course, "hw3") == ["", "", ""]
     for each in work:
         enter_mark(course, each.number, "why_curved", 3, assignment="hw3")
