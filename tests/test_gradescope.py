@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -19,6 +20,8 @@ import pytest
 from classroom import AUTOMATIC, LESSON, Work, graded, hand_in
 from like_docker import LIKE_DOCKER, needs_root
 from reglab.checking.key_files import SECRET_KEYS, notebook_keys
+from reglab.checking.verdict import Verdict
+from reglab.checking.verdict_display import verdict_text
 from reglab.errors import Refusal
 from reglab.staff.assignments.commands import opened
 from reglab.staff.gradescope import autograder_zip
@@ -69,10 +72,11 @@ def archive(write_autograder):
 
 @pytest.fixture
 def results_of(archive, tmp_path, runner):
-    def results(files):
-        (tmp_path / "submission").mkdir()
+    def results(files, autograder=None):
+        (tmp_path / "submission").mkdir(exist_ok=True)
+        autograder = autograder or msgspec.msgpack.decode(archive.read(ASSIGNMENT), type=Autograder)
         folder = hand_in(tmp_path / "submission", {f"./{name}": content for name, content in files.items()})
-        return grade_submission(folder, msgspec.msgpack.decode(archive.read(ASSIGNMENT), type=Autograder), runner)
+        return grade_submission(folder, autograder, runner)
 
     return results
 
@@ -132,10 +136,53 @@ def test_a_file_that_cannot_be_graded_is_explained_at_once(files, said, results_
     assert said in test["output"] and f"{LESSON}.ipynb" in test["output"]
 
 
+def with_correct_card(work, name):
+    shown = {"text/plain": verdict_text(Verdict("correct"))}
+    work.cell(f"{name}-check")["outputs"] = [{"output_type": "display_data", "data": shown, "metadata": {}}]
+    return work
+
+
+def forged():
+    work = Work().delete("linear_models").delete("linear_models-check")
+    del work.content["metadata"]["reglab"]["exercises"]["linear_models"]
+    return work
+
+
+@pytest.mark.parametrize(
+    ("work", "said"),
+    [
+        (forged(), "gave out no such build"),
+        (with_correct_card(Work().set("origin_slope", "def origin_slope(x, y): return 1"), "origin_slope"), "card"),
+    ],
+)
+def test_a_doubtful_grade_has_no_points_until_a_ta_accepts_it(work, said, results_of, write_autograder, tmp_path):
+    results = results_of({"mine.ipynb": work})
+    receipt, notice, *_ = results["tests"]
+    assert results["score"] == 0 and not any("score" in test for test in results["tests"])
+    assert (receipt["visibility"], receipt["status"]) == ("visible", "failed") and said in receipt["output"]
+    assert notice["visibility"] == "after_published" and notice["name"].startswith("HELD") and said in notice["output"]
+    earned, code = re.search(r"earns (\S+) of .* --accept (\w+)", notice["output"]).groups()
+    write_autograder(tmp_path / "grader.zip", None, [code])
+    later = write_autograder(tmp_path / "grader.zip")[1]
+    assert 0 < results_of({"mine.ipynb": work}, later)["score"] == float(earned) < AUTOMATIC
+    assert results_of({"mine.ipynb": work.bytes() + b" "}, later)["score"] == 0
+
+
+def test_a_forged_card_does_not_tell_a_student_whether_a_guess_is_right(results_of):
+    works = Work(), Work().set("linear_models", 'linear_models = "a"')
+    right, wrong = (results_of({"mine.ipynb": with_correct_card(work, "linear_models")}) for work in works)
+    assert (right["score"], wrong["score"]) == (AUTOMATIC, 0)
+    at_once = [[test for test in results["tests"] if test["visibility"] == "visible"] for results in (right, wrong)]
+    assert at_once[0] == at_once[1] != []
+
+
 def test_bad_options_are_refused_and_only_an_autograder_is_replaced(write_autograder, tmp_path):
     out = tmp_path / "grader.zip"
     write_autograder(out)
-    assert write_autograder(out, "visible")[1].visibility == "visible"
+    assert write_autograder(out, "visible")[1].visibility == write_autograder(out)[1].visibility == "visible"
+    write_autograder(out, "after_published")
+    with pytest.raises(Refusal, match="--accept takes"):
+        write_autograder(out, None, ["ada"])
     with pytest.raises(Refusal, match="--visibility takes"):
         write_autograder(out, "soon")
     with zipfile.ZipFile(out, "w") as submissions:

@@ -183,6 +183,7 @@ def test_gradescope_grades_only_a_students_own_id(course, solved, tmp_path, runn
         hand_in(tmp_path, {"submission/hw.ipynb": solved(typed)}) / "submission", autograder, runner
     )
     assert results["score"] == score and ("student_id must be" in results["tests"][0]["output"]) == (not score)
+    assert results["tests"][1]["name"].startswith("HELD") == (not score)
 
 
 def test_paper_has_numbered_versions_and_separate_keys_and_is_the_same_on_every_run(course, term):

@@ -221,7 +221,8 @@ def gradescope(
     name: Annotated[str, Argument(help="The assignment, or a lesson such as 02.")],
     folder: CourseFolder,
     out: Annotated[Path | None, Option(help="The zip. In the course's secret/ by default.", dir_okay=False)] = None,
-    visibility: Annotated[str, Option(help="after_published, after_due_date or visible.")] = "after_published",
+    visibility: Annotated[str | None, Option(help="after_published (at first), after_due_date or visible.")] = None,
+    accept: Annotated[list[str] | None, Option(help="Let through the held submission that shows this code.")] = None,
 ) -> None:
     """Write an assignment's Gradescope autograder, on the course's secret keys."""
     with _trying_out() as runner:
@@ -229,9 +230,10 @@ def gradescope(
         from reglab.staff.gradescope.autograder_zip import write_autograder
 
         with opened(folder, name, runner) as (course, assignment):
-            path, autograder = write_autograder(course, assignment, out, visibility)
+            path, autograder = write_autograder(course, assignment, out, visibility, accept or [])
     print(f"Upload {path} to Gradescope, and keep it from students.")
     print(f"Autograder points: {autograder.worth(written=False):g}. To mark there: {autograder.worth(written=True):g}.")
+    print("Before you publish, open each submission that scores 0: a held one says HELD, and how to let it through.")
 
 
 @commands.command("print")

@@ -1,6 +1,5 @@
 """`reglab grade`: take a download in, run what is new, and publish the results."""
 
-import dataclasses
 import os
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field
@@ -13,15 +12,12 @@ from rich.console import Console
 from rich.progress import track
 
 from reglab.checking.key_files import PRACTICE_KEYS
-from reglab.checking.own_numbers import typed_id
 from reglab.errors import Refusal
 from reglab.files import course_root
 from reglab.runner.notebook_file import read_notebook
 from reglab.runner.recognise import Recogniser, blank_notebooks
-from reglab.runner.run_notebook import run_notebook
 from reglab.runner.sandbox import Runner
 from reglab.staff.assignments.assignment import Assignment
-from reglab.staff.assignments.builds import exercises_to_grade
 from reglab.staff.assignments.material import Material, resolve
 from reglab.staff.assignments.setting import change_settings, frozen
 from reglab.staff.course_folder import Course, open_course
@@ -33,6 +29,7 @@ from reglab.staff.results.formgrader import write_for_formgrader
 from reglab.staff.results.publish import Summary, publish
 from reglab.staff.results.sheets import keep_export
 from reglab.staff.results.triage import undismissed
+from reglab.staff.run_submission import run_submission
 from reglab.staff.sort_download import examine, sort_download
 from reglab.staff.student_ids import check_ids
 
@@ -129,16 +126,11 @@ def run_what_changed(course: Course, assignment: Assignment, runner: Runner, job
             notebook = read_notebook(course.notebook_path("submitted", before.student, assignment.name).read_bytes())
         except (Refusal, FileNotFoundError) as error:
             return replace(before, trouble="unreadable", notes=[f"The copy in submitted/ is damaged: {error}"])
-        graded = exercises_to_grade(notebook, assignment)
-        typed = typed_id(cell.source for cell in notebook.cells if cell.cell_type == "code") if assignment.draws else ""
-        own = assignment.for_student(typed)
-        its_plan = dataclasses.replace(plan, practice=own.practice, secret=own.secret) if assignment.draws else plan
-        result = run_notebook(notebook, graded.exercises, its_plan, runner)
-        result = replace(result, notes=[*filter(None, [graded.note]), *result.notes])
+        ran = run_submission(notebook, assignment, plan, runner)
         after = replace(
-            before, result=result, doubt=graded.hold or result.hold, typed_id=typed, graded_with=graded_with(before)
+            before, result=ran.result, doubt=ran.doubt, typed_id=ran.typed_id, graded_with=graded_with(before)
         )
-        write_for_formgrader(course, own, after)
+        write_for_formgrader(course, ran.assignment, after)
         return after
 
     changed = [

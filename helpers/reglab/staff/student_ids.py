@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from reglab.checking.own_numbers import is_one_of
 from reglab.staff.assignments.assignment import Assignment
 from reglab.staff.gradebook import Gradebook, Submission
+from reglab.staff.run_submission import attempted_problems
 
 
 def check_ids(book: Gradebook, assignment: Assignment) -> None:
@@ -30,8 +31,7 @@ def check_ids(book: Gradebook, assignment: Assignment) -> None:
 
 
 def _attempted(submission: Submission, assignment: Assignment) -> bool:
-    outcomes = submission.result.outcomes if submission.result and not submission.trouble else {}
-    return any(outcome.verdict.status != "blank" for name, outcome in outcomes.items() if name in assignment.draws)
+    return bool(submission.result and not submission.trouble and attempted_problems(submission.result, assignment))
 
 
 def _answers(submission: Submission, assignment: Assignment, status: str) -> set[tuple[str, tuple[str, ...]]]:

@@ -1,8 +1,10 @@
 """`reglab gradescope`: one assignment's autograder, as the zip that Gradescope takes."""
 
 import io
+import re
 import stat
 import zipfile
+from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
@@ -12,12 +14,12 @@ from reglab.errors import Refusal
 from reglab.files import write_atomic
 from reglab.staff.assignments.assignment import Assignment, WrittenQuestion
 from reglab.staff.course_folder import Course
-from reglab.staff.gradescope.run import ASSIGNMENT, Autograder
+from reglab.staff.gradescope.run import ASSIGNMENT, CODE_LENGTH, Autograder
 from reglab.staff.handout.student_package import is_script, student_package
 
 ALSO_CARRIED = [
     "staff/__init__.py", "staff/gradescope/__init__.py", "staff/gradescope/run.py", "staff/assignments/__init__.py",
-    "staff/assignments/assignment.py", "staff/assignments/builds.py",
+    "staff/assignments/assignment.py", "staff/assignments/builds.py", "staff/run_submission.py",
 ]  # fmt: skip
 SCRIPTS = [Path(__file__).parent / "templates" / name for name in ("setup.sh", "run_autograder")]
 VISIBILITIES = ("after_published", "after_due_date", "visible")
@@ -25,20 +27,31 @@ README = "A Gradescope autograder, written by `reglab gradescope`. It holds secr
 
 
 def write_autograder(
-    course: Course, assignment: Assignment, out: Path | None = None, visibility: str = VISIBILITIES[0]
+    course: Course,
+    assignment: Assignment,
+    out: Path | None = None,
+    visibility: str | None = None,
+    accept: Sequence[str] = (),
 ) -> tuple[Path, Autograder]:
     """Write the zip, with the frozen keys but no solution or model answer."""
+    book, name = course.book, assignment.name
+    visibility = visibility or book.value(f"gradescope visibility {name}", str, VISIBILITIES[0])
+    if not all(re.fullmatch(rf"[0-9a-f]{{{CODE_LENGTH}}}", code) for code in accept):
+        raise Refusal(f"--accept takes the {CODE_LENGTH} characters that a held submission's results give.")
+    accepted = sorted({*book.value(f"gradescope accepted {name}", list[str], []), *accept})
     if visibility not in VISIBILITIES:
         raise Refusal(f"--visibility takes one of {', '.join(VISIBILITIES)}.")
-    out = out or course.folder / "secret" / "gradescope" / f"{assignment.name}.zip"
+    out = out or course.folder / "secret" / "gradescope" / f"{name}.zip"
     if out.exists() and not _is_autograder(out):
         raise Refusal(f"{out} exists, and is not an autograder to replace. Give --out a new file's name.")
     secret, practice = ([replace(k, solution="") for k in keys] for keys in (assignment.secret, assignment.practice))
     written = dict.fromkeys(assignment.written, WrittenQuestion("", {}))
     carried = replace(assignment, source=b"", secret=secret, practice=practice, written=written)
-    autograder = Autograder(carried, course.book.settings(assignment.name), visibility)
+    autograder = Autograder(carried, book.settings(name), visibility, accepted)
     files = student_package(README, ALSO_CARRIED) | {script.name: script.read_bytes() for script in SCRIPTS}
     write_atomic(out, _zipped({**files, ASSIGNMENT: msgspec.msgpack.encode(autograder)}))
+    book.set_value(f"gradescope visibility {name}", visibility)
+    book.set_value(f"gradescope accepted {name}", accepted)
     return out, autograder
 
 

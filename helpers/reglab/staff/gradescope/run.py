@@ -1,5 +1,10 @@
-"""What runs inside Gradescope: one submission in, results.json out."""
+"""What runs inside Gradescope: one submission in, results.json out.
 
+Gradescope requires a score, and shows a student nothing of a run that writes none. So a held grade is written as 0,
+with the reason, and no exercise has a score until a TA lets that notebook through.
+"""
+
+import hashlib
 import json
 import sys
 from dataclasses import replace
@@ -8,24 +13,26 @@ from typing import Any
 
 import msgspec
 
-from reglab.checking.judge import concealed
+from reglab.checking.judge import concealed, withheld
 from reglab.checking.key import Key
-from reglab.checking.own_numbers import is_one_of, typed_id
+from reglab.checking.own_numbers import is_one_of
 from reglab.checking.verdict import points
 from reglab.checking.verdict_display import verdict_text
 from reglab.errors import Refusal
 from reglab.files import write_atomic
 from reglab.runner.notebook_file import MAX_BYTES, Notebook, read_notebook
 from reglab.runner.recognise import Recogniser, different_copies
-from reglab.runner.run_notebook import NotebookResult, run_notebook
+from reglab.runner.run_notebook import NotebookResult, RunPlan, run_notebook
 from reglab.runner.sandbox import Runner
 from reglab.staff.assignments.assignment import Assignment, Settings
 from reglab.staff.assignments.builds import exercises_to_grade
+from reglab.staff.run_submission import Ran, attempted_problems, run_submission
 
 ASSIGNMENT = "assignment.msgpack"
 # With the grader and the warm interpreter, this fits Gradescope's default of 768 MB.
 MEMORY_MB = 400
 MAX_FILES = 20
+CODE_LENGTH = 12
 METADATA = "submission_metadata.json"
 # The metadata holds the results of the student's earlier submissions.
 PRIVATE = ("source", "results", "submission", METADATA)
@@ -34,9 +41,13 @@ Json = dict[str, Any]
 
 
 class Autograder(msgspec.Struct, frozen=True):
+    """All that the zip knows of its assignment."""
+
     assignment: Assignment
     settings: Settings
     visibility: str
+    accepted: list[str] = []
+    """The codes of the held notebooks that a TA has let through."""
 
     def worth(self, written: bool) -> float:
         """The points that a person marks, or those that the autograder gives."""
@@ -44,7 +55,7 @@ class Autograder(msgspec.Struct, frozen=True):
 
 
 def main(root: Path) -> None:
-    """If the code cannot be confined, no results are written: that is a failed autograder, and not a zero."""
+    """Write results.json for the submission under `root`, or nothing if its code cannot be confined."""
     autograder = msgspec.msgpack.decode((root / "source" / ASSIGNMENT).read_bytes(), type=Autograder)
     with Runner(hidden=[root / name for name in PRIVATE]) as runner:
         results = grade_submission(root / "submission", autograder, runner)
@@ -55,29 +66,72 @@ def grade_submission(folder: Path, autograder: Autograder, runner: Runner) -> Js
     """The content of results.json for the files in `folder`."""
     assignment, visibility = autograder.assignment, autograder.visibility
     try:
-        notebook = _the_notebook(folder, assignment)
-        assignment = assignment.for_student(_own_id(notebook, folder.with_name(METADATA)) if assignment.draws else "")
+        content = _the_notebook(folder, assignment)
     except Refusal as problem:
         advice = f"Nothing was graded. Hand in one notebook: your saved copy of {assignment.name}.ipynb."
         return _results([_test("Your notebook", [advice, str(problem)], "visible", status="failed")], "visible")
-    graded, limits = exercises_to_grade(notebook, assignment), replace(autograder.settings.limits, memory_mb=MEMORY_MB)
-    result = run_notebook(notebook, graded.exercises, assignment.run_plan(limits), runner)
-    # This is shown at once, so it says nothing of whether an answer is right.
-    receipt = [f"Your notebook was read as {assignment.name}.", graded.note]
-    tests = []
-    for key in assignment.keys:
-        if key.name in assignment.written:
-            answered = key.name in result.outcomes and result.outcomes[key.name].answer
-            state = "will be marked by a person" if answered else "has no written answer"
-            receipt.append(f"Exercise {key.position} ({key.title}) {state}.")
-        else:
-            tests.append(_exercise(key, result, autograder))
-    if remarks := [*filter(None, [result.hold]), *result.notes, *result.errors]:
+    notebook, code = read_notebook(content), hashlib.sha256(content).hexdigest()[:CODE_LENGTH]
+    plan = assignment.run_plan(replace(autograder.settings.limits, memory_mb=MEMORY_MB))
+    ran = run_submission(notebook, assignment, plan, runner)
+    id_doubt, accepted = _id_doubt(ran, folder.with_name(METADATA)), code in autograder.accepted
+    to_mend = [] if accepted else list(filter(None, [id_doubt, *_doubts_to_tell(notebook, ran, plan, runner)]))
+    doubt = "" if accepted else " ".join(filter(None, [id_doubt, ran.doubt]))
+    tests = [
+        _exercise(key, ran.result, autograder) for key in ran.assignment.keys if key.name not in assignment.written
+    ]
+    if doubt:
+        tests = _held(tests, doubt, f"reglab gradescope {assignment.name} --course COURSE --accept {code}", visibility)
+    if remarks := [*ran.result.notes, *ran.result.errors]:
         tests.append(_test("Problems in running your notebook", remarks, visibility, status="failed"))
-    return _results([_test("Your notebook", receipt, "visible", status="passed"), *tests], visibility)
+    return _results([_receipt(notebook, ran, to_mend), *tests], visibility)
 
 
-def _the_notebook(folder: Path, assignment: Assignment) -> Notebook:
+def _doubts_to_tell(notebook: Notebook, ran: Ran, plan: RunPlan, runner: Runner) -> list[str]:
+    """What `reglab check` would doubt. Whether the scored run is in doubt can depend on secret inputs and answers."""
+    graded = exercises_to_grade(notebook, ran.assignment)
+    as_handed_out = replace(plan, practice=[withheld(key) for key in ran.assignment.practice], secret=None)
+    return [graded.hold, run_notebook(notebook, graded.exercises, as_handed_out, runner).hold]
+
+
+def _id_doubt(ran: Ran, metadata: Path) -> str:
+    if not attempted_problems(ran.result, ran.assignment):
+        return ""
+    users = json.loads(metadata.read_bytes()).get("users", []) if metadata.exists() else []
+    if is_one_of(ran.typed_id, [str(user.get(field) or "") for user in users for field in ("sid", "email")]):
+        return ""
+    return "Its student_id must be your id or email on Gradescope, and its problems worked with that id's numbers."
+
+
+def _receipt(notebook: Notebook, ran: Ran, to_mend: list[str]) -> Json:
+    """What the student is shown at once, which says nothing that they could not find out for themselves."""
+    assignment, outcomes = ran.assignment, ran.result.outcomes
+    lines = [f"Your notebook was read as {assignment.name}.", exercises_to_grade(notebook, assignment).note]
+    for key in (key for key in assignment.keys if key.name in assignment.written):
+        answered = key.name in outcomes and outcomes[key.name].answer
+        state = "will be marked by a person" if answered else "has no written answer"
+        lines.append(f"Exercise {key.position} ({key.title}) {state}.")
+    if to_mend:
+        advice = (
+            "Mend it, restart the kernel, run all cells, save, and hand it in again. If you cannot, tell your TA: "
+            "a held grade shows as 0 until they let it through."
+        )
+        lines = ["As it stands, expect this notebook's grade to be held.", *to_mend, advice, *lines]
+    return _test("Your notebook", lines, "visible", status="failed" if to_mend else "passed")
+
+
+def _held(exercises: list[Json], doubt: str, command: str, visibility: str) -> list[Json]:
+    """The exercises without their scores, after a notice that says why and how a TA settles it."""
+    earned, most = (sum(test[field] for test in exercises) for field in ("score", "max_score"))
+    lines = [
+        f"This 0 is not a grade. {doubt}",
+        f"For the TA: as it ran here, it earns {earned:g} of {most:g}. To give that, run `{command}`, "
+        "upload the new zip, and rerun the autograder on this submission.",
+    ]
+    unscored = [_test(test["name"], [test["output"]], visibility, status=test["status"]) for test in exercises]
+    return [_test("HELD: a TA must look at this", lines, visibility, status="failed"), *unscored]
+
+
+def _the_notebook(folder: Path, assignment: Assignment) -> bytes:
     names = sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file() and not path.is_symlink())
     names = [name for name in names if not any(part.startswith((".", "__MACOSX")) for part in name.parts)]
     names = [name for name in names if name.suffix == ".ipynb"] or names
@@ -86,7 +140,7 @@ def _the_notebook(folder: Path, assignment: Assignment) -> Notebook:
     recogniser, copies, problems = Recogniser({assignment.name: read_notebook(assignment.blank)}), [], []
     for name in names:
         try:
-            found = recogniser.recognise(_read(folder / name))
+            found = recogniser.recognise(read_notebook(_read(folder / name)))
             if assignment.name not in found.names:
                 raise Refusal(f"The notebook is of another assignment, {found.names[0]}.")
             copies.append((name, found))
@@ -100,21 +154,9 @@ def _the_notebook(folder: Path, assignment: Assignment) -> Notebook:
     return _read(folder / different[0])
 
 
-def _own_id(notebook: Notebook, metadata: Path) -> str:
-    """Gradescope cannot hold a grade, so a student whose id is not theirs is told at once, and can hand in again."""
-    typed = typed_id(cell.source for cell in notebook.cells if cell.cell_type == "code")
-    users = json.loads(metadata.read_bytes()).get("users", []) if metadata.exists() else []
-    own = [str(user.get(field) or "") for user in users for field in ("sid", "email")]
-    if not is_one_of(typed, own):
-        raise Refusal(
-            "Its student_id must be your id or email on Gradescope. Mend it, and work the numbers that it shows."
-        )
-    return typed
-
-
-def _read(path: Path) -> Notebook:
+def _read(path: Path) -> bytes:
     with path.open("rb") as file:
-        return read_notebook(file.read(MAX_BYTES + 1))
+        return file.read(MAX_BYTES + 1)
 
 
 def _exercise(key: Key, result: NotebookResult, autograder: Autograder) -> Json:
