@@ -3,28 +3,27 @@
 import itertools
 import json
 import math
-import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 from reglab.authoring import review
+from reglab.authoring.faults import all_faults, noted_in
 from reglab.authoring.keys import PRACTICE_SEED, make_key
 from reglab.authoring.lesson import Lesson, Passage
-from reglab.authoring.lesson_files import lesson_names, read_lesson
+from reglab.authoring.lesson_files import header_faults, lesson_names, read_lesson, read_sound_parts
 from reglab.authoring.notebooks import notebook, notebook_bytes
 from reglab.checking.key_files import BLANK_NOTEBOOK, key_paths, key_text
-from reglab.errors import Refusal
 from reglab.files import write_if_changed
 
 KEYS = Path("notebooks", "keys")
 
 
 def build(root: Path, wanted: list[str] | None = None, check: bool = False) -> list[Path]:
-    """Bring the generated files up to date, or with `check` only look. Gives those that were stale."""
+    """Bring the generated files up to date, or with `check` only look, and give those that were stale."""
     names = lesson_names(root, wanted)
-    lessons = [read_lesson(root, name) for name in names]
-    outputs = dict(_outputs(root, lessons))
+    lessons, keys = _lessons_and_keys(root, names)
+    outputs = dict(_notebooks(root, lessons)) | keys
     if not wanted and (root / "solutions" / f"{review.SOURCE}.py").exists():
         outputs |= {root / "notebooks" / name: text for name, text in review.review_files(root, lessons).items()}
     folders = [root / KEYS / name for name in names] if wanted else (root / KEYS).glob("*")
@@ -40,13 +39,14 @@ def build(root: Path, wanted: list[str] | None = None, check: bool = False) -> l
     return [path.relative_to(root) for path in stale + obsolete]
 
 
-def contents_for(root: Path, lesson: Lesson, course: list[str]) -> str:
-    """The map of lessons and the index of topics, if this lesson has a place for them."""
+def contents_for(root: Path, lesson: Lesson, course: list[str], read: Iterable[Lesson] = ()) -> str:
+    """The map of lessons and the index of topics, if this lesson has a place for them. `read` spares reading again."""
     if not any(isinstance(item, Passage) and "<!-- lesson map -->" in item.source for item in lesson.items):
         return ""
     rows = ["| | Lesson | What it settles | Minutes | Needs |", "|:--|:--|:--|--:|:--|"]
     index: dict[str, list[str]] = {}
-    for other in (read_lesson(root, name) for name in course if name != lesson.name):
+    by_name = {other.name: other for other in read}
+    for other in (by_name.get(name) or _with_header(root, name) for name in course if name != lesson.name):
         about, number = other.about, other.name[:2]
         needs = ", ".join(f"{need:0>2}" for need in about["needs"])
         link = f"[{other.title}]({other.name}.ipynb)<br>`{other.name[3:]}`"
@@ -59,37 +59,52 @@ def contents_for(root: Path, lesson: Lesson, course: list[str]) -> str:
     return "\n".join([*rows, "", "**Index of topics**", "", *(f"- {line}" for line in lines)])
 
 
-def _outputs(root: Path, lessons: list[Lesson]) -> Iterator[tuple[Path, bytes]]:
-    course, names = lesson_names(root), [lesson.name for lesson in lessons]
-    owners = {path.stem: path.parent.name for path in key_paths(root / KEYS)}
-    owners = {name: owner for name, owner in owners.items() if owner in course and owner not in names}
-    for lesson in lessons:
-        check_header(lesson)
-        student = notebook(lesson, "student", course, contents_for(root, lesson, course))
-        yield root / "notebooks" / f"{lesson.name}.ipynb", notebook_bytes(student)
-        yield root / KEYS / lesson.name / BLANK_NOTEBOOK, json.dumps(student, sort_keys=True).encode() + b"\n"
-        for exercise in lesson.exercises:
-            if owners.setdefault(exercise.name, lesson.name) != lesson.name:
-                raise Refusal(f"{exercise.where}: {owners[exercise.name]} already has a {exercise.name!r}")
-            key = make_key(exercise, PRACTICE_SEED)
-            yield root / KEYS / lesson.name / f"{exercise.name}.json", key_text(key).encode()
-
-
 def check_header(lesson: Lesson) -> None:
     """Refuse a lesson whose header lacks what the map of lessons needs."""
-    where = f"solutions/{lesson.name}.py:1"
-    if missing := {"summary", "minutes", "needs", "topics"} - set(lesson.about):
-        raise Refusal(f"{where}: the header's lesson entry lacks {', '.join(sorted(missing))}")
-    text = "\n".join(item.source for item in lesson.items if isinstance(item, Passage))
-    for topic, heading in lesson.about["topics"].items():
-        if heading not in re.findall(r"^#+ (.+)$", text, re.MULTILINE):
-            raise Refusal(f"{where}: the topic {topic!r} points to {heading!r}, which is not a heading")
+    with all_faults() as faults:
+        faults += header_faults(lesson)
+
+
+def _with_header(root: Path, name: str) -> Lesson:
+    lesson = read_lesson(root, name)
+    check_header(lesson)
+    return lesson
+
+
+def _lessons_and_keys(root: Path, names: list[str]) -> tuple[list[Lesson], dict[Path, bytes]]:
+    """The named lessons and their keys' files, or a refusal with every fault in any of them."""
+    others = set(lesson_names(root)) - set(names)
+    owners = {path.stem: path.parent.name for path in key_paths(root / KEYS) if path.parent.name in others}
+    lessons, keys = [], {}
+    with all_faults() as faults:
+        for name in names:
+            with noted_in(faults):
+                lessons.append(lesson := read_sound_parts(root, name, faults))
+                faults += header_faults(lesson)
+                for exercise in lesson.exercises:
+                    if owners.setdefault(exercise.name, name) != name:
+                        faults.append(f"{exercise.where}: {owners[exercise.name]} already has a {exercise.name!r}")
+                    with noted_in(faults):
+                        key = make_key(exercise, PRACTICE_SEED)
+                        keys[root / KEYS / name / f"{exercise.name}.json"] = key_text(key).encode()
+    return lessons, keys
+
+
+def _notebooks(root: Path, lessons: list[Lesson]) -> Iterator[tuple[Path, bytes]]:
+    course = lesson_names(root)
+    for lesson in lessons:
+        student = notebook(lesson, "student", course, contents_for(root, lesson, course, lessons))
+        yield root / "notebooks" / f"{lesson.name}.ipynb", notebook_bytes(student)
+        yield root / KEYS / lesson.name / BLANK_NOTEBOOK, json.dumps(student, sort_keys=True).encode() + b"\n"
 
 
 def _current(path: Path, content: bytes) -> bool:
-    if path.suffix == ".html":
-        return path.exists() and path.read_bytes() == content
-    return path.exists() and _alike(json.loads(path.read_bytes()), json.loads(content))
+    if not path.exists():
+        return False
+    try:
+        return (old := path.read_bytes()) == content or _alike(json.loads(old), json.loads(content))
+    except ValueError:  # It is a page, or a merge has left its marks in it.
+        return False
 
 
 def _alike(old: Any, new: Any) -> bool:

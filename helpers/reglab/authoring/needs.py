@@ -15,7 +15,7 @@ def needs(lesson: Lesson) -> list[set[int]]:
         used = {at for at, other in above if other.name in declared}
         if item.uses is None:
             used |= {at for at, other in above if isinstance(other, Passage) and not other.extra}
-        read, assigned = _global_names(_code(item))
+        read, assigned = global_names(_code(item))
         found.append(used | {defined_at[name] for name in read - assigned if name in defined_at})
         defined_at |= dict.fromkeys(assigned, place)
     return found
@@ -36,8 +36,8 @@ def _code(item: Passage | Exercise) -> str:
     return item.source if item.cell_type == "code" else ""
 
 
-def _global_names(code: str) -> tuple[set[str], set[str]]:
-    """The notebook's variables that some code reads, and those that it assigns."""
+def global_names(code: str) -> tuple[set[str], set[str]]:
+    """The global variables that some code reads, and those that it assigns."""
     try:
         top = symtable.symtable(code, "cell", "exec")
     except SyntaxError:

@@ -34,9 +34,16 @@ class Derivation(Checked):
     false_chains: Sequence[str] = ()
     """Chains that must be stopped at the line that ends in the comment `# false`."""
     points: float = 2
+    _problems: dict[str, Problem] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def problem(self, worked: str) -> Problem:
         """The setting, with the strictest test for a jump that the worked chain and the alternatives all pass."""
+        # The search judges every chain several times, and each key would repeat it twice.
+        if worked not in self._problems:
+            self._problems[worked] = self._strictest_problem(worked)
+        return self._problems[worked]
+
+    def _strictest_problem(self, worked: str) -> Problem:
         if bool(self.goal) == bool(self.ending_in):
             raise ValueError("give either goal or ending_in")
         results = [(name, [said] if isinstance(said, str) else list(said)) for name, said in self.results.items()]
