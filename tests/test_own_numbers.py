@@ -14,6 +14,8 @@ from downloads import write_sample
 from own_course import CLASS, write_files
 from reglab.checking.kinds.problem import right_answer
 from reglab.checking.own_numbers import draw_number, find_draw, typed_id
+from reglab.errors import Refusal
+from reglab.problems import generators
 from reglab.staff.assignments.material import Material
 from reglab.staff.assignments.printing import write_paper
 from reglab.staff.course_folder import open_course
@@ -210,3 +212,69 @@ def test_the_example_assignments_can_be_set_and_printed(tmp_path, runner, exampl
     assert quiz.count('<section class="question">\n<h3>') == len(was_set.assignment.keys) > 3
     key = (tmp_path / "paper" / example / "key-1.html").read_text()
     assert "as a set such as" not in quiz and "moment_derivation =" not in key
+
+
+DERIVE = """from reglab.problems import Fixed, Random, generator
+
+@generator("04", "A multiple")
+def own_chain(p):
+    c = p.integer(11, 19)
+    p.say(f"Derive the variance of {c}Y + 100.")
+    p.derivation(
+        f"Var({c} Y + 100)\\n= Var({c} Y)\\n= {c}^2 Var(Y)\\n= {c * c} s",
+        symbols={"s": Fixed(positive=True), "Y": Random(mean="0", variance="s")},
+        ending_in=["s"], hints=["Shift, then scale."], working="It comes out squared.", leniency=3,
+    )
+"""
+
+
+def chain_of(key):
+    return key.solution.split("```text\n")[1].removesuffix("```")
+
+
+def test_a_derivation_is_judged_on_each_students_own_draw(tmp_path, runner):
+    write_files(tmp_path, {"problems/mine.py": DERIVE, "assignments/hw.toml": 'problems = "own_chain"'})
+    assignment = set_up(tmp_path, runner, "hw")[0].assignment
+    own = {who: chain_of(assignment.for_student(who).keys[0]) for who in (f"s{n}" for n in range(30))}
+    other = next(who for who in own if own[who] != own["s0"])
+    work = {}
+    for who in "s0", other:
+        work[who] = Work.of(tmp_path / "release" / "hw" / "hw.ipynb").set("own_chain", f"own_chain = {own['s0']!r}")
+        work[who].add("own_chain", f"student_id = {who!r}", offset=0)
+    results = graded(hand_in(tmp_path / "in", work), tmp_path, runner)
+    assert results.points("s0") == 2 and "figure for figure" in results.triage(other)
+    released = "".join(path.read_text() for path in (tmp_path / "release").rglob("*.*"))
+    assert "Derive the variance" in released and "^2 Var(Y)" not in released and "squared" not in released
+    place = write_paper(tmp_path, assignment, 1)
+    assert ["^2 Var(Y)" in (place / f"{page}-1.html").read_text() for page in ("version", "key")] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ("{c * c} s", "{c * c + (c == 15)} s", r"(?s)does not earn full points.*226 s"),
+        ("    p.derivation(", '    p.number("It?", c, hint=".", working=".") if c < 15 else p.derivation(', "Split it"),
+    ],
+)
+def test_a_generator_of_derivations_that_is_unfair_to_some_is_refused(tmp_path, old, new, said):
+    write_files(
+        tmp_path, {"problems/mine.py": DERIVE.replace(old, new), "assignments/hw.toml": 'problems = "own_chain"'}
+    )
+    with pytest.raises(Refusal, match=said):
+        Material(tmp_path).notebook("hw")
+
+
+@pytest.mark.slow
+def test_every_derivation_of_the_bank_can_be_set_and_stock_nbgrader_scores_it(tmp_path, runner):
+    names = [name for name in generators() if name.startswith("derive_")]
+    write_files(tmp_path, {"assignments/hw.toml": f"problems = {names}"})
+    keys = set_up(tmp_path, runner, "hw")[0].assignment.for_student("ann").keys
+    work = Work.of(tmp_path / "release" / "hw" / "hw.ipynb")
+    next(cell for cell in work.cells if cell["source"].startswith("student_id"))["source"] = 'student_id = "ann"'
+    for key in keys:
+        work.set(key.name, f"{key.name} = {chain_of(key)!r}")
+    hand_in(tmp_path / "submitted", {"ann/hw/hw.ipynb": work})
+    nbgrader(tmp_path, "autograde", "hw")
+    with stock_gradebook(tmp_path) as book:
+        assert book.find_submission("hw", "ann").score == 2 * len(names) > 0
+    assert (tmp_path / "autograded" / "ann" / "hw" / "hw.ipynb").read_text().count("Correct") >= len(names)

@@ -2,30 +2,21 @@
 
 import hashlib
 import itertools
-import os
 import shutil
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 import matplotlib
 import msgspec
-import nbformat.v4
-from jupyter_client.kernelspec import KernelSpecManager
-from jupyter_client.manager import AsyncKernelManager
-from nbclient import NotebookClient
-from nbclient.exceptions import CellTimeoutError, DeadKernelError
 
+from reglab.authoring.kernel import Outputs, run_cells
 from reglab.authoring.site.figures import numbers_in
 from reglab.authoring.site.notebook import Notebook
 from reglab.checking.key_files import KEYS
-from reglab.errors import Refusal
 from reglab.files import PACKAGE
 
-CELL_SECONDS = 1200
 DRAW = "__import__('importlib').import_module('reglab.authoring.site.figures').draw_for_site"
-Outputs = list[list[dict[str, Any]]]
 
 
 class Run(msgspec.Struct, frozen=True):
@@ -62,7 +53,7 @@ def run_notebook(
         sources = []
         for n, (source, numbers) in enumerate(cells):
             sources += [f"{DRAW}{(str(top), f'figures/{notebook.name}/{n}', numbers, most_pictures)!r}", source]
-        outputs, pictures = _execute(notebook.name, sources, work)[1::2], files_under(top)
+        outputs, pictures = run_cells(notebook.name, sources, work)[1::2], files_under(top)
     return outputs, {**pictures, record: msgspec.json.encode(Run(fingerprint, outputs, list(pictures)))}
 
 
@@ -77,21 +68,3 @@ def _code_cells(notebook: Notebook) -> list[tuple[str, list[float]]]:
             source = "" if cell.source.startswith("check(") else cell.worked.replace("practice()", "practice(seed=1)")
             found.append((source, numbers_in("\n".join(prose)) if "explore." in source else []))
     return found
-
-
-def _execute(name: str, sources: list[str], folder: Path) -> Outputs:
-    content = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source) for source in sources])
-    # With no folder of kernels to look in, Jupyter starts this Python, and not another that lacks the course.
-    kernels = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
-    if os.name == "posix":  # The kernel then opens no port.
-        kernels.transport, kernels.ip = "ipc", str(folder.parent / "kernel")
-    client = NotebookClient(content, kernels, timeout=CELL_SECONDS, startup_timeout=CELL_SECONDS, allow_errors=True)
-    try:
-        client.execute(cwd=str(folder), env={**os.environ, "OPENBLAS_NUM_THREADS": "1"}, cleanup_kc=True)
-    except (CellTimeoutError, DeadKernelError) as error:
-        raise Refusal(f"{name}.ipynb could not be run: {error}") from None
-    # A traceback or a warning would publish the paths of this computer.
-    return [
-        [{**output, "traceback": []} for output in cell.outputs if output.get("name") != "stderr"]
-        for cell in content.cells
-    ]

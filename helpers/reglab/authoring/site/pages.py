@@ -9,9 +9,9 @@ from typing import Any
 from markupsafe import Markup
 from PIL import Image
 
+from reglab.authoring.kernel import Outputs
 from reglab.authoring.site.markdown import code_html, markdown_html, parts
 from reglab.authoring.site.notebook import Cell, Notebook
-from reglab.authoring.site.outputs import Outputs
 
 _WAITS_FOR_AN_ANSWER = re.compile(r'class="(reglab-card reglab-waiting|reglab-notice)')
 _ONLY_A_FIGURE = re.compile(r"explore\.\w+\([^\n]*\)")
