@@ -38,7 +38,7 @@ def test_what_cannot_be_had_is_refused(tmp_path, options, words):
 
 
 @needs_browser
-def test_a_page_opened_from_disk_moves_its_figure_and_fits_a_phone(tmp_path):
+def test_a_page_opened_from_disk_moves_its_figure_and_can_be_read_on_a_phone(tmp_path):
     for name, text in viewer_files().items():
         (tmp_path / name).write_text(text, encoding="utf-8")
     (tmp_path / "page.html").write_text(
@@ -59,7 +59,8 @@ def test_a_page_opened_from_disk_moves_its_figure_and_fits_a_phone(tmp_path):
         picture = page.get_by_role("img", name="With correlation 1,")
         expect(picture).to_have_accessible_name(page.get_by_text("have Y above 1").inner_text())
         assert picture.screenshot() != before
-        assert picture.bounding_box()["width"] < 390
-        page.get_by_label("Enlarge the picture").first.check()
-        assert picture.bounding_box()["width"] == 700
+        # A tick's label is 8.5 points high, in a picture 7.6 inches wide.
+        assert all(8.5 / 72 * each.bounding_box()["width"] / 7.6 > 10.5 for each in page.get_by_role("img").all())
         assert page.evaluate("document.documentElement.scrollWidth") == 390
+        page.get_by_label("Fit to the screen").first.check()
+        assert picture.bounding_box()["width"] < 390
