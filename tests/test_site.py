@@ -74,7 +74,7 @@ def test_a_second_run_runs_no_notebook_and_removes_only_its_own_old_files(top, m
     manifest = json.loads(before[website.SITE_MANIFEST])
     manifest["files"]["old.html"] = manifest["files"]["index.html"]
     (site / website.SITE_MANIFEST).write_text(json.dumps(manifest))
-    monkeypatch.delattr(outputs, "_execute")
+    monkeypatch.delattr(outputs, "run_cells")
     write_website(site, top / "handout", most_pictures=4)
     assert files_under(site) == before | {"CNAME": b"mine"}
 
