@@ -11,7 +11,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
 from numpy.typing import ArrayLike
 
-from reglab.explore.style import INK
+from reglab.explore.colours import INK
 
 # As a share of the axes. Anything less far out than this still shows.
 SLACK = 0.004

@@ -16,7 +16,7 @@ __all__ = ["Choice", "Figure", "Slider", "Steps", "Toggle", "Update", "explorabl
 
 
 class Explorable:
-    """What a lesson calls. A still figure is one with no controls."""
+    """A figure that a lesson can call, with its controls if it has any."""
 
     def __init__(self, build: Callable[..., Update], controls: Mapping[str, Control]) -> None:
         for name, control in controls.items():

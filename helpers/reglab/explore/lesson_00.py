@@ -2,8 +2,10 @@
 
 import numpy as np
 
+from reglab.explore.colours import ERROR
+from reglab.explore.drawing import line_fit
 from reglab.explore.frame import Figure, Slider, Update, explorable
-from reglab.explore.style import ERROR, ERROR_LINE, FIT_LINE, POINTS, sticks
+from reglab.explore.style import ERROR_LINE, FIT_LINE, POINTS, sticks
 
 
 @explorable(
@@ -14,7 +16,7 @@ def guess_the_line(figure: Figure) -> Update:
     """Fit a line by eye to the growth of an imaginary sunflower."""
     week = np.arange(1, 11)
     height = np.array([15, 17, 22, 37, 41, 44, 58, 61, 63, 78])
-    best = np.sum((height - np.polyval(np.polyfit(week, height, 1), week)) ** 2)
+    best = np.sum((height - line_fit(week, height, week)) ** 2)
     ends = np.array([0, 10.6])
 
     ax = figure.subplots()

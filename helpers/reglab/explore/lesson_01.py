@@ -3,20 +3,10 @@
 import numpy as np
 
 from reglab import data
+from reglab.explore.colours import DATA, ERROR, FIT, TRUTH
+from reglab.explore.drawing import line_fit
 from reglab.explore.frame import Figure, Slider, Toggle, Update, explorable, still
-from reglab.explore.style import (
-    CLOUD,
-    DATA,
-    ERROR,
-    FIT,
-    FIT_LINE,
-    GUIDE_LINE,
-    MARKER,
-    POINTS,
-    TRUTH,
-    TRUTH_LINE,
-    label,
-)
+from reglab.explore.style import CLOUD, FIT_LINE, GUIDE_LINE, MARKER, POINTS, TRUTH_LINE, label
 
 DRAWS, SHOWN = 100_000, 500
 
@@ -153,7 +143,7 @@ def versions_of_r_squared(figure: Figure) -> None:
     free.plot(galton.parent, galton.child, **CLOUD.but(alpha=0.15, markersize=4))
     forced.plot(nist.x, nist.y, **POINTS)
     for ax, x, y, fitted in [
-        (free, galton.parent, galton.child, np.polyval(np.polyfit(galton.parent, galton.child, 1), galton.parent)),
+        (free, galton.parent, galton.child, line_fit(galton.parent, galton.child, galton.parent)),
         (forced, nist.x, nist.y, nist.x * (nist.x @ nist.y) / (nist.x @ nist.x)),
     ]:
         ax.plot(np.sort(x), fitted[np.argsort(x)], **FIT_LINE)
@@ -183,5 +173,5 @@ def anscombe_same_share(figure: Figure) -> None:
         one = anscombe.where(anscombe.set == number)
         ax.set(title=f"Set {number}", xlabel="x")
         ax.plot(one.x, one.y, **POINTS)
-        ax.plot(ends, np.polyval(np.polyfit(one.x, one.y, 1), ends), **FIT_LINE.but(linewidth=1.6))
+        ax.plot(ends, line_fit(one.x, one.y, ends), **FIT_LINE.but(linewidth=1.6))
         label(ax, 20, 2, f"R² = {np.corrcoef(one.x, one.y)[0, 1] ** 2:.2f}", FIT, (-2, 4))

@@ -7,21 +7,10 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 
 from reglab import data
+from reglab.explore.colours import DATA, ERROR, GUIDE
+from reglab.explore.drawing import hide_y_axis
 from reglab.explore.frame import Choice, Figure, Slider, Update, explorable, still, student_result
-from reglab.explore.style import (
-    DATA,
-    ERROR,
-    ERROR_LINE,
-    FIT_LINE,
-    GUIDE,
-    GUIDE_LINE,
-    MARKER,
-    OTHER_LINE,
-    POINTS,
-    TRUTH_LINE,
-    label,
-    sticks,
-)
+from reglab.explore.style import ERROR_LINE, FIT_LINE, GUIDE_LINE, MARKER, OTHER_LINE, POINTS, TRUTH_LINE, label, sticks
 
 
 def _plot_nebulae(ax: Axes, xlim: tuple[float, float], ylim: tuple[float, float]) -> None:
@@ -146,9 +135,9 @@ def one_wild_point(figure: Figure, origin_slope: Callable[..., float]) -> Update
     (slip,) = ax.plot([], [], **ERROR_LINE)
     (wild,) = ax.plot([], [], **MARKER.but(color=ERROR))
 
-    shifts.set(xlim=(-125, 125), ylim=(2.5, -0.7), yticks=[], title="How far each slope moves")
+    shifts.set(xlim=(-125, 125), ylim=(2.5, -0.7), title="How far each slope moves")
     shifts.set_xlabel("Change (km/s per Mpc)")
-    shifts.spines["left"].set_visible(False)
+    hide_y_axis(shifts)
     lines, pulls = [], []
     for row, (estimator, look) in enumerate(estimators.items()):
         lines += ax.plot([], [], **look, markevery=[1])

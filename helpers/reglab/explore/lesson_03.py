@@ -5,21 +5,10 @@ from collections.abc import Callable
 import numpy as np
 
 from reglab import data
+from reglab.explore.colours import DATA, ERROR, FIT, GUIDE
+from reglab.explore.drawing import line_fit
 from reglab.explore.frame import Choice, Figure, Slider, Update, explorable, still, student_result
-from reglab.explore.style import (
-    DATA,
-    ERROR,
-    ERROR_LINE,
-    FIT,
-    FIT_LINE,
-    GUIDE,
-    GUIDE_LINE,
-    MARKER,
-    POINTS,
-    TRUTH_LINE,
-    label,
-    sticks,
-)
+from reglab.explore.style import ERROR_LINE, FIT_LINE, GUIDE_LINE, MARKER, POINTS, TRUTH_LINE, label, sticks
 
 
 @explorable(
@@ -142,7 +131,7 @@ def anscombe_residual_plots(figure: Figure) -> None:
         one = anscombe.where(anscombe.set == number)
         ax.set(xlim=(2, 20.5), ylim=(-2.4, 3.6), xticks=[5, 10, 15, 20], xlabel="x", title=f"Set {number}")
         ax.axhline(0, **FIT_LINE.but(linewidth=1.2))
-        ax.plot(one.x, one.y - np.polyval(np.polyfit(one.x, one.y, 1), one.x), **POINTS.but(color=ERROR))
+        ax.plot(one.x, one.y - line_fit(one.x, one.y, one.x), **POINTS.but(color=ERROR))
     panels[0].set_ylabel("Residual")
 
 

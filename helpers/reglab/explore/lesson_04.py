@@ -3,24 +3,13 @@
 from collections.abc import Callable
 
 import numpy as np
-from matplotlib.axes import Axes
 
 from reglab import data
+from reglab.explore.colours import ERROR, FIT, TRUTH
+from reglab.explore.drawing import empty_histogram, hide_y_axis, normal_density
 from reglab.explore.edges import tails
 from reglab.explore.frame import Choice, Figure, Slider, Steps, Update, explorable, still
-from reglab.explore.style import (
-    ERROR,
-    ERROR_LINE,
-    FIT,
-    FIT_LINE,
-    GUIDE_LINE,
-    MARKER,
-    OTHER_LINE,
-    POINTS,
-    TRUTH,
-    TRUTH_LINE,
-    label,
-)
+from reglab.explore.style import ERROR_LINE, FIT_LINE, GUIDE_LINE, MARKER, OTHER_LINE, POINTS, TRUTH_LINE, label
 
 FAINT_LINE = FIT_LINE.but(linewidth=0.7, alpha=0.3)
 
@@ -29,15 +18,6 @@ def _fan(slopes: np.ndarray, end: float) -> tuple[np.ndarray, np.ndarray]:
     """Lines through the origin as the data of one line, which draws fast."""
     ends = np.array([0, end, np.nan])
     return np.tile(ends, len(slopes)), np.outer(slopes, ends).ravel()
-
-
-def _bell(standardised: np.ndarray) -> np.ndarray:
-    return np.exp(-(standardised**2) / 2)
-
-
-def _bare_left(ax: Axes) -> None:
-    ax.set_yticks([])
-    ax.spines["left"].set_visible(False)
 
 
 @explorable(surveys=Steps("Number of surveys", [1, 2, 3, 5, 10, 20, 50, 100, 300, 1000, 3000, 10000], start=1))
@@ -62,8 +42,8 @@ def rerun_hubbles_survey(figure: Figure) -> Update:
 
     edges = np.arange(-120, 261, 10)
     pile.set(xlim=(-130, 470), ylim=(-0.04, 1.2), xlabel="Fitted slope (km/s per Mpc)", title="Every slope so far")
-    _bare_left(pile)
-    bars = pile.stairs(np.zeros(len(edges) - 1), edges, fill=True, color=FIT, alpha=0.45)
+    hide_y_axis(pile)
+    bars = empty_histogram(pile, edges, alpha=0.45)
     pile.plot([70, 70], [0, 1.07], **TRUTH_LINE)
     pile.plot([hubbles, hubbles], [0, 1.07], **OTHER_LINE.but(color=ERROR))
     label(pile, 70, 1.07, "the truth", TRUTH, (0, 3))
@@ -108,10 +88,10 @@ def slopes_under_skewed_noise(figure: Figure) -> None:
         slopes = errors @ x / np.linalg.norm(x)
         counts = np.histogram(slopes, edges)[0]
         ax.stairs(counts / (reps * 0.2), edges, fill=True, color=FIT, alpha=0.45)
-        ax.plot(grid, _bell(grid) / np.sqrt(2 * np.pi), **TRUTH_LINE)
+        ax.plot(grid, normal_density(grid), **TRUTH_LINE)
         ax.set(title=title, xlabel="Standard errors from the truth", xlim=(-4, 4))
         tails(ax)(slopes)
-        _bare_left(ax)
+        hide_y_axis(ax)
 
 
 DESIGNS = {"near": (0.3, 1.0), "spread out": (0.1, 2.0), "far": (1.6, 2.0)}
@@ -144,9 +124,9 @@ def slope_sampling_bench(figure: Figure) -> Update:
     ax.legend()
 
     pile.set(xlim=(0, 2), ylim=(0, 1.3), xlabel="Fitted slope", title=f"{reps:,} fitted slopes")
-    _bare_left(pile)
+    hide_y_axis(pile)
     pile.plot([1, 1], [0, 1.05], **GUIDE_LINE)
-    bars = pile.stairs(np.zeros(len(edges) - 1), edges, fill=True, color=FIT, alpha=0.45, label="simulated")
+    bars = empty_histogram(pile, edges, alpha=0.45, label="simulated")
     (trusting,) = pile.plot([], [], **ERROR_LINE.but(linewidth=1.6), label="expected on trust")
     pile.legend(ncols=2)
     show_tails = tails(pile, height=0.6)
@@ -160,7 +140,7 @@ def slope_sampling_bench(figure: Figure) -> Update:
         slopes = (x @ mean + (x * sd) @ shocks[:n]) / (x @ x)
         centre, spread, claimed = slopes.mean(), slopes.std(), sigma / np.linalg.norm(x)
         density = np.histogram((slopes - centre) / spread, edges, density=True)[0] / spread
-        expected = _bell(steps) / (claimed * np.sqrt(2 * np.pi))
+        expected = normal_density(steps) / claimed
         top = max(density.max(), expected.max())
         bars.set_data(density / top, centre + spread * edges)
         show_tails(slopes)

@@ -3,22 +3,10 @@
 import numpy as np
 
 from reglab import data
+from reglab.explore.colours import DATA, ERROR, FIT, GUIDE, OTHER, TRUTH
+from reglab.explore.drawing import bell
 from reglab.explore.frame import Choice, Figure, Slider, Update, explorable, still
-from reglab.explore.style import (
-    CLOUD,
-    DATA,
-    ERROR,
-    FIT,
-    FIT_LINE,
-    GUIDE,
-    GUIDE_LINE,
-    MARKER,
-    OTHER,
-    OTHER_LINE,
-    TRUTH,
-    TRUTH_LINE,
-    label,
-)
+from reglab.explore.style import CLOUD, FIT_LINE, GUIDE_LINE, MARKER, OTHER_LINE, TRUTH_LINE, label
 
 
 @still(
@@ -79,7 +67,7 @@ def projection_on_a_wave(figure: Figure) -> Update:
         cloud.set_data(x, 2 * np.sin(x) + noise * errors)
         line.set_data(grid[[0, -1]], alpha + beta * grid[[0, -1]])
         means.set_data([centre], [alpha + beta * centre])
-        density.set_data(grid, np.exp(-(((grid - centre) / spread) ** 2) / 2))
+        density.set_data(grid, bell((grid - centre) / spread))
         return (
             f"X is Normal with mean {centre:z.2f} and SD {spread:g}, and the noise has SD {noise:g}. "
             f"The population's best line has intercept {alpha:z.2f} and slope {beta:z.2f}."

@@ -6,9 +6,11 @@ from functools import wraps
 import numpy as np
 
 from reglab import data
+from reglab.explore.colours import DATA, OTHER
+from reglab.explore.drawing import empty_histogram, hide_y_axis
 from reglab.explore.edges import tails
 from reglab.explore.frame import Choice, Figure, Slider, Toggle, Update, explorable, still, student_result
-from reglab.explore.style import CLOUD, DATA, FIT_LINE, GUIDE_LINE, MARKER, OTHER, POINTS, TRUTH_LINE
+from reglab.explore.style import CLOUD, FIT_LINE, GUIDE_LINE, MARKER, POINTS, TRUTH_LINE
 
 
 def _gentoo_rows() -> np.ndarray:
@@ -104,10 +106,10 @@ def product_of_any_shape(figure: Figure, quadratic_form_mean: Callable[..., floa
     ax.axhline(0, **GUIDE_LINE)
     ax.axvline(0, **GUIDE_LINE)
     (cloud,) = ax.plot([], [], **CLOUD)
-    products.set(xlim=(-5, 9), ylim=(0, 1.3), yticks=[], xlabel="Value of the quadratic form")
+    products.set(xlim=(-5, 9), ylim=(0, 1.3), xlabel="Value of the quadratic form")
     products.set_title("All 20,000 values, scaled to the tallest bar")
-    products.spines["left"].set_visible(False)
-    bars = products.stairs(np.zeros(len(edges) - 1), edges, fill=True, color=DATA, alpha=0.3)
+    hide_y_axis(products)
+    bars = empty_histogram(products, edges, color=DATA, alpha=0.3)
     (formula,) = products.plot([], [], **FIT_LINE, label="your formula")
     (average,) = products.plot([], [], **MARKER.but(color=OTHER, markersize=9), label="simulated average")
     products.legend(ncols=2)

@@ -7,32 +7,19 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from reglab import data
+from reglab.explore.colours import DATA, ERROR, FIT, GUIDE, OTHER, TRUTH
+from reglab.explore.drawing import empty_histogram, hide_y_axis, line_fit
 from reglab.explore.edges import tails
 from reglab.explore.frame import Choice, Figure, Slider, Update, explorable, still, student_result
 from reglab.explore.student import AGAIN, CannotDraw
-from reglab.explore.style import (
-    DATA,
-    ERROR,
-    ERROR_LINE,
-    FIT,
-    FIT_LINE,
-    GUIDE,
-    GUIDE_LINE,
-    MARKER,
-    OTHER,
-    POINTS,
-    TRUTH,
-    TRUTH_LINE,
-    label,
-    sticks,
-)
+from reglab.explore.style import ERROR_LINE, FIT_LINE, GUIDE_LINE, MARKER, POINTS, TRUTH_LINE, label, sticks
 
 
 def _bills_and_their_line(ax: Axes, **look: object) -> None:
     penguins = data.penguins()
     ax.set(xlim=(12.7, 22), ylim=(2400, 6600), xlabel="Bill depth (mm)", ylabel="Body mass (g)")
     ends = np.array([13, 21.7])
-    ax.plot(ends, np.polyval(np.polyfit(penguins.bill_depth, penguins.mass, 1), ends), **FIT_LINE.but(**look))
+    ax.plot(ends, line_fit(penguins.bill_depth, penguins.mass, ends), **FIT_LINE.but(**look))
 
 
 @still(
@@ -172,10 +159,10 @@ def dividing_the_rss(figure: Figure) -> Update:
     edges = np.linspace(0, 4, 41)
     bars, means, beyond = [], [], []
     for ax, title, color in zip(axes, ["RSS / n", "RSS / tr(I − H)"], [ERROR, FIT], strict=True):
-        ax.set(xlim=(0, 4), ylim=(0, 1.25), yticks=[], title=title)
-        ax.spines["left"].set_visible(False)
+        ax.set(xlim=(0, 4), ylim=(0, 1.25), title=title)
+        hide_y_axis(ax)
         ax.plot([1, 1], [0, 1.25], **TRUTH_LINE, label="true σ²")
-        bars.append(ax.stairs(np.zeros(40), edges, fill=True, color=color, alpha=0.35))
+        bars.append(empty_histogram(ax, edges, color=color, alpha=0.35))
         beyond.append(tails(ax, height=0.25))
         means += ax.plot([], [], **MARKER.but(color=color, markersize=8), label="average estimate")
     axes[0].legend(loc="lower right", bbox_to_anchor=(1, 0.97), ncols=2, borderaxespad=0, borderpad=0)

@@ -7,24 +7,10 @@ from matplotlib.axes import Axes
 from numpy.polynomial.legendre import legvander
 
 from reglab import data
+from reglab.explore.colours import DATA, ERROR, FIT, GUIDE, OTHER, TRUTH
+from reglab.explore.drawing import both_edges
 from reglab.explore.frame import Choice, Figure, Slider, Steps, Update, explorable, still, student_result
-from reglab.explore.style import (
-    CLOUD,
-    DATA,
-    ERROR,
-    ERROR_LINE,
-    FIT,
-    FIT_LINE,
-    GUIDE,
-    GUIDE_LINE,
-    MARKER,
-    OTHER,
-    OTHER_LINE,
-    POINTS,
-    TRUTH,
-    TRUTH_LINE,
-    label,
-)
+from reglab.explore.style import CLOUD, ERROR_LINE, FIT_LINE, GUIDE_LINE, MARKER, OTHER_LINE, POINTS, TRUTH_LINE, label
 
 SIGMA = 394
 Z = 1.96
@@ -39,10 +25,6 @@ def _weights(flippers: np.ndarray, at: np.ndarray, p: int = 2) -> np.ndarray:
     """The matrix that turns masses into a polynomial's fitted values at `at`. Its rows' squares add up to h."""
     design, rows = (legvander((lengths - 200) / 30, p - 1) for lengths in (flippers, at))
     return np.asarray(rows @ np.linalg.pinv(design))
-
-
-def _both_edges(x: np.ndarray, centre: np.ndarray, margin: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    return np.r_[x, np.nan, x], np.r_[centre - margin, np.nan, centre + margin]
 
 
 @still(
@@ -156,7 +138,7 @@ def mean_band_and_outcome_band(figure: Figure) -> Update:
         points.set_data(flippers, masses)
         band.set_data(grid, fitted - for_mean, fitted + for_mean)
         curve.set_data(grid, fitted)
-        limits.set_data(*_both_edges(grid, fitted, for_bird))
+        limits.set_data(*both_edges(grid, fitted - for_bird, fitted + for_bird))
         middle, beyond = np.searchsorted(grid, [200, 240])
         return (
             f"With {n} birds and {p} columns, the margin at 200 mm is ±{for_mean[middle]:,.0f} g for the mean and "
@@ -178,7 +160,7 @@ def adelie_line_extended(figure: Figure) -> None:
     grid, beyond = np.linspace(170, 233, 64), np.array([211, 233])
     weights = _weights(adelie.flipper_length, grid)
     fitted, h = weights @ adelie.mass, np.sum(weights**2, axis=1)
-    margin = Z * SIGMA * np.sqrt(h)
+    margin, for_bird = Z * SIGMA * np.sqrt([h, 1 + h])
 
     figure.set_figheight(3.9)
     ax = figure.subplots()
@@ -188,7 +170,7 @@ def adelie_line_extended(figure: Figure) -> None:
     ax.plot(gentoo.flipper_length, gentoo.mass, **triangles, label="Gentoos, not fitted")
     ax.fill_between(grid, fitted - margin, fitted + margin, color=FIT, alpha=0.25, lw=0, label="95% band for the mean")
     ax.plot(grid, fitted, **FIT_LINE.but(linewidth=1.3))
-    ax.plot(*_both_edges(grid, fitted, Z * SIGMA * np.sqrt(1 + h)), **OUTCOME_LIMIT, label="95% limits for a new bird")
+    ax.plot(*both_edges(grid, fitted - for_bird, fitted + for_bird), **OUTCOME_LIMIT, label="95% limits for a new bird")
     own_line = _weights(gentoo.flipper_length, beyond) @ gentoo.mass
     ax.plot(beyond, own_line, color=TRUTH, linewidth=2.2, linestyle="-.", zorder=4, label="the Gentoos' own line")
     ax.axvline(adelie.flipper_length.max(), **GUIDE_LINE)

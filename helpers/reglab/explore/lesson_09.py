@@ -7,21 +7,9 @@ from matplotlib.axes import Axes
 from scipy import special
 
 from reglab import data
+from reglab.explore.colours import DATA, ERROR, GUIDE
 from reglab.explore.frame import Figure, Slider, Update, explorable, still, student_result
-from reglab.explore.style import (
-    DATA,
-    ERROR,
-    ERROR_LINE,
-    FIT_LINE,
-    GUIDE,
-    GUIDE_LINE,
-    MARKER,
-    OTHER_LINE,
-    POINTS,
-    TRUTH_LINE,
-    label,
-    sticks,
-)
+from reglab.explore.style import ERROR_LINE, FIT_LINE, GUIDE_LINE, MARKER, OTHER_LINE, POINTS, TRUTH_LINE, label, sticks
 
 # Maximum likelihood intercepts and slopes, which the lesson's tests recompute.
 LOGIT_FIT = (15.0429, -0.232163)
@@ -38,6 +26,7 @@ def flight_positions() -> tuple[np.ndarray, np.ndarray]:
 
 
 def probability_axes(ax: Axes, coldest: float = 50) -> None:
+    """Set up axes for the probability of distress against temperature."""
     ax.set(xlim=(coldest, 84), ylim=(-0.16, 1.12), yticks=[0, 0.5, 1], xlabel=TEMPERATURE)
     for level in (0, 1):
         ax.axhline(level, **GUIDE_LINE)

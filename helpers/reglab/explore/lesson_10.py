@@ -6,24 +6,12 @@ import numpy as np
 from scipy.special import expit, log_expit
 
 from reglab import data
+from reglab.explore.colours import DATA, ERROR, FIT, GUIDE, OTHER, TRUTH
+from reglab.explore.drawing import normal_density, plain_log_ticks
 from reglab.explore.edges import tails
 from reglab.explore.frame import Choice, Figure, Slider, Toggle, Update, explorable, still, student_result
 from reglab.explore.lesson_09 import LOGIT_FIT, flight_positions, probability_axes
-from reglab.explore.style import (
-    DATA,
-    ERROR,
-    FIT,
-    FIT_LINE,
-    GUIDE,
-    GUIDE_LINE,
-    MARKER,
-    OTHER,
-    OTHER_LINE,
-    POINTS,
-    TRUTH,
-    TRUTH_LINE,
-    label,
-)
+from reglab.explore.style import FIT_LINE, GUIDE_LINE, MARKER, OTHER_LINE, POINTS, TRUTH_LINE, label
 
 Step = Callable[..., np.ndarray]
 STEPS = 10
@@ -140,7 +128,7 @@ def slopes_from_reruns(figure: Figure) -> None:
         edges = LOGIT_FIT[1] + error * units
         counts = np.histogram(slopes, edges)[0]
         ax.stairs(counts, edges, fill=True, color=FIT, alpha=0.35)
-        ax.plot(edges, len(slopes) * 0.25 * np.exp(-(units**2) / 2) / np.sqrt(2 * np.pi), **TRUTH_LINE)
+        ax.plot(edges, len(slopes) * 0.25 * normal_density(units), **TRUTH_LINE)
         ax.set(title=f"{23 * copies} flights", xlabel="Fitted slope", ylabel="Reruns", ylim=(0, 260))
         ax.set_xlim(edges[0], edges[-1])
         tails(ax)(slopes)
@@ -202,8 +190,7 @@ def penguins_pulled_apart(figure: Figure, irls_step: Step) -> Update:
     contours = {eta: ax.plot([], [], **(edge if eta else FIT_LINE))[0] for eta in np.log([1 / 19, 1, 19])}
     axes["S"].set(title="Largest log-odds, in size", ylim=(0, 42))
     axes["L"].set(title="Minus the log-likelihood", yscale="log", ylim=(0.008, 300), xlabel="Steps taken")
-    axes["L"].set_yticks([0.01, 1, 100], ["0.01", "1", "100"])
-    axes["L"].minorticks_off()
+    plain_log_ticks(axes["L"], "y", [0.01, 1, 100])
     for key in "SL":
         axes[key].set(xlim=(0.5, STEPS + 0.5), xticks=range(2, STEPS + 1, 2))
     sizes, losses = (axes[key].plot([], [], **FIT_LINE.but(marker="o", markersize=4, linewidth=1.3))[0] for key in "SL")

@@ -7,22 +7,12 @@ from matplotlib.axes import Axes
 from scipy import special, stats
 
 from reglab import data
+from reglab.explore.colours import DATA, ERROR, FIT, GUIDE
+from reglab.explore.drawing import bell, empty_histogram, normal_density
 from reglab.explore.edges import tails
 from reglab.explore.frame import Choice, Figure, Slider, Steps, Update, explorable, still, student_result
 from reglab.explore.lesson_09 import flight_positions
-from reglab.explore.style import (
-    DATA,
-    ERROR,
-    FIT,
-    FIT_LINE,
-    GUIDE,
-    GUIDE_LINE,
-    MARKER,
-    OTHER_LINE,
-    POINTS,
-    TRUTH_LINE,
-    label,
-)
+from reglab.explore.style import FIT_LINE, GUIDE_LINE, MARKER, OTHER_LINE, POINTS, TRUTH_LINE, label
 
 _TANGENT_LINE = TRUTH_LINE.but(color=ERROR)
 _TEMPERATURES = np.arange(28, 86)
@@ -80,7 +70,7 @@ def along_the_tangent(figure: Figure) -> Update:
     # Evenly spaced quantiles stand in for a sample, and have no noise.
     z = special.ndtri((np.arange(20_000) + 0.5) / 20_000)
     left, floor = -1.6, -3.0
-    t, bell = np.linspace(left, 2.7, 200), np.linspace(-3.5, 3.5, 81)
+    t, steps = np.linspace(left, 2.7, 200), np.linspace(-3.5, 3.5, 81)
     edges, errors = np.linspace(-8, 11, 77), np.linspace(-8, 11, 761)
 
     figure.set_figheight(3.8)
@@ -95,7 +85,7 @@ def along_the_tangent(figure: Figure) -> Update:
     ax.legend()
     law.set(xlim=(-8, 11), ylim=(0, 0.52), xlabel="√n (g(T) − g(θ))", ylabel="Density", title="The error, magnified")
     law.set_xticks([-5, 0, 5, 10])
-    actual = law.stairs(np.zeros(76), edges, fill=True, color=FIT, alpha=0.35, label="by the curve")
+    actual = empty_histogram(law, edges, alpha=0.35, label="by the curve")
     (normal,) = law.plot([], [], **_TANGENT_LINE, label="by the tangent")
     law.legend(loc="upper right")
     show_tails = tails(law)
@@ -108,7 +98,7 @@ def along_the_tangent(figure: Figure) -> Update:
         # Up from the axis to the curve, then across to the other axis.
         first, last = middle[0], middle[-1]
         route.set_xy([(first, floor), (last, floor), (last, high), (left, high), (left, low), (first, low)])
-        hump.set_data(theta + bell / np.sqrt(n), floor + 1.6 * np.exp(-(bell**2) / 2))
+        hump.set_data(theta + steps / np.sqrt(n), floor + 1.6 * bell(steps))
         graph.set_data(t, g(t))
         tangent.set_data(t, height + slope * (t - theta))
         touch.set_data([theta], [height])
@@ -116,7 +106,7 @@ def along_the_tangent(figure: Figure) -> Update:
         actual.set_data(np.histogram(magnified, edges)[0] / len(z) / (edges[1] - edges[0]))
         show_tails(magnified)
         if slope:
-            normal.set_data(errors, np.exp(-((errors / slope) ** 2) / 2) / (slope * np.sqrt(2 * np.pi)))
+            normal.set_data(errors, normal_density(errors / slope) / slope)
         else:
             normal.set_data([0, 0], [0, 1])
         ends = np.quantile(magnified, [0.025, 0.975])

@@ -3,27 +3,14 @@
 from collections.abc import Callable
 
 import numpy as np
-from matplotlib.ticker import NullLocator
 
 from reglab import data
+from reglab.explore.colours import DATA, ERROR, FIT, GUIDE
+from reglab.explore.drawing import both_edges, empty_histogram, hide_y_axis, normal_density, plain_log_ticks
 from reglab.explore.edges import tails
 from reglab.explore.frame import Figure, Steps, Update, explorable, still, student_result
 from reglab.explore.student import AGAIN, CannotDraw
-from reglab.explore.style import (
-    DATA,
-    ERROR,
-    ERROR_LINE,
-    FIT,
-    FIT_LINE,
-    GUIDE,
-    GUIDE_LINE,
-    MARKER,
-    OTHER_LINE,
-    POINTS,
-    TRUTH_LINE,
-    label,
-    sticks,
-)
+from reglab.explore.style import ERROR_LINE, FIT_LINE, GUIDE_LINE, MARKER, OTHER_LINE, POINTS, TRUTH_LINE, label, sticks
 
 TOP_SPEED = 212.7
 SIGMA = 10.4 / TOP_SPEED
@@ -58,7 +45,7 @@ def _refit(x: np.ndarray, y: np.ndarray) -> np.ndarray:
     """The estimate for each row of y, by Fisher scoring on log θ, which keeps it positive."""
     theta = np.full((len(y), 1), HALF_SPEED)
     for _ in range(12):
-        fitted = x / (theta + x)
+        fitted = _mean(x, theta)
         slopes = fitted * (fitted - 1)
         step = np.einsum("ij,ij->i", slopes, y - fitted) / np.einsum("ij,ij->i", slopes, slopes)
         theta *= np.exp(np.clip(step, -1, 1))[:, None]
@@ -74,12 +61,12 @@ def noise_bends_the_law(figure: Figure) -> Update:
     edges, rows = np.linspace(-4, 6, 51), np.arange(60)
 
     law, ladder = figure.subplots(1, 2)
-    law.set(xlim=(-4, 6), ylim=(0, 0.56), yticks=[], title="4,000 estimates")
+    law.set(xlim=(-4, 6), ylim=(0, 0.56), title="4,000 estimates")
     law.set_xlabel("Error of the estimate, in units of 1/√I(θ)")
-    law.spines["left"].set_visible(False)
-    bars = law.stairs(np.zeros(50), edges, fill=True, color=FIT, alpha=0.4)
+    hide_y_axis(law)
+    bars = empty_histogram(law, edges, alpha=0.4)
     grid = np.linspace(-4, 6, 200)
-    law.plot(grid, np.exp(-(grid**2) / 2) / np.sqrt(2 * np.pi), **TRUTH_LINE, label="the Normal approximation")
+    law.plot(grid, normal_density(grid), **TRUTH_LINE, label="the Normal approximation")
     law.legend()
     show_tails = tails(law)
     ladder.set(xlim=(-1, 60), ylim=(-5, 12), xticks=[], title="60 of their intervals; a cross marks a miss")
@@ -124,8 +111,7 @@ def noise_and_estimation(figure: Figure, curve_forecast: Callable[..., object]) 
     ax, split = figure.subplots(1, 2, width_ratios=[2.3, 1])
     ax.set(xscale="log", xlim=(0.003, 3), ylim=(-20, 245), title="Your 95% intervals")
     ax.set(xlabel="Concentration (ppm, on a log scale)", ylabel="Rate (counts/min²)")
-    ax.set_xticks([0.01, 0.1, 1], ["0.01", "0.1", "1"])
-    ax.xaxis.set_minor_locator(NullLocator())
+    plain_log_ticks(ax, "x", [0.01, 0.1, 1])
     inner = ax.fill_between(grid, 0, 0, color=FIT, alpha=0.45, linewidth=0, label="for the mean")
     (outer,) = ax.plot([], [], **ERROR_LINE.but(linestyle="--", label="for a new run"))
     ax.plot(grid, TOP_SPEED * _mean(grid, HALF_SPEED), **FIT_LINE.but(linewidth=0.8))
@@ -145,7 +131,7 @@ def noise_and_estimation(figure: Figure, curve_forecast: Callable[..., object]) 
 
         bands, here = np.array([intervals(at) for at in grid]), intervals(x_new)
         inner.set_data(grid, bands[:, 0, 0], bands[:, 0, 1])
-        outer.set_data(np.r_[grid, np.nan, grid], np.r_[bands[:, 1, 0], np.nan, bands[:, 1, 1]])
+        outer.set_data(*both_edges(grid, bands[:, 1, 0], bands[:, 1, 1]))
         chosen.set_data([x_new, x_new], here[1])
         margins = np.ptp(here, axis=1) / 2
         if margins[0] >= margins[1]:

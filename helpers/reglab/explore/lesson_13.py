@@ -3,12 +3,13 @@
 from collections.abc import Callable
 
 import numpy as np
-from matplotlib.ticker import NullLocator
 from scipy import optimize
 
 from reglab import data
+from reglab.explore.colours import DATA, ERROR, FIT, GUIDE
+from reglab.explore.drawing import empty_histogram, hide_y_axis, normal_density, plain_log_ticks
 from reglab.explore.frame import Figure, Slider, Steps, Update, explorable, still, student_result
-from reglab.explore.style import DATA, ERROR, FIT, FIT_LINE, GUIDE, GUIDE_LINE, MARKER, POINTS, TRUTH_LINE, label
+from reglab.explore.style import FIT_LINE, GUIDE_LINE, MARKER, POINTS, TRUTH_LINE, label
 
 
 def _patients() -> tuple[np.ndarray, np.ndarray]:
@@ -33,8 +34,7 @@ def survival_and_count(figure: Figure) -> None:
     ax = figure.subplots()
     ax.set(xscale="log", xlim=(550, 160_000), ylim=(-6, 170), ylabel="Weeks survived")
     ax.set_xlabel("White cell count at diagnosis (on a log scale)")
-    ax.set_xticks([1e3, 1e4, 1e5], ["1,000", "10,000", "100,000"])
-    ax.xaxis.set_minor_locator(NullLocator())
+    plain_log_ticks(ax, "x", [1e3, 1e4, 1e5])
     ax.axhline(0, **GUIDE_LINE)
     ax.plot(patients.white_cells, patients.weeks, **POINTS)
     label(ax, 1e5, 1, "two patients", GUIDE, (0, 6))
@@ -90,13 +90,13 @@ def one_loud_patient(figure: Figure) -> Update:
     shares, law = figure.subplots(1, 2, width_ratios=[1, 2])
     shares.set(xlim=(0.2, 17.8), ylim=(0, 1.02), xticks=[1, 9, 17], xlabel="Patient", title="Share of the information")
     bars = shares.bar(np.arange(1, 18), np.zeros(17), color=[DATA] * 16 + [ERROR])
-    law.set(xlim=(edges[0], edges[-1]), ylim=(0, 0.5), yticks=[], title="20,000 simulated studies")
+    law.set(xlim=(edges[0], edges[-1]), ylim=(0, 0.5), title="20,000 simulated studies")
     law.set_xlabel("Error of the estimate, in standard errors")
-    law.spines["left"].set_visible(False)
+    hide_y_axis(law)
     inside = np.abs(edges[:-1] + edges[1:]) / 2 < 1.96
-    hits, misses = (law.stairs(0.0 * inside, edges, fill=True, color=colour, alpha=0.45) for colour in (FIT, ERROR))
+    hits, misses = (empty_histogram(law, edges, color=colour, alpha=0.45) for colour in (FIT, ERROR))
     grid = np.linspace(edges[0], edges[-1], 200)
-    law.plot(grid, np.exp(-(grid**2) / 2) / np.sqrt(2 * np.pi), **TRUTH_LINE)
+    law.plot(grid, normal_density(grid), **TRUTH_LINE)
     label(law, 0, 0.42, "dashed: the Normal", TRUTH_LINE["color"], (0, 6))
     for side, words in (-1, "interval too low"), (1, "interval too high"):
         law.axvline(1.96 * side, **GUIDE_LINE)

@@ -6,22 +6,11 @@ import numpy as np
 from scipy import special, stats
 
 from reglab import data
+from reglab.explore.colours import DATA, ERROR, FIT, TRUTH
+from reglab.explore.drawing import plain_log_ticks
 from reglab.explore.edges import tails
 from reglab.explore.frame import Choice, Figure, Steps, Update, explorable, still
-from reglab.explore.style import (
-    CLOUD,
-    DATA,
-    ERROR,
-    ERROR_LINE,
-    FIT,
-    FIT_LINE,
-    GUIDE_LINE,
-    POINTS,
-    TRUTH,
-    TRUTH_LINE,
-    label,
-    sticks,
-)
+from reglab.explore.style import CLOUD, ERROR_LINE, FIT_LINE, GUIDE_LINE, POINTS, TRUTH_LINE, label, sticks
 
 _SIZES = [2, 3, 4, 5, 7, 10, 15, 20, 30, 50, 100]
 _SAMPLES = 20_000
@@ -83,8 +72,7 @@ def a_hundred_intervals(figure: Figure) -> Update:
     (misses,) = ax.plot([], [], **ERROR_LINE.but(linewidth=2))
     (crosses,) = ax.plot([], [], **POINTS.but(color=ERROR, marker="X", markersize=7))
     long_run.set(xscale="log", xlim=(1.6, 125), ylim=(50, 100), xlabel="Sample size n", title="Long-run coverage (%)")
-    long_run.set_xticks([2, 5, 10, 30, 100], ["2", "5", "10", "30", "100"])
-    long_run.minorticks_off()
+    plain_log_ticks(long_run, "x", [2, 5, 10, 30, 100])
     long_run.axhline(95, **TRUTH_LINE.but(linewidth=1.2))
     label(long_run, 125, 95, "promised", TRUTH, (-1, 4))
     (curve,) = long_run.plot([], [], color=DATA, linewidth=1.4)

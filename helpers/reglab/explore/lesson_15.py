@@ -5,24 +5,11 @@ from scipy import optimize, special, stats
 
 from reglab import data
 from reglab.data.data_sets import Penguins
+from reglab.explore.colours import ERROR, FIT, GUIDE, OTHER, TRUTH
+from reglab.explore.drawing import empty_histogram, line_fit, plain_log_ticks
 from reglab.explore.edges import tails
 from reglab.explore.frame import Figure, Slider, Steps, Toggle, Update, explorable, still
-from reglab.explore.style import (
-    ERROR,
-    ERROR_LINE,
-    FIT,
-    FIT_LINE,
-    GUIDE,
-    GUIDE_LINE,
-    MARKER,
-    OTHER,
-    OTHER_LINE,
-    POINTS,
-    TRUTH,
-    TRUTH_LINE,
-    label,
-    sticks,
-)
+from reglab.explore.style import ERROR_LINE, FIT_LINE, GUIDE_LINE, MARKER, OTHER_LINE, POINTS, TRUTH_LINE, label, sticks
 
 _STUDIES = 20_000
 _MOST_COLUMNS = 40
@@ -51,7 +38,7 @@ def three_ways_to_size_a_penguin(figure: Figure) -> None:
     for ax, (name, x) in zip(panels, columns.items(), strict=True):
         ends = np.array([x.min(), x.max()])
         ax.plot(x, birds.mass, **POINTS.but(markersize=4.5))
-        ax.plot(ends, np.polyval(np.polyfit(x, birds.mass, 1), ends), **FIT_LINE)
+        ax.plot(ends, line_fit(x, birds.mass, ends), **FIT_LINE)
         ax.set(xlabel=f"{name} (mm)", title=f"Correlation {np.corrcoef(x, birds.mass)[0, 1]:.2f}")
     panels[0].set_ylabel("Mass (g)")
 
@@ -68,8 +55,8 @@ def p_values_of_many_studies(figure: Figure) -> Update:
     places, p_edges = np.arange(-21, 38) / 8, np.linspace(0, 1, 21)
     left.set(xlim=(-5, 9), ylim=(0, 0.5), xlabel="t statistic", ylabel="Density")
     left.set_title("Beyond the upright lines, a 5% test rejects")
-    kept = left.stairs(np.zeros(58), places, fill=True, color=FIT, alpha=0.35, linewidth=0)
-    rejected = left.stairs(np.zeros(58), places, fill=True, color=ERROR, alpha=0.75, linewidth=0)
+    kept = empty_histogram(left, places, color=FIT, alpha=0.35, linewidth=0)
+    rejected = empty_histogram(left, places, color=ERROR, alpha=0.75, linewidth=0)
     (null,) = left.plot([], [], **TRUTH_LINE, label="its law if the slope is zero")
     (cuts,) = left.plot([], [], **ERROR_LINE)
     left.legend()
@@ -119,8 +106,7 @@ def best_of_twenty_columns(figure: Figure) -> Update:
     all_p_values = stats.pearsonr(noise, mass, axis=-1).pvalue  # The same as the t test of each slope.
     ax, winner = figure.subplots(1, 2, width_ratios=[1.35, 1])
     ax.set(xlim=(0, _MOST_COLUMNS + 1), yscale="log", ylim=(1.15, 7e-4), xlabel="Column of noise", ylabel="p-value")
-    ax.set_yticks([1, 0.1, 0.01, 0.001], ["1", "0.1", "0.01", "0.001"])
-    ax.minorticks_off()
+    plain_log_ticks(ax, "y", [1, 0.1, 0.01, 0.001])
     ax.set_title("Above the dashed line is a “discovery”")
     (stems,) = ax.plot([], [], **GUIDE_LINE)
     (heads,) = ax.plot([], [], **POINTS)
@@ -141,7 +127,7 @@ def best_of_twenty_columns(figure: Figure) -> Update:
         threshold.set_data([0, _MOST_COLUMNS + 1], [level, level])
         best_head.set_color(ERROR if p_values[best] < level else FIT)
         birds.set_data(noise[search - 1, best], mass)
-        line.set_data(ends, np.polyval(np.polyfit(noise[search - 1, best], mass, 1), ends))
+        line.set_data(ends, line_fit(noise[search - 1, best], mass, ends))
         return (
             f"The best of {columns} has a p-value of {p_values[best]:.2g}, which is "
             f"{'below' if p_values[best] < level else 'above'} the threshold of {level:.3g}. "

@@ -20,7 +20,7 @@ from matplotlib.text import Annotation
 
 
 class Painter:
-    """Keeps the layers of one figure. `full_draws` counts the times they had to be made."""
+    """Repaints one figure from its layers, and counts in `full_draws` the times that they had to be made."""
 
     def __init__(self, figure: Figure) -> None:
         self.figure = figure

@@ -134,7 +134,8 @@ def _files(patches: dict[str, Patch]) -> dict[str, bytes]:
 
 def _webp(pixels: np.ndarray) -> bytes:
     # A quarter of the PNG's size, for ten times its time. More effort than this saves little.
-    Image.fromarray(pixels).save(file := io.BytesIO(), "WEBP", lossless=True, method=1, quality=25)
+    # `exact` skips a pass that blanks the clear pixels, which are blank already.
+    Image.fromarray(pixels).save(file := io.BytesIO(), "WEBP", lossless=True, method=1, quality=25, exact=True)
     return file.getvalue()
 
 

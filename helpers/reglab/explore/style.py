@@ -13,20 +13,14 @@ from matplotlib.text import Text
 from matplotlib.transforms import offset_copy
 from numpy.typing import ArrayLike
 
-# Blue, vermilion, green and purple after Okabe and Ito's colour-blind-safe set, darkened to serve as text.
-DATA = "#39424e"
-FIT = "#0068b0"
-ERROR = "#c85000"
-TRUTH = "#007f5f"
-OTHER = "#a8478a"
-GUIDE = "#6e7781"
-INK = "#1f2328"
+from reglab.explore.colours import DATA, ERROR, FIT, GUIDE, INK, OTHER, TRUTH
 
 
 class Look(dict[str, Any]):
     """Keywords for `ax.plot`: `ax.plot(x, y, **POINTS)`, or `**POINTS.but(markersize=3)`."""
 
     def but(self, **changes: Any) -> "Look":
+        """The same look with these keywords changed."""
         return Look(self, **changes)
 
 

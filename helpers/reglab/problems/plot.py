@@ -25,7 +25,8 @@ class Plot:
         # Matplotlib is slow to load, and most problems have no picture.
         from matplotlib.figure import Figure
 
-        from reglab.explore.style import GUIDE_LINE, INK, POINTS, course_style
+        from reglab.explore.colours import INK
+        from reglab.explore.style import GUIDE_LINE, POINTS, course_style
 
         with course_style():
             figure = Figure(figsize=(4.4, 2.5), dpi=120)
