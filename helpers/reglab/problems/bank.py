@@ -25,7 +25,7 @@ Seed = int | str
 
 
 class Problem(Struct, frozen=True):
-    """One draw. `judge(key, attempt(answer, key.task))` marks an answer to it, with no need of the generator."""
+    """One draw of a generator, as plain data: its prompt, and a key by which the judge marks an answer."""
 
     prompt: str
     """Markdown, with any picture inside it. It holds neither the title nor the seed."""
@@ -63,12 +63,9 @@ class Generator:
 
     def key(self, draft: Draft) -> Key:
         """The key to a draft, worth one point for each part, or two for a derivation."""
+        key = functools.partial(Key, name=self.name, lesson=self.lesson, position=1, title=self.title)
         if asked := draft.to_derive:
-            return Key(
-                name=self.name,
-                lesson=self.lesson,
-                position=1,
-                title=self.title,
+            return key(
                 points=2.0,
                 hints=asked.hints,
                 task=Task("derivation"),
@@ -78,11 +75,7 @@ class Generator:
             )
         questions = draft.questions
         lead = {label: f"**({label})** " if len(questions) > 1 else "" for label in questions}
-        return Key(
-            name=self.name,
-            lesson=self.lesson,
-            position=1,
-            title=self.title,
+        return key(
             points=float(len(questions)),
             hints=[lead[label] + tidy(question.hint) for label, question in questions.items()],
             task=Task("problem"),

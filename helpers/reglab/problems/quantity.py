@@ -8,7 +8,7 @@ from reglab.checking.kinds.problem import Formula, evaluate
 
 @dataclass(frozen=True)
 class Quantity:
-    """Use it as a float, in arithmetic and in f-strings."""
+    """A number that records its arithmetic, and otherwise acts as a float in sums and in f-strings."""
 
     value: float
     formula: Formula

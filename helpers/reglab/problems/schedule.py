@@ -1,7 +1,9 @@
 """Which problem comes next: lessons are mixed, and what was missed comes back."""
 
 import contextlib
+import itertools
 import random
+import re
 import zlib
 from collections import Counter
 from collections.abc import Sequence
@@ -15,11 +17,15 @@ GAP = 2
 """How many other problems come before one is seen again."""
 ANSWERS_KEPT = 20
 """How many of the latest answers are recognised when they are given to another problem."""
+_OUTCOME = re.compile(r"^[ \t]*+(\S++)[ \t]++(right|missed)[ \t]*$", re.MULTILINE)
 
 
 @dataclass
 class Schedule:
-    """The history is a file of lines: a generator's name, then `right` or `missed`; or `answer` and two checksums."""
+    """A student's practice so far, which chooses their next problem.
+
+    Each line of its file is a generator's name and then `right` or `missed`, or else `answer` and two checksums.
+    """
 
     path: Path
     source: random.Random = field(default_factory=random.Random)
@@ -34,12 +40,13 @@ class Schedule:
 
     def outcomes(self) -> list[tuple[str, str]]:
         """Every outcome so far, oldest first."""
-        return [(words[0], words[1]) for words in self._read() if words[1:] in (["right"], ["missed"])]
+        return _OUTCOME.findall(self._read())
 
     def note_answer(self, problem: str, answer: str) -> bool:
         """Remember that this problem was given this answer, and say whether it is left over from another problem."""
         mine, given = (f"{zlib.crc32(ascii(text).encode()):08x}" for text in (problem, answer))
-        latest = [words for words in self._read() if len(words) == 3 and words[0] == "answer"][-ANSWERS_KEPT:]
+        lines = (line.split() for line in reversed(self._read().splitlines()))
+        latest = itertools.islice((words for words in lines if len(words) == 3 and words[0] == "answer"), ANSWERS_KEPT)
         given_to = {words[1] for words in latest if words[2] == given}
         if mine in given_to:
             return False
@@ -53,12 +60,12 @@ class Schedule:
         except OSError:
             self.unsaved.append(line)
 
-    def _read(self) -> list[list[str]]:
-        """The words of each line. A file that is absent or damaged gives what it can."""
-        lines: list[str] = []
+    def _read(self) -> str:
+        """The history's text. A file that is absent or damaged gives what it can."""
+        saved = ""
         with contextlib.suppress(OSError):
-            lines = self.path.read_text(encoding="utf-8", errors="replace").splitlines()
-        return [line.split() for line in lines + self.unsaved]
+            saved = self.path.read_text(encoding="utf-8", errors="replace")
+        return "\n".join([saved, *self.unsaved])
 
     def next(self, pool: Sequence[Generator]) -> Generator:
         """A miss that is due, or else the least practised, from the lesson that was visited longest ago."""
