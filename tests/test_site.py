@@ -132,3 +132,12 @@ def test_a_flowchart_is_read_whole_or_not_at_all():
     chart = 'flowchart TD\n a["x.toml"] -->|"why: so"| b[(book)]\n b --> c{sure?}\n'
     assert arrows(chart) == [("x.toml", "why: so", "book"), ("book", "", "sure?")]
     assert arrows(chart + " c -.-> a") == []
+
+
+@pytest.mark.parametrize(
+    ("code", "lessons"),
+    [("explore.three_criteria()", ["02"]), ("explore.slopes_from_reruns()", ["09", "10"]), ("x = 1", [])],
+)
+def test_a_notebook_is_drawn_again_for_its_own_figures_and_not_for_other_lessons(code, lessons):
+    files = outputs.figure_code(code)
+    assert [name[7:9] for name in files if name.startswith("lesson_")] == lessons and "drawing.py" in files

@@ -29,6 +29,8 @@ class Passage:
 
 @dataclass(frozen=True)
 class Exercise:
+    """One exercise: its prompt, its answer cell, its record and the reasoning of its solution."""
+
     name: str
     lesson: str
     position: int
@@ -51,6 +53,7 @@ class Exercise:
 
     @property
     def kind(self) -> Kind:
+        """How answers to it are taken and judged."""
         return KINDS[self.record.kind]
 
     @property
@@ -61,6 +64,8 @@ class Exercise:
 
 @dataclass(frozen=True)
 class Lesson:
+    """A lesson or an assignment, with its passages and exercises in order."""
+
     name: str
     title: str
     about: dict[str, Any]

@@ -172,7 +172,7 @@ def _option_faults(
         elif option == "uses" or (option == "reveals" and records.file_was_read):
             names = [item.name for item in above if item.name] if option == "uses" else list(records.sound)
             place = "above it" if option == "uses" else "here"
-            for name in (name for name in map(str, value) if name not in {*names, *excused}):
+            for name in (name for name in map(str, options[option]) if name not in {*names, *excused}):
                 yield f"this cell {option} {name!r}, which is not {place}.{nearest(name, names)}"
 
 

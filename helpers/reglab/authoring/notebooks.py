@@ -20,7 +20,7 @@ _REGION = re.compile(rf"^([ \t]*)[^\n]*{BEGIN}.*?{END}[^\n]*\n?", re.DOTALL | re
 
 
 def notebook(lesson: Lesson, edition: Edition, course: list[str], contents: str = "") -> dict[str, Any]:
-    """`course` names the lessons that links may lead to; `contents` replaces the lesson-map comment."""
+    """One edition of a lesson's notebook, with links to the lessons in `course` and `contents` as its lesson map."""
     cells: list[Cell] = []
     seen: Counter[str] = Counter()
     items = [item for item in lesson.items if not item.extra]
@@ -68,7 +68,7 @@ def checksum(cell: Cell) -> str:
 
 
 def version(exercise: Exercise) -> str:
-    """Changes when what the student was asked changes, and not when its lines are rewrapped."""
+    """A digest of what the student is asked, which rewrapping its lines does not change."""
     return digest(" ".join(f"{exercise.prompt} {stub(exercise)}".split()))
 
 
@@ -80,7 +80,7 @@ def stub(exercise: Exercise) -> str:
 
 
 def _with_placeholder(exercise: Exercise) -> str:
-    """The placeholder lies outside the markers, so that nbgrader's own release runs while blank too."""
+    """The answer cell with a placeholder outside its markers, so that nbgrader's own release runs while blank."""
     if exercise.kind.is_function:
         line = "raise NotImplementedError  # replace this line with your answer"
         return _REGION.sub(lambda region: f"{region[0].rstrip()}\n{region[1]}{line}\n", exercise.source).strip()

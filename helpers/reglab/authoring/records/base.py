@@ -39,5 +39,7 @@ class Record:
 
 @dataclass(frozen=True, kw_only=True)
 class Checked(Record):
+    """The record of an exercise that the judge marks."""
+
     why: str
     """One line on why the result matters, shown when the answer is correct."""

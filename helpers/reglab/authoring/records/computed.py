@@ -38,6 +38,8 @@ class Mistake:
 
 @dataclass(frozen=True, kw_only=True)
 class Computed(Checked):
+    """The record of an exercise whose right results come from running a reference answer."""
+
     reference: Answer
     mistakes: Sequence[Mistake]
     alternatives: Sequence[Answer] = ()
@@ -47,6 +49,7 @@ class Computed(Checked):
     atol: float = 1e-9
 
     def complete(self, key: Key, rng: np.random.Generator, worked: str) -> Key:
+        """Add drawn inputs to the key, with the reference's results and each mistake's."""
         words = set(re.findall(r"\w+", worked))
         # Now and then the inputs happen to hide a mistake, which would then earn full marks for a whole term.
         for _ in range(DRAWS):
@@ -99,6 +102,8 @@ class _OfArguments(Computed):
 
 @dataclass(frozen=True, kw_only=True)
 class Function(_OfArguments):
+    """The record of a function of arrays and numbers."""
+
     kind = "function"
     inputs: Callable[[np.random.Generator, int], Mapping[str, object]]
     """Arguments, in the signature's order, for case 0, 1, ... Case 0 is shown first: keep it small."""
@@ -111,6 +116,8 @@ class Function(_OfArguments):
 
 @dataclass(frozen=True, kw_only=True)
 class Formula(_OfArguments):
+    """The record of a function that is called with SymPy symbols."""
+
     kind = "formula"
     symbols: Mapping[str, tuple[float, float]]
     """Each argument's range, in the signature's order. Integer ends give integer values."""
@@ -123,6 +130,8 @@ class Formula(_OfArguments):
 
 @dataclass(frozen=True, kw_only=True)
 class Simulation(Computed):
+    """The record of a function that draws from `rng`, and is held to bands from the law of its result."""
+
     kind = "simulation"
     inputs: Callable[[np.random.Generator, int], Mapping[str, object]]
     """Every argument but the last, `rng`."""
@@ -150,12 +159,15 @@ class Simulation(Computed):
 
 @dataclass(frozen=True, kw_only=True)
 class Number(Computed):
+    """The record of one value, or a few."""
+
     kind = "number"
     needs: Sequence[str] = ()
     """Earlier exercises that a student would naturally compute this with."""
     rtol: float = 5e-3
 
     def complete(self, key: Key, rng: np.random.Generator, worked: str) -> Key:
+        """Add the right value to the key, with its size and the exercises that it builds on."""
         key = super().complete(key, rng, worked)
         assert key.truth
         parts = as_parts(key.truth.targets[0].value, key.parts) or []

@@ -71,6 +71,7 @@ class Derivation(Checked):
         return [f"{self.start} = {end}" for end in ends]
 
     def complete(self, key: Key, rng: np.random.Generator, worked: str) -> Key:
+        """Add the symbols, the start, the end and the test for a jump to the key."""
         details = msgspec.json.decode(msgspec.json.encode(self.problem(chain_in(worked))))
         return replace(key, truth=Truth(self.why), details=details)
 
@@ -90,6 +91,7 @@ class Derivation(Checked):
         return "\n\n".join([*lines, super().answer_shown(prompt, worked_cell)]).strip()
 
     def wrong_values(self) -> Sequence[object]:
+        """The chains that have a false line."""
         return self.false_chains
 
 

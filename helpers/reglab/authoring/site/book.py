@@ -26,6 +26,8 @@ _HEADING = re.compile(r"^<h([1-6])>(.*?)</h\1>$", re.MULTILINE | re.DOTALL)
 
 @dataclass(frozen=True)
 class Page:
+    """One page of the book, and its place in the contents."""
+
     name: str
     html: str
     """Its body. Each heading has a line to itself."""
@@ -62,7 +64,7 @@ class PageParser(Parser):
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
-    """Sphinx calls this, since this module is one of its extensions."""
+    """Register the page parser with Sphinx, which loads this module as an extension."""
     app.add_source_parser(PageParser)
     app.add_config_value("contents", {}, "env")
     return {}

@@ -36,7 +36,7 @@ class Content:
 
 
 def site_files(content: Content, earlier: Mapping[str, bytes], most_pictures: int) -> dict[str, bytes]:
-    """Each file by its path. Figures that are up to date among the `earlier` files are not drawn again."""
+    """The website's files by their paths, with figures taken from the `earlier` files where those are up to date."""
     paths = sorted(content.notebooks.glob("*.ipynb"), key=lambda path: (path.stem == review.NAME, path.stem))
     notebooks = [read_notebook(path) for path in paths]
     manual = files_under(content.manual) if content.manual else {}

@@ -29,7 +29,7 @@ parts: Any = templates.get_template("parts.html").module
 
 
 def markdown_html(text: str, addresses: Mapping[str, str]) -> Markup:
-    """`addresses` says where the site has each file, by its name. A link to any other file becomes plain words."""
+    """Markdown as HTML, in which a link leads to its file's place in `addresses`, or else becomes plain words."""
     html = _markdown.render(text, {"addresses": addresses})
     # Otherwise a line could start with the full stop that follows a formula.
     return Markup(_THEN_PUNCTUATION.sub(r"</math>\1</span></span>", html))

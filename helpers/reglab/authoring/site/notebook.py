@@ -14,6 +14,8 @@ _PYTHON = re.compile(r"^```python\n(.*?)^```", re.DOTALL | re.MULTILINE)
 
 @dataclass(frozen=True)
 class Cell:
+    """One cell of a notebook, and the exercise that it belongs to, if any."""
+
     is_code: bool
     source: str
     key: Key | None = None
@@ -29,6 +31,8 @@ class Cell:
 
 @dataclass(frozen=True)
 class Notebook:
+    """A notebook by its name, with the cells that the website shows."""
+
     name: str
     cells: list[Cell]
 

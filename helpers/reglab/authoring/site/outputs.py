@@ -2,6 +2,7 @@
 
 import hashlib
 import itertools
+import re
 import shutil
 import tempfile
 from collections.abc import Mapping
@@ -39,9 +40,11 @@ def run_notebook(
 ) -> tuple[Outputs, dict[str, bytes]]:
     """Each code cell's outputs, and the site's files for them. `earlier` files are used if they are up to date."""
     record, cells = f"figures/{notebook.name}/outputs.json", _code_cells(notebook)
-    inputs = [folder / "data", folder / KEYS / notebook.name, PACKAGE / "explore", PACKAGE / "data"]
+    inputs = [folder / "data", folder / KEYS / notebook.name, PACKAGE / "data"]
+    inputs += [PACKAGE / "problems"] * any("practice(" in source for source, _ in cells)
+    code = "\n".join(source for source, _ in cells)
     drawing = Path(__file__).with_name("figures.py").read_bytes()
-    everything = [cells, most_pictures, matplotlib.__version__, drawing, *map(files_under, inputs)]
+    everything = [cells, most_pictures, matplotlib.__version__, drawing, figure_code(code), *map(files_under, inputs)]
     fingerprint = hashlib.sha256(msgspec.msgpack.encode(everything)).hexdigest()
     if fingerprint.encode() in earlier.get(record, b""):
         run = msgspec.json.decode(earlier[record], type=Run)
@@ -55,6 +58,17 @@ def run_notebook(
             sources += [f"{DRAW}{(str(top), f'figures/{notebook.name}/{n}', numbers, most_pictures)!r}", source]
         outputs, pictures = run_cells(notebook.name, sources, work)[1::2], files_under(top)
     return outputs, {**pictures, record: msgspec.json.encode(Run(fingerprint, outputs, list(pictures)))}
+
+
+def figure_code(code: str) -> dict[str, bytes]:
+    """The files that this code's figures may depend on, which leaves out the other lessons' figures."""
+    files = files_under(PACKAGE / "explore")
+    others = {name: text.decode() for name, text in files.items() if name.startswith("lesson_")}
+    words = set(re.findall(r"\w+", code))
+    used = [name for name, text in others.items() if words & set(re.findall(r"^def (\w+)", text, re.MULTILINE))]
+    while used:
+        used += [f"{module}.py" for module in re.findall(r"lesson_\w+", others.pop(used.pop(), ""))]
+    return {name: text for name, text in files.items() if name not in others}
 
 
 def _code_cells(notebook: Notebook) -> list[tuple[str, list[float]]]:

@@ -27,7 +27,7 @@ def failure(output: dict[str, Any]) -> str:
 
 
 def notebook_page(notebook: Notebook, outputs: Outputs, addresses: Mapping[str, str], binder: str) -> str:
-    """A lesson or an assignment. `binder` is the link that launches it, if there is one."""
+    """The HTML of a lesson or an assignment, with `binder` as the link that launches it, if there is one."""
     title, _, rest = "\n".join(_blocks(notebook, iter(outputs), addresses)).partition("\n")
     return "\n".join([title, parts.offer(notebook, binder), rest])
 
