@@ -110,7 +110,7 @@ def write_generators(course, source):
 
 
 def test_the_example_in_the_manual_loads_from_a_course_folder(tmp_path, shown):
-    manual = (Path(__file__).parent.parent / "docs" / "practice.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parent.parent / "docs" / "generators.md").read_text(encoding="utf-8")
     write_generators(tmp_path, re.search(r"```python\n(from reglab.problems import Draft.*?)```", manual, re.S)[1])
     (name,) = set(generators(tmp_path)) - set(generators())
     key = draw(name, 3, tmp_path).key
