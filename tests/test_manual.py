@@ -54,7 +54,7 @@ def test_every_link_leads_to_a_file_and_a_heading_in_it(page):
 @every_page
 def test_every_command_has_the_options_that_it_is_given(page):
     for line in code(page):
-        if typed := re.search(r"(?<!-t )\breglab ([a-z]+)(.*)", line):
+        if typed := re.search(r"\breglab (?!import)([a-z]+)(.*)", line):
             given = {word for word in shlex.split(typed[2], comments=True) if word.startswith("--")}
             assert typed[1] in OPTIONS, line
             assert given <= OPTIONS[typed[1]], line

@@ -17,7 +17,7 @@ from reglab.errors import Refusal
 MOST_KERNELS = 4
 RESULTS = Path(results_sheet.FILE).stem
 # The manual starts with these pages. Any others follow in alphabetical order.
-MANUAL_FIRST = ["students", "practice", "derivations", "feedback", "assignments", "handing-out", "site", "tas"]
+MANUAL_FIRST = ["students", "tas", "instructors", "contributors", "install"]
 
 
 @dataclass(frozen=True)
