@@ -268,8 +268,8 @@ def curve_estimate(start, x, y, mu, dmu):
         step = slopes @ (y - mu(x, theta)) / (slopes @ slopes)
         theta = theta + step
         if abs(step) <= 1e-9 * abs(theta):
-            break
-    return theta
+            return theta
+    raise RuntimeError("Fisher scoring did not converge in 100 steps.")
     ### END SOLUTION
 
 # %% [markdown] solution="curve_estimate"
@@ -280,7 +280,7 @@ $$\frac{\ell'(\theta)}{I(\theta)} = \frac{\sum_i \mu_i'\,(y_i - \mu_i)}{\sum_i (
 
 That is the slope of a regression through the origin, of the residuals on the $\mu_i'$. We are replacing the curve by its tangent in $\theta$, and fitting the tangent by least squares.
 
-The tangent changes when $\theta$ does, so work out both the means and the slopes inside the loop. Stop when the *size* of the step is tiny. The code compares it with the size of $\theta$, so that the test does not depend on the units, and it caps the number of steps.
+The tangent changes when $\theta$ does, so work out both the means and the slopes inside the loop. Stop when the *size* of the step is tiny. The code compares it with the size of $\theta$, so that the test does not depend on the units, and it caps the number of steps. If it reaches the cap it raises an error, since the last $\theta$ would pass off a failure as an estimate.
 """
 
 # %% [markdown]

@@ -9,6 +9,8 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 from traitlets.config import Config
 
+import reglab.checking
+
 
 @dataclass(frozen=True)
 class Shown:
@@ -30,6 +32,12 @@ class Kernel:
         return Shown(text, html, result.error_before_exec or result.error_in_exec)
 
 
+def _forget_the_verbs():
+    for name in "reglab.checking.notebook", "reglab.checking.my_problem", "reglab.runner.progress":
+        sys.modules.pop(name, None)
+    vars(reglab.checking).pop("notebook", None)
+
+
 @contextlib.contextmanager
 def student_kernel(folder):
     """A kernel that starts in `folder`."""
@@ -38,10 +46,10 @@ def student_kernel(folder):
         shell = InteractiveShell.instance(config=config, ipython_dir=str(folder))
         shell.showtraceback = lambda *arguments, **options: None
         shell.enable_gui = lambda gui=None: None
-        sys.modules.pop("reglab.checking.notebook", None)
+        _forget_the_verbs()
         try:
             yield Kernel(shell)
         finally:
-            sys.modules.pop("reglab.checking.notebook", None)
+            _forget_the_verbs()
             shell.restore_sys_module_state()
             InteractiveShell.clear_instance()

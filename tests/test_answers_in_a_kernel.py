@@ -20,7 +20,7 @@ from worked import LESSONS, ROOT, lesson
 # What a restart would forget, without waiting for the libraries to load again.
 FORGET = """
 import reglab.checking.notebook as verbs
-verbs._verdicts.clear(); verbs._history.defined_by.clear()
+verbs._verdicts.clear(); verbs._history.__init__()
 %reset -f
 """
 STATUSES = ("correct", "partial", "wrong", "error")
@@ -37,7 +37,10 @@ def kernel():
 def last_cards(kernel, work):
     """Run all the cells but the figures, and give the status on each exercise's last card that was an attempt."""
     cards = {}
-    for source in [FORGET, *(cell["source"] for cell in work.cells if cell["cell_type"] == "code")]:
+    code = [(cell.get("id"), cell["source"]) for cell in work.cells if cell["cell_type"] == "code"]
+    for number, (cell_id, source) in enumerate([("forget", FORGET), *code]):
+        # JupyterLab sends this with every cell, and makes up one where the file has none.
+        kernel.session.metadata = {"cellId": cell_id or f"cell{number}"}
         if source.startswith("explore."):
             continue
         messages = []
@@ -46,9 +49,6 @@ def last_cards(kernel, work):
         shown = [s for text in texts for s in STATUSES if text.startswith(" ".join(LOOKS[s][:2]))]
         if shown and (checked := re.search(r'^check\("(\w+)"', source, re.MULTILINE)):
             cards[checked[1]] = shown[-1]
-            # This card declines to judge. The grader, like nbgrader, still scores the value that the check received.
-            if any("failed when it was last run" in text for text in texts):
-                del cards[checked[1]]
     return cards
 
 
@@ -90,9 +90,18 @@ def move_to_the_end(work, name, source, rng):
         work.cells.append(cell)
 
 
+def fail_after_defining(work, name, source, rng):
+    work.add(check_id(name), check_call(name)).add(check_id(name), f"{source}\nprint(no_such_name)")
+
+
+def fail_before_defining(work, name, source, rng):
+    work.add(check_id(name), check_call(name)).add(check_id(name), f"1 / 0\n{source}")
+
+
 EDITS = [
     retry_below, retry_unchecked, retry_in_the_check, comment_and_hint, split_with_a_helper,
     helper_before_the_check, paste, paste_the_check_at_the_end, move_to_the_end,
+    fail_after_defining, fail_before_defining,
 ]  # fmt: skip
 
 

@@ -181,7 +181,7 @@ def test_the_verbs_take_a_problem(shown):
     assert "The answer is" in shown[-1]
     check(problem, *right_answer(problem.problem.key))
     assert "Correct" in shown[-1]
-    with pytest.raises(LookupError, match="give the problem itself"):
+    with pytest.raises(Refusal, match="give the problem itself"):
         solution("t_or_z")
 
 

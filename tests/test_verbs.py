@@ -1,12 +1,12 @@
 """The student's verbs in IPython: what their cards say is true."""
 
-import json
 import subprocess
 import sys
 
 import pytest
 from msgspec.structs import replace
 
+from classroom import Work
 from reglab.checking.judge import withheld
 from reglab.checking.key_files import PRACTICE_KEYS, find_key, key_text
 from student_kernel import student_kernel
@@ -52,7 +52,7 @@ def test_a_check_before_its_answer_cell_is_not_attempted(kernel):
         (RIGHT.replace("    ", ""), None, "IndentationError"),
         (RIGHT.replace("def", "df"), "answer", "SyntaxError"),
         (f"import nmupy\n{RIGHT}", None, "ModuleNotFoundError"),
-        (f"{RIGHT}\nprint(origin_slope(x, y))", "retry", "NameError"),
+        (f"print(x)\n{RIGHT}", "answer", "NameError"),
     ],
 )
 def test_no_correct_for_a_cell_that_has_just_failed(kernel, broken, cell_id, error):
@@ -121,23 +121,22 @@ def test_progress_shows_core_stretch_the_place_to_stop_and_no_points(kernel, ass
 
 
 @pytest.mark.parametrize(
-    ("saved", "said", "bar"),
+    ("edit", "said"),
     [
-        (["YOUR ANSWER HERE"], "Blank when last saved", 'value="1" max="2"'),
-        ([" \n"], "Blank when last saved", 'value="1" max="2"'),
-        (["Far points pull.", ""], "Marked later", 'value="2" max="2"'),
-        (None, "cannot be seen from here", 'value="1" max="1"'),
+        (lambda work: work, "Blank when last saved"),
+        (lambda work: work.set(WRITTEN.name, " \n"), "Blank when last saved"),
+        (lambda work: work.set(WRITTEN.name, "Far points pull."), "Marked later"),
+        (lambda work: work.add(WRITTEN.name, "Far points pull.", cell_type="markdown"), "Marked later"),
+        (lambda work: work.add(WRITTEN.name, "# far points pull the hardest"), "Marked later"),
+        (lambda work: work.add(WRITTEN.name, f'hint("{WRITTEN.name}")'), "Blank when last saved"),
+        (None, "Marked by a person"),
     ],
 )
-def test_progress_says_what_it_can_know_of_a_written_answer(kernel, assign, tmp_path, saved, said, bar):
-    assign(*(replace(key, stretch=False, extra=False) for key in (SLOPE, WRITTEN)))
-    if saved:
-        metadata = {"nbgrader": {"grade_id": WRITTEN.name}}
-        cells = [{"cell_type": "markdown", "metadata": metadata, "source": source} for source in saved]
-        (tmp_path / "hw.ipynb").write_text(json.dumps({"cells": cells}))
+def test_progress_finds_a_written_answer_where_the_grader_does(kernel, tmp_path, edit, said):
+    if edit:
+        (tmp_path / "hw.ipynb").write_bytes(edit(Work("student", "02")).bytes())
     kernel.run(f"{RIGHT}\n{CHECK}")
-    shown = kernel.run("progress()")
-    assert said in shown.text and bar in shown.html
+    assert f"{WRITTEN.title}: {said}" in kernel.run("progress()").text
 
 
 @pytest.mark.parametrize(

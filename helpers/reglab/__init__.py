@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from reglab import data, explore
-    from reglab.checking.notebook import check, hint, once_written, progress, solution, use_keys
+    from reglab.checking.notebook import check, hint, once_written, solution, use_keys
     from reglab.problems import practice
+    from reglab.runner.progress import progress
 
 __all__ = [
     "check",
@@ -20,7 +21,11 @@ __all__ = [
     "solution",
     "use_keys",
 ]
-_HOMES = {"my_problem": "reglab.checking.my_problem", "practice": "reglab.problems"}
+_HOMES = {
+    "my_problem": "reglab.checking.my_problem",
+    "practice": "reglab.problems",
+    "progress": "reglab.runner.progress",
+}
 
 
 def __getattr__(name: str) -> Any:

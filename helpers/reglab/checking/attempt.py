@@ -7,6 +7,7 @@ import numpy as np
 
 from reglab.checking.key import Attempt, Task
 from reglab.checking.kinds import KINDS
+from reglab.checking.protected_answers import unprotected
 
 
 def attempt(answer: Any, task: Task) -> Attempt:
@@ -15,4 +16,4 @@ def attempt(answer: Any, task: Task) -> Attempt:
         return Attempt()
     # Any warning would cost the student the exercise under nbgrader.
     with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
-        return KINDS[task.kind].attempt(answer, task)
+        return KINDS[task.kind].attempt(unprotected(answer), task)

@@ -13,6 +13,7 @@ Parts = list[Array] | None
 
 
 def as_array(value: Any) -> Array | None:
+    """A plain value as an array with no axis of length one, or None if it is not numbers."""
     try:
         array = np.array(value)
     except (ValueError, TypeError, OverflowError):
@@ -20,17 +21,29 @@ def as_array(value: Any) -> Array | None:
     return np.squeeze(array.astype(float)) if array.dtype.kind in "biuf" else None
 
 
-def as_parts(value: Any, names: list[str]) -> Parts:
+def split_parts(value: Any, names: list[str]) -> list[Any]:
+    """The named parts of a result, or the whole if there are no names. Empty if it is not in those parts."""
     if not names:
-        pieces = [value]
-    elif isinstance(value, dict) and set(value) == set(names):
-        pieces = [value[name] for name in names]
-    elif isinstance(value, list) and len(value) == len(names):
-        pieces = value
-    else:
-        return None
+        return [value]
+    if isinstance(value, dict) and set(value) == set(names):
+        return [value[name] for name in names]
+    return list(value) if isinstance(value, list | tuple) and len(value) == len(names) else []
+
+
+def as_parts(value: Any, names: list[str]) -> Parts:
+    """A plain value as one array for each part, or None if it cannot be read as that."""
+    pieces = split_parts(value, names)
     arrays = [array for array in map(as_array, pieces) if array is not None]
-    return arrays if len(arrays) == len(pieces) else None
+    return arrays if pieces and len(arrays) == len(pieces) else None
+
+
+def dimensions_asked(key: Key) -> list[int]:
+    """How many axes each part of a right result has."""
+    targets = key.truth.targets if key.truth else []
+    if targets and targets[0].low is not None:
+        return [len(targets[0].shape or ())]
+    cases = (map(np.ndim, split_parts(target.value, key.parts)) for target in targets)
+    return [max(part) for part in zip(*cases, strict=True)]
 
 
 def judged_parts(values: list[Any], key: Key) -> list[Parts]:
@@ -46,11 +59,12 @@ def judged_parts(values: list[Any], key: Key) -> list[Parts]:
 
 
 def same_shapes(got: Parts, expected: Parts) -> bool:
+    """Whether two results are both numbers, with the same shape in every part."""
     return bool(got and expected and [a.shape for a in got] == [a.shape for a in expected])
 
 
 def close(got: Array, expected: Array, rtol: float, atol: float) -> bool:
-    """Entries near zero are held to the size of their neighbours, not to their own."""
+    """Whether two arrays agree, with entries near zero held to the size of their neighbours."""
     if got.shape != expected.shape:
         return False
     finite = np.isfinite(expected)
@@ -61,7 +75,7 @@ def close(got: Array, expected: Array, rtol: float, atol: float) -> bool:
 
 
 def agree(got: Parts, expected: Parts, truth: Truth) -> list[bool]:
-    """One truth value for each part."""
+    """Whether each part of a result is close enough to the expected one."""
     if got is None or expected is None:
         return [False] * len(expected or [None])
     return [close(a, b, truth.rtol, truth.atol) for a, b in zip(got, expected, strict=True)]
@@ -90,4 +104,5 @@ def unfilled(result: Array | None, target: Target) -> bool:
 
 
 def in_band(observed: Array | None, target: Target) -> bool:
+    """Whether a simulation's summary lies within the target's band."""
     return observed is not None and bool(np.all((observed >= target.low) & (observed <= target.high)))

@@ -4,32 +4,34 @@ import ast
 import dis
 import sys
 import traceback
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from types import CodeType, FunctionType, TracebackType
+from collections.abc import Callable, Mapping
+from types import CodeType, TracebackType
 from typing import Any
 
 from IPython import get_ipython
 
 from reglab.checking.card import show_card
 from reglab.checking.cell_history import describe_error
-from reglab.checking.verdict import PASSING
+from reglab.checking.earlier_answers import can_spoil_others, listed
+from reglab.checking.names import names_behind, names_in
+from reglab.checking.verdict import PASSING, Verdict
 
-Statuses = Callable[[list[str], Mapping[str, Any]], dict[str, str]]
+JudgeNow = Callable[[list[str], Mapping[str, Any]], dict[str, Verdict]]
 
 # For each variable that a guarded block sets, or never gets to set, the names that the block uses.
-_made_from: dict[str, tuple[str, ...]] = {}
+made_from: dict[str, tuple[str, ...]] = {}
 
 
 class OnceWritten:
     """`with once_written:` turns any failure in a lesson's own cell into a note that names the answer to look at."""
 
-    def __init__(self, statuses: Statuses) -> None:
-        """`statuses` picks out the exercises among some names, and says how the answer to each stands now."""
-        self._statuses = statuses
+    def __init__(self, judge_now: JudgeNow) -> None:
+        """`judge_now` picks out the exercises among some names, and judges the answer to each as it stands."""
+        self._judge_now = judge_now
 
     def __enter__(self) -> None:
         code = sys._getframe(1).f_code
-        _made_from.update(dict.fromkeys(_names_set_by(code), tuple(_names_in(code))))
+        made_from.update(dict.fromkeys(_names_set_by(code), tuple(names_in(code))))
 
     def __exit__(self, kind: object, error: BaseException | None, trace: TracebackType | None) -> bool:
         if not (isinstance(error, Exception | SystemExit) and trace):
@@ -37,15 +39,17 @@ class OnceWritten:
         namespace, code = trace.tb_frame.f_globals, trace.tb_frame.f_code
         running = [frame.f_code.co_name for frame, _ in traceback.walk_tb(trace) if frame.f_globals is namespace]
         assigned = _names_set_by(code)
-        used = [name for name in names_behind(_names_in(code), namespace) if name not in assigned]
-        statuses = self._statuses(used, namespace)
+        used = [name for name in names_behind(names_in(code), namespace, made_from) if name not in assigned]
+        verdicts = self._judge_now(used, namespace)
         if isinstance(error, NotImplementedError) and len(running) > 1:
-            statuses = {running[-1]: "blank"}
-        failing = [name for name, status in statuses.items() if status not in PASSING]
-        if not self._takes_over(error, blamed=bool(failing)):
+            verdicts = {running[-1]: Verdict("blank")}
+        at_fault = [name for name, verdict in verdicts.items() if can_spoil_others(verdict)]
+        if not self._takes_over(error, blamed=bool(at_fault)):
             return False
-        raised_in = [name for name in running if name in (failing or statuses)]
-        _show_note({name: statuses[name] for name in raised_in[-1:] or failing or statuses}, error)
+        # An answer that passes is named only where none is at fault, even if the exception was raised inside it.
+        suspects = [name for name in at_fault if verdicts[name].status not in PASSING] or at_fault or list(verdicts)
+        raised_in = [name for name in running if name in suspects]
+        _show_note({name: verdicts[name] for name in raised_in[-1:] or suspects}, error)
         return True
 
     def _takes_over(self, error: BaseException, blamed: bool) -> bool:
@@ -56,8 +60,8 @@ class OnceWritten:
 class LeaningAnswer(OnceWritten):
     """The same for an answer cell that uses an earlier answer, but only when that one is at fault."""
 
-    def __init__(self, statuses: Statuses, on_failure: Callable[[BaseException], None]) -> None:
-        super().__init__(statuses)
+    def __init__(self, judge_now: JudgeNow, on_failure: Callable[[BaseException], None]) -> None:
+        super().__init__(judge_now)
         self._on_failure = on_failure
 
     def _takes_over(self, error: BaseException, blamed: bool) -> bool:
@@ -73,6 +77,7 @@ class GuardCells(ast.NodeTransformer):
         self._guard, self._chosen = guard, chosen
 
     def visit_Module(self, cell: ast.Module) -> ast.Module:
+        """The cell, under the guard if it is chosen."""
         names = [node for node in ast.walk(cell) if isinstance(node, ast.Name)]
         assigned = {name.id for name in names if isinstance(name.ctx, ast.Store)}
         if not self._chosen(assigned, {name.id for name in names} - assigned):
@@ -86,37 +91,21 @@ class GuardCells(ast.NodeTransformer):
         return ast.Module([guarded], [])
 
 
-def names_behind(used: Iterable[str], namespace: Mapping[str, Any]) -> list[str]:
-    """The given names, and those that they use in turn, through the notebook's functions or earlier guarded blocks."""
-    names = list(dict.fromkeys(used))
-    for name in names:
-        further = list(_made_from.get(name, ()))
-        if isinstance(value := namespace.get(name), FunctionType) and value.__globals__ is namespace:
-            further += _names_in(value.__code__)
-        names += [other for other in dict.fromkeys(further) if other not in names]
-    return names
-
-
-def _names_in(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
-    for inner in code.co_consts:
-        if isinstance(inner, CodeType):
-            yield from _names_in(inner)
-
-
 def _names_set_by(code: CodeType) -> set[str]:
     return {step.argval for step in dis.get_instructions(code) if step.opname == "STORE_NAME"}
 
 
-def _show_note(suspects: Mapping[str, str], error: BaseException) -> None:
-    listed = " and ".join(f"`{name}`" for name in suspects)
-    if set(suspects.values()) == {"blank"}:
-        return show_card("waiting", f"This cell uses your {listed}. Write that above, then run this cell again.")
+def _show_note(suspects: Mapping[str, Verdict], error: BaseException) -> None:
+    names, statuses = listed(suspects), {verdict.status for verdict in suspects.values()}
+    if statuses == {"blank"}:
+        return show_card("waiting", f"This cell uses your {names}. Write that above, then run this cell again.")
     if not suspects:
         message = "Run the cells above it, in order, then run it again."
-    elif set(suspects.values()) <= set(PASSING):
-        message = f"It uses your {listed}, so look there, and run the cells above it in order."
-    else:
-        message = f"It uses your {listed}, which {'does' if len(suspects) == 1 else 'do'} not pass yet."
+    elif not statuses <= set(PASSING):
+        message = f"It uses your {names}, which {'does' if len(suspects) == 1 else 'do'} not pass yet."
         message += " Put that right, then run this cell again."
+    elif any(map(can_spoil_others, suspects.values())):
+        message = f"It uses your {names}, whose numbers are right, but not in the shape that was asked for."
+    else:
+        message = f"It uses your {names}, so look there, and run the cells above it in order."
     show_card("waiting", message, heading="This cell could not finish", evidence=describe_error(error))

@@ -12,6 +12,9 @@ class Task(Struct, frozen=True, omit_defaults=True):
     """The name of a module in `kinds`."""
     cases: list[dict[str, Any]] = []
     typeset: bool = True
+    parts: list[str] = []
+    dimensions: list[int] = []
+    """The names of the result's parts, and how many axes each has. They are not stored: `task_of` fills them in."""
 
 
 class Failure(Struct, frozen=True):

@@ -1,29 +1,35 @@
 """The student's verbs, and the hidden test that nbgrader runs."""
 
 import contextlib
+import difflib
+import functools
 import gc
 import os
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from pathlib import Path
+from types import FunctionType
 from typing import Any, Protocol
 
 from IPython import get_ipython
 from msgspec.structs import replace
 
+from reglab.checking import time_limit
 from reglab.checking.attempt import attempt
 from reglab.checking.card import show_card, show_verdict
-from reglab.checking.cell_history import CellHistory
-from reglab.checking.course_cells import GuardCells, LeaningAnswer, OnceWritten, names_behind
+from reglab.checking.cell_history import AfterDefinitions, CellHistory
+from reglab.checking.course_cells import GuardCells, LeaningAnswer, OnceWritten, made_from
+from reglab.checking.earlier_answers import can_spoil_others, name_earlier_cause
 from reglab.checking.judge import concealed, judge
 from reglab.checking.key import Key
-from reglab.checking.key_files import SECRET_KEYS, find_key, key_folders, key_paths, notebook_keys
+from reglab.checking.key_files import SECRET_KEYS, find_key, key_folders, key_paths
 from reglab.checking.kinds import kind_of
-from reglab.checking.progress import show_progress
-from reglab.checking.saved_notebook import written_answers
+from reglab.checking.names import names_behind, names_typed
+from reglab.checking.protected_answers import ProtectedAnswer, protect_answers, task_of, unprotected
+from reglab.checking.saved_notebook import saved_file
 from reglab.checking.second_look import second_look
-from reglab.checking.verdict import PASSING, Verdict, blame_earlier, points
-from reglab.errors import nearest
+from reglab.checking.verdict import PASSING, Verdict, points
+from reglab.errors import Refusal, nearest
 
 # What this kernel has seen: the latest verdicts, in the order they came, the passes, the hints and the cells.
 _verdicts: dict[str, Verdict] = {}
@@ -31,6 +37,7 @@ _passed: set[str] = set()
 _hints_given: Counter[str] = Counter()
 _history = CellHistory()
 _shell = get_ipython()
+_namespace: dict[str, Any] = _shell.user_ns if _shell else {}
 # Found now, since a student may change the working folder later.
 _folder = Path.cwd()
 _key_folders = key_folders(_folder)
@@ -42,15 +49,21 @@ drawn_keys: dict[str, Key] = {}
 class Problem(Protocol):
     """A practice problem, which the verbs take in place of an exercise's name."""
 
-    def check(self, answer: Any) -> None: ...
-    def hint(self) -> None: ...
-    def solution(self) -> None: ...
+    def check(self, answer: Any) -> None:
+        """Mark an answer, and show what was found."""
+
+    def hint(self) -> None:
+        """Show the next hint."""
+
+    def solution(self) -> None:
+        """Show the worked solution."""
 
 
 def use_keys(name: str) -> None:
     """Say which assignment this notebook is, since its exercises may be in a lesson too."""
     global _notebook
     _notebook = name
+    _exercise_names.cache_clear()
 
 
 def notebook_name() -> str:
@@ -63,9 +76,19 @@ def key_folders_here() -> list[Path]:
     return _key_folders
 
 
+def notebook_file() -> Path:
+    """Where this kernel's notebook is saved. There may be no such file."""
+    return saved_file(_namespace, _folder)
+
+
+def latest_verdicts() -> dict[str, Verdict]:
+    """The verdict of each exercise's last check, or an error if its cell has failed to define it since."""
+    return {name: _failed_cell(name) if _history.holds_a_leftover(name) else v for name, v in _verdicts.items()}
+
+
 @contextlib.contextmanager
 def _collector_paused() -> Iterator[None]:
-    """A full garbage collection scans every library, which takes several times as long as a check."""
+    """Put off garbage collection, since a full one takes several times as long as a check."""
     was_on = gc.isenabled()
     gc.disable()
     try:
@@ -82,19 +105,26 @@ def check(name: str | Problem, answer: Any, *later_parts: Any) -> None:
         return _as_problem(name, "check").check([answer, *later_parts] if later_parts else answer)
     key = _practice_key(name)
     if later_parts:
-        raise TypeError(f'Give one answer, as in check("{name}", {name}).')
+        raise Refusal(f'Give one answer, as in check("{name}", {name}).')
     if kind_of(key).by_hand:
         return show_card("to_mark", "A person marks this one, from the text in its answer cell.")
     under_nbgrader = os.environ.get("NBGRADER_EXECUTION")
-    verdict = _failed_cell(name) or _judged(key, answer)
-    if _shell and not under_nbgrader and (run := _history.defined_by.get(name)):
-        verdict = second_look(key, answer, verdict, run.source, _shell.user_ns)
+    interrupted = False
+    try:
+        verdict = _verdict_for_card(key, answer, look_again=not under_nbgrader)
+    except KeyboardInterrupt as stop:
+        if under_nbgrader or not _shell:
+            raise
+        verdict, interrupted = _stopped(key, answer, stop, "You interrupted the check before it had finished."), True
     _verdicts.pop(name, None)
     _verdicts[name] = verdict
     if verdict.status == "correct":
         _passed.add(name)
     shown = _in_words(concealed(verdict, key) if under_nbgrader else verdict)
-    show_verdict(shown, aside="" if under_nbgrader else _next_step(verdict, key))
+    aside = "" if under_nbgrader else _next_step(verdict, key)
+    show_verdict(shown, heading="Interrupted" if interrupted else "", aside=aside)
+    if interrupted:
+        raise Refusal  # Run All must stop too. With no message, it shows nothing more.
     # Validation sees only exceptions. In autograding the hidden test decides, so nothing is raised.
     if under_nbgrader == "validate" and verdict.status not in PASSING:
         raise AssertionError(f"{name} does not pass yet ({verdict.status}). {shown.message}")
@@ -133,18 +163,6 @@ def solution(name: str | Problem) -> None:
         show_card("solution", key.title, body=key.solution)
 
 
-def progress() -> None:
-    """Show how this lesson's exercises stood when each was last checked."""
-    if not (lesson := notebook_name()):
-        return show_card("waiting", "No check has run since the kernel started. Choose Run ▸ Run All Cells.")
-    keys = next(filter(None, (notebook_keys(folder, lesson) for folder in _key_folders)), [])
-    verdicts = {name: _failed_cell(name) or verdict for name, verdict in _verdicts.items()}
-    written = written_answers(_shell.user_ns if _shell else {}, _folder)
-    here = [key for key in keys if not key.extra or key.name in verdicts or key.name in written]
-    here = [drawn_keys.get(key.name, key) for key in here]
-    show_progress(here, verdicts, written)
-
-
 def hidden_test(name: str, answer: Any, assignment: str = "") -> float:
     """The points that an answer earns on the secret key. nbgrader reads a bare float as the cell's score."""
     for folder in Path.cwd().parents:
@@ -153,19 +171,70 @@ def hidden_test(name: str, answer: Any, assignment: str = "") -> float:
     raise FileNotFoundError("Hidden tests run only inside a course folder made by `reglab course`.")
 
 
-def _judged(key: Key, answer: Any) -> Verdict:
-    tried = attempt(answer, key.task)
-    standing = {other: verdict.status for other, verdict in _verdicts.items()}
-    return blame_earlier(judge(key, tried), key, tried, standing)
+def _verdict_for_card(key: Key, answer: Any, look_again: bool) -> Verdict:
+    """The grader's verdict on the value that a check received, with what the history of the cells can add to it."""
+    name = key.name
+    run = _history.defined_by.get(name) if answer is _namespace.get(name, ...) else None
+    if type(answer) is ProtectedAnswer:
+        answer.time_limit = 0
+    verdict, uses = (Verdict("blank"), []) if run and _history.holds_a_leftover(name) else _judged(key, answer)
+    if run and run.error and verdict.status == "blank":
+        verdict = _failed_cell(name)
+    elif (run or answer is ...) and (renamed := _renamed(name, is_blank=verdict.status == "blank")):
+        return renamed
+    elif run and run.error:
+        when = "after it had defined it" if _history.value_from[name] is run else "so this is its earlier value"
+        note = f"The last cell to define `{name}` failed, {when}. Mend that cell, or Run All will stop there."
+        evidence = f"{verdict.evidence}\nIn that cell: {run.error}".strip()
+        verdict = replace(verdict, evidence=evidence, notes=[*verdict.notes, note])
+        run = _history.value_from[name]
+    if verdict.status in (*PASSING, "blank"):
+        return verdict
+    if run and not uses:
+        uses = names_behind(names_typed(run.source), _namespace, made_from)
+    earlier = _judge_now([other for other in (*uses, *key.needs) if other != name], _namespace) if _shell else {}
+    # An edit here could only make up for the fault in an earlier answer, and would blame code that may be right.
+    if look_again and run and not any(can_spoil_others(earlier[other]) for other in earlier if other in uses):
+        verdict = second_look(key, unprotected(answer), verdict, run.source, _namespace)
+    return name_earlier_cause(verdict, key, uses, earlier)
 
 
-def _failed_cell(name: str) -> Verdict | None:
-    """The verdict on an answer whose cell has just failed, when Python still holds an older or unfinished value."""
-    run = _history.defined_by.get(name)
-    if not (run and run.error):
-        return None
+def _judged(key: Key, answer: Any) -> tuple[Verdict, list[str]]:
+    """The verdict on an answer, and the names that it uses."""
+    try:
+        with time_limit.time_limit(_seconds(key)) if kind_of(key).is_function else contextlib.nullcontext():
+            tried = attempt(answer, key.task)
+    except TimeoutError as stop:
+        message = f"`{key.name}` was still running after {_seconds(key):g} seconds, so the check stopped it."
+        return _stopped(key, answer, stop, message), []
+    return judge(key, tried), tried.uses
+
+
+def _seconds(key: Key) -> float:
+    return time_limit.SECONDS_FOR_A_SIMULATION if kind_of(key).is_random else time_limit.SECONDS
+
+
+def _stopped(key: Key, answer: Any, stop: BaseException, message: str) -> Verdict:
+    if type(answer) is ProtectedAnswer:
+        answer.time_limit = _seconds(key)
+    return Verdict("timeout", message, code=time_limit.running_loop(stop, getattr(answer, "__globals__", None)))
+
+
+def _failed_cell(name: str) -> Verdict:
     message = f"The cell that defines `{name}` failed when it was last run. Mend it, run it, then check again."
-    return Verdict("error", message, diagnosis="cell_failed", evidence=run.error)
+    return Verdict("error", message, diagnosis="cell_failed", evidence=_history.defined_by[name].error)
+
+
+def _renamed(name: str, is_blank: bool) -> Verdict | None:
+    """The verdict on an answer that was given another name than its exercise's, if there is a sign of that."""
+    cell, giver = _history.last_run.get(name), _history.value_from.get(name)
+    if cell and cell.names and name not in cell.names and (is_blank or (giver and giver.cell_id == name)):
+        (other,) = difflib.get_close_matches(name, cell.names, 1, cutoff=0)
+        return Verdict("error", f"The answer cell defines `{other}`, but not `{name}`. Keep the name as it was given.")
+    others = {other.casefold(): other for other in _history.defined_by if is_blank and not _is_exercise(other)}
+    if alike := difflib.get_close_matches(name, others, 1, cutoff=0.85):
+        return Verdict("blank", f"The check looks for the name `{name}`. You have defined `{others[alike[0]]}`.")
+    return None
 
 
 def _in_words(verdict: Verdict) -> Verdict:
@@ -185,24 +254,55 @@ def _next_step(verdict: Verdict, key: Key) -> str:
     return f'For a nudge, run `hint("{key.name}")` in a new cell.'
 
 
-def _statuses(names: list[str], namespace: Mapping[str, Any]) -> dict[str, str]:
-    # A lesson may supply a function that was an exercise in another.
-    lesson = notebook_name()
-    keys = [key for key in map(_find_key, names) if key and lesson in ("", key.lesson)]
-    return {key.name: judge(key, attempt(namespace.get(key.name, ...), key.task)).status for key in keys}
+def _judge_now(names: list[str], namespace: Mapping[str, Any]) -> dict[str, Verdict]:
+    """The verdict on the present answer to each of this notebook's exercises that is among the names."""
+
+    def verdict(key: Key, answer: Any) -> Verdict:
+        was_stopped = type(answer) is ProtectedAnswer and answer.time_limit
+        return Verdict("timeout") if was_stopped else _judged(key, answer)[0]
+
+    return {key.name: verdict(key, namespace.get(key.name, ...)) for key in filter(None, map(_own_key, names))}
 
 
-def _leans_on_a_failing_answer(assigned: set[str], read: set[str]) -> bool:
-    """Whether a cell that sets and reads these names answers one exercise by using another that did not pass."""
-    failing = {name for name, verdict in _verdicts.items() if verdict.status not in PASSING} - assigned
-    return bool(_shell and failing & set(names_behind(read, _shell.user_ns)) and any(map(_find_key, assigned)))
+def _needs_a_guard(assigned: set[str], read: set[str]) -> bool:
+    """Whether a cell that sets and reads these names is a figure or an answer, and uses an answer that is at fault."""
+    if "explore" in read:
+        return any(name not in _namespace and _is_exercise(name) for name in read)
+    at_fault = {name for name, verdict in _verdicts.items() if can_spoil_others(verdict)} - assigned
+    return any(map(_is_exercise, assigned)) and not at_fault.isdisjoint(names_behind(read, _namespace, made_from))
+
+
+def _on_definition(name: str) -> None:
+    _history.note_value(name)
+    if type(_namespace.get(name)) is FunctionType and (key := _own_key(name)):
+        protect_answers(_namespace, {name: task_of(key)})
+
+
+def _show_refusal(shell: Any, kind: type, refusal: Refusal, trace: Any, tb_offset: int | None = None) -> None:
+    if str(refusal):
+        show_card("error", str(refusal), heading="That did not work")
 
 
 def _as_problem(problem: Problem, verb: str) -> Problem:
     if not callable(getattr(problem, verb, None)):
         example = 'check("origin_slope", origin_slope)' if verb == "check" else f'{verb}("origin_slope")'
-        raise TypeError(f"Give the exercise's name in quotes, as in {example}.")
+        raise Refusal(f"Give the exercise's name in quotes, as in {example}.")
     return problem
+
+
+@functools.cache
+def _exercise_names() -> set[str]:
+    return {path.stem for folder in _key_folders for path in key_paths(folder)}
+
+
+def _is_exercise(name: str) -> bool:
+    return name in drawn_keys or name in _exercise_names()
+
+
+def _own_key(name: str) -> Key | None:
+    # A lesson may supply a function that was an exercise in another.
+    key = _find_key(name) if _is_exercise(name) else None
+    return key if key and notebook_name() in ("", key.lesson) else None
 
 
 def _find_key(name: str) -> Key | None:
@@ -213,14 +313,17 @@ def _find_key(name: str) -> Key | None:
 def _practice_key(name: str) -> Key:
     if key := _find_key(name):
         return key
-    names = (path.stem for folder in _key_folders for path in key_paths(folder))
     otherwise = " For a problem from practice(), give the problem itself, without quotes, as in check(problem, ...)."
-    raise LookupError(f"No exercise is called {name!r}.{nearest(name, names) or otherwise}")
+    raise Refusal(f"No exercise is called {name!r}.{nearest(name, _exercise_names()) or otherwise}")
 
 
-once_written = OnceWritten(_statuses)
-_leaning_answer = LeaningAnswer(_statuses, _history.count_as_failed)
+once_written = OnceWritten(_judge_now)
+_leaning_answer = LeaningAnswer(_judge_now, _history.count_as_failed)
 if _shell:
     _history.follow(_shell)
-    _guard = f"__import__('sys').modules[{__name__!r}]._leaning_answer"
-    _shell.ast_transformers.append(GuardCells(_guard, _leans_on_a_failing_answer))
+    _here = f"__import__('sys').modules[{__name__!r}]"
+    _shell.ast_transformers.append(GuardCells(f"{_here}._leaning_answer", _needs_a_guard))
+    _shell.ast_transformers.append(AfterDefinitions(f"{_here}._on_definition", _is_exercise))
+    # nbgrader gives full marks to a test cell that shows no traceback.
+    if not os.environ.get("NBGRADER_EXECUTION"):
+        _shell.set_custom_exc((Refusal,), _show_refusal)

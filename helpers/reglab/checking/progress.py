@@ -58,7 +58,7 @@ def _tags(key: Key, for_points: bool) -> list[str]:
 
 def _about_written_answers(looks: set[str]) -> str:
     if "unwritten" in looks:
-        return "A written answer's cell is blank in the saved file. If you have written in it, save and run this again."
+        return "A written answer is blank in the saved file. If you have written it since, save and run this again."
     if "unseen" in looks:
         return "Written answers cannot be seen from here, so check for yourself that you have given each one."
     return ""

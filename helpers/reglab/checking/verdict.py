@@ -10,6 +10,8 @@ from reglab.checking.key import Attempt, Key
 
 Status = Literal["correct", "partial", "wrong", "blank", "error", "timeout", "to_mark"]
 PASSING = ("correct", "to_mark")
+# The diagnosis of a correct function whose result has an axis of length one that was not asked for.
+EXTRA_AXIS = "extra_axis"
 
 # A symbol and a word for each status, so that colour never stands alone.
 LOOKS: dict[str, tuple[str, str, str]] = {

@@ -9,10 +9,13 @@ from msgspec.structs import replace
 
 from reglab.checking import evidence
 from reglab.checking.diagnose import explain_failure
+from reglab.checking.earlier_answers import name_earlier_cause
 from reglab.checking.judge import judge
 from reglab.checking.key import Attempt, Failure, Key
 from reglab.checking.kinds import kind_of
-from reglab.checking.verdict import PASSING, Verdict, blame_earlier
+from reglab.checking.names import names_typed
+from reglab.checking.protected_answers import task_of
+from reglab.checking.verdict import PASSING, Verdict
 from reglab.runner.blank_notebook import BlankNotebook
 from reglab.runner.cells import check_call
 from reglab.runner.course_cells import require_course_cells_run
@@ -92,7 +95,7 @@ def run_notebook(notebook: Notebook, exercises: Collection[str], how: RunPlan, r
         how.blank_runs_in.append(runner)
     found = {key.name: _finding(key, scoring, plan.steps) for key in coded}
     quotable, told = _run_for_feedback(plan, scoring, found, how, runner) if how.secret else (scoring, {})
-    standing = {name: finding.verdict.status for name, finding in found.items()}
+    standing = {name: finding.verdict for name, finding in found.items()}
     outcomes, shown = {}, set()
     for key in keys:
         if not (finding := found.get(key.name)):
@@ -105,7 +108,8 @@ def run_notebook(notebook: Notebook, exercises: Collection[str], how: RunPlan, r
         cells = _answer_cells(key.name, finding, plan.steps)
         shown.update(cells)
         text = "\n\n".join(step.source[:MAX_SHOWN] for step in cells)[:MAX_SHOWN]
-        outcomes[key.name] = Outcome(text, blame_earlier(verdict, key, finding.attempt, standing))
+        uses = finding.attempt.uses or names_typed(text)
+        outcomes[key.name] = Outcome(text, name_earlier_cause(verdict, key, uses, standing))
     stops = {name: finding.stopped for name, finding in found.items() if finding.stopped}
     failures = {name: finding.failure for name, finding in found.items() if finding.failure}
     answer_cells = {finding.cell for finding in found.values() if finding.stopped}
@@ -124,7 +128,7 @@ def run_notebook(notebook: Notebook, exercises: Collection[str], how: RunPlan, r
 
 
 def _session(how: RunPlan, runner: Runner, keys: list[Key], typeset: bool = True) -> Session:
-    tasks = {key.name: key.task if typeset else replace(key.task, typeset=False) for key in keys}
+    tasks = {key.name: replace(task_of(key), typeset=typeset) for key in keys}
     return runner.session(how.limits, how.files, tasks)
 
 

@@ -1,7 +1,6 @@
 """A function of arrays and numbers, which is called on several inputs."""
 
 import dis
-import inspect
 from types import CodeType
 from typing import Any
 
@@ -9,10 +8,11 @@ import numpy as np
 from msgspec.structs import replace
 
 from reglab.checking import calling, diagnose, evidence
-from reglab.checking.compare import agree, judged_parts
+from reglab.checking.compare import agree, dimensions_asked, judged_parts, split_parts
 from reglab.checking.key import Attempt, Call, Failure, Key, KnownMistake, Task
 from reglab.checking.kinds.base import Kind
-from reglab.checking.verdict import Verdict
+from reglab.checking.names import names_behind, names_in
+from reglab.checking.verdict import EXTRA_AXIS, Verdict
 
 
 def attempt_function(answer: Any, task: Task, calls: list[Call] | None = None) -> Attempt:
@@ -27,7 +27,8 @@ def attempt_function(answer: Any, task: Task, calls: list[Call] | None = None) -
     failures = {(call.failure.kind, call.failure.function) if call.failure else None for call in calls}
     if failures == {("NotImplementedError", code.co_name)}:
         return Attempt()
-    return Attempt(calls, unread=_unread(code), uses=sorted(_global_names(code)))
+    uses = names_behind(names_in(code), getattr(answer, "__globals__", {}))
+    return Attempt(calls, unread=_unread(code), uses=sorted(uses))
 
 
 def judge_values(
@@ -40,7 +41,7 @@ def judge_values(
     expected = judged_parts([target.value for target in truth.targets], key)
     table = np.array([agree(a, b, truth) for a, b in zip(got, expected, strict=True)])
     if table.all():
-        return changed_argument(key, attempt) or Verdict("correct", truth.why, share=1.0)
+        return right_results(key, attempt)
 
     def made(mistake: KnownMistake) -> bool:
         theirs = judged_parts([target.value for target in mistake.targets], key)
@@ -57,7 +58,7 @@ def judge_values(
         name, message = diagnose.explain(key, attempt, got, expected, failing, relations)
         verdict = Verdict("wrong", message, diagnosis=name, evidence=shown)
     passing = [name for name, right in zip(key.parts, np.ravel(table.all(axis=0)), strict=False) if right]
-    if not passing or changed_argument(key, attempt):
+    if not passing or any(call.changed for call in attempt.calls):
         return verdict
     note = "Already right: " + ", ".join(f"`{name}`" for name in passing) + "."
     return replace(verdict, status="partial", share=len(passing) / len(key.parts), notes=[note])
@@ -73,19 +74,30 @@ def raised(key: Key, attempt: Attempt) -> Verdict | None:
     return None
 
 
-def changed_argument(key: Key, attempt: Attempt) -> Verdict | None:
-    """The verdict on a function that changed one of its arguments, if it did."""
-    names = [
-        name for case, call in zip(key.task.cases, attempt.calls, strict=False) for name in case if name in call.changed
-    ]
-    if not names:
-        return None
-    message = (
-        f"The result is right, but your function changes its argument `{names[0]}`, and so the caller's data. "
-        "Operators such as `-=` and assignments such as `a[i] = ...` work in place: make a new array instead. "
-        "Then run the lesson from the top, in case its own data have been changed."
-    )
-    return Verdict("wrong", message, diagnosis="changed_argument")
+def right_results(key: Key, attempt: Attempt) -> Verdict:
+    """The verdict on an answer whose numbers are right, which may still change an argument or have an extra axis."""
+    assert key.truth
+    calls = list(zip(key.task.cases, attempt.calls, strict=False))
+    if changed := [name for case, call in calls for name in case if name in call.changed]:
+        message = (
+            f"The result is right, but your function changes its argument `{changed[0]}`. This notebook hands it "
+            "copies, but anywhere else it would spoil the caller's data. Operators such as `-=` and assignments such "
+            "as `a[i] = ...` work in place: make a new array instead."
+        )
+        return Verdict("wrong", message, diagnosis="changed_argument")
+    correct = Verdict("correct", key.truth.why, share=1.0)
+    names = [f"`{part}`" for part in key.parts] or ["result"]
+    pieces = split_parts(attempt.calls[0].value, key.parts) if calls else []
+    for name, piece, asked in zip(names, pieces, dimensions_asked(key), strict=False):
+        if np.ndim(piece) > asked:
+            form = {0: "a single number", 1: "a one-dimensional array"}.get(asked, f"an array with {asked} axes")
+            note = (
+                f"Your {name} has an extra axis of length one, as a column has, where {form} is asked for. That costs "
+                f"nothing here, but it can break code that builds on it. `{'np.squeeze()' if asked else '.item()'}` "
+                "removes it."
+            )
+            return replace(correct, diagnosis=EXTRA_AXIS, notes=[note])
+    return correct
 
 
 def _unread(code: CodeType) -> list[str]:
@@ -94,11 +106,6 @@ def _unread(code: CodeType) -> list[str]:
         if "LOAD_FAST" in instruction.opname:
             read.update(np.ravel(instruction.argval).tolist())
     return [name for name in code.co_varnames[: code.co_argcount] if name not in read]
-
-
-def _global_names(code: CodeType) -> set[str]:
-    inner = (_global_names(constant) for constant in code.co_consts if inspect.iscode(constant))
-    return set(code.co_names).union(*inner)
 
 
 KIND = Kind(judge_values, attempt_function, is_function=True, is_computed=True)

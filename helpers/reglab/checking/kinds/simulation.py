@@ -9,7 +9,7 @@ from reglab.checking import calling, diagnose, evidence
 from reglab.checking.compare import Array, as_array, in_band, summary, unfilled
 from reglab.checking.key import Attempt, Key, KnownMistake, Target, Task
 from reglab.checking.kinds.base import Kind
-from reglab.checking.kinds.function import attempt_function, changed_argument, raised
+from reglab.checking.kinds.function import attempt_function, raised, right_results
 from reglab.checking.verdict import Verdict
 
 # Two runs of one wrong simulation differ by root 2 times the error of a single run.
@@ -48,7 +48,7 @@ def _judge(key: Key, attempt: Attempt) -> Verdict:
         message = "Your loop does not run exactly `reps` times. Try it with `reps` equal to 1: Python counts from 0."
         return Verdict("wrong", message, diagnosis="miscounts")
     if not failing:
-        return changed_argument(key, attempt) or Verdict("correct", truth.why, share=1.0)
+        return right_results(key, attempt)
     first = failing[0]
     shown = evidence.failing_simulation(key, attempt.calls[first], truth.targets[first], first)
 

@@ -102,7 +102,7 @@ def serve(shell: Shell, recorder: Recorder, requests: IO[bytes], replies: IO[byt
 def _answer(shell: Shell, recorder: Recorder, request: Request) -> Ran | Answered:
     match request:
         case Prepare():
-            recorder.tasks = request.tasks
+            recorder.tasks = shell.tasks = request.tasks
             _put_in_place(request.files)
         case Run():
             recorder.start_cell(request.wanted, request.skipped)

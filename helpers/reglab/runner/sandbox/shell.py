@@ -16,7 +16,8 @@ from IPython.utils.text import SList
 from traitlets.config import Config
 
 from reglab.checking.calling import MAX_TEXT, failure_of
-from reglab.checking.key import Failure
+from reglab.checking.key import Failure, Task
+from reglab.checking.protected_answers import protect_answers
 from reglab.runner.sandbox.protocol import Ran
 
 REAL_LINE_MAGICS = {"cd", "env", "precision", "pwd", "reset", "run", "set_env", "who_ls", "xdel"}
@@ -49,6 +50,7 @@ class Shell(InteractiveShell):
         self.unset: list[str] = []
         self.ever_unset: set[str] = set()
         self.cells_run = 0
+        self.tasks: dict[str, Task] = {}
         self.loop: asyncio.AbstractEventLoop | None = None
         self.builtin_trap.__enter__()
         vars(builtins).update(exit=sys.exit, quit=sys.exit)
@@ -96,6 +98,8 @@ class Shell(InteractiveShell):
                 self.ever_unset.update(unset)
             except SystemExit:
                 pass
+            finally:
+                protect_answers(self.user_ns, self.tasks)
 
     def _is_excused(self, error: BaseException) -> bool:
         """Whether an error may come only from being in the grader, or from an earlier statement that failed so."""

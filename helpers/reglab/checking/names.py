@@ -1,0 +1,34 @@
+"""Which of a notebook's names a piece of code uses, directly or through the notebook's functions."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from types import CodeType, FunctionType
+from typing import Any
+
+_TEXT_OR_NAME = re.compile(r""""[^"]*+"|'[^'\n]*+'|#.*|(\w+)""")
+
+
+def names_typed(source: str) -> list[str]:
+    """The words of some source that are outside its strings and comments. It need not be valid Python."""
+    return list(filter(None, _TEXT_OR_NAME.findall(source)))
+
+
+def names_in(code: CodeType) -> Iterator[str]:
+    """The global and attribute names in some code, and in the functions that it defines."""
+    yield from code.co_names
+    for inner in code.co_consts:
+        if isinstance(inner, CodeType):
+            yield from names_in(inner)
+
+
+def names_behind(
+    used: Iterable[str], namespace: Mapping[str, Any], made_from: Mapping[str, Iterable[str]] | None = None
+) -> list[str]:
+    """The given names, and those that they use in turn. `made_from` says what some variables were computed from."""
+    names = list(dict.fromkeys(used))
+    for name in names:
+        further = list(made_from.get(name, ())) if made_from else []
+        if isinstance(value := namespace.get(name), FunctionType) and value.__globals__ is namespace:
+            further += names_in(value.__code__)
+        names += [other for other in dict.fromkeys(further) if other not in names]
+    return names
