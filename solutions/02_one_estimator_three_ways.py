@@ -417,7 +417,7 @@ log-likelihood; it varies $\log\sigma^2$ so that the variance stays positive.
 # %%
 with once_written:
     x, y = hubble.distance, hubble.velocity
-    by_moments = np.squeeze(origin_slope(x, y))
+    by_moments = origin_slope(x, y)
     by_squares = optimize.minimize_scalar(lambda theta: np.sum((y - theta * x) ** 2)).x
     by_likelihood, _ = optimize.fmin(
         lambda guess: -origin_log_likelihood(guess[0], np.exp(guess[1]), x, y),

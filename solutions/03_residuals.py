@@ -329,7 +329,7 @@ with once_written:
     x, rng = hubble.distance, np.random.default_rng(3)
     print("  Σ x·error   Σ x·residual   Σ error²   Σ residual²")
     for errors in rng.normal(0, 200, (5, len(x))):
-        left = np.asarray(residuals_from_errors(x, errors))
+        left = residuals_from_errors(x, errors)
         print(f"{x @ errors:11.1f} {x @ left:z14.1f} {errors @ errors:10.0f} {left @ left:13.0f}")
 
 # %% [markdown]
@@ -354,7 +354,7 @@ on which the versions of $R^2$ fell out in lesson 01. It was made for testing so
 # %%
 noint1 = data.noint1()
 with once_written:
-    left = np.asarray(origin_residuals(noint1.x, noint1.y))
+    left = origin_residuals(noint1.x, noint1.y)
     print("y − x:    ", noint1.y - noint1.x)
     print("residuals:", left.round(1))
     print(f"their sum: {left.sum():.2f}")
@@ -651,7 +651,7 @@ Try it on Hubble's table with one invented galaxy added: 20 Mpc away, and standi
 # %%
 with once_written:
     x, y = np.append(hubble.distance, 20), np.append(hubble.velocity, 0)
-    residual = np.asarray(origin_residuals(x, y))[-1]
+    residual = origin_residuals(x, y)[-1]
     print(f"its residual           {residual:7.0f}")
     print(f"by your formula        {float(left_out_miss(residual, x[-1], x @ x)):7.0f}")
     print(f"by refitting the rest  {y[-1] - x[-1] * (x[:-1] @ y[:-1]) / (x[:-1] @ x[:-1]):7.0f}")

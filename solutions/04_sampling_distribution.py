@@ -118,7 +118,7 @@ So $w_i = x_i \big/ \sum_j x_j^2$, and a point speaks in proportion to its dista
 
 # %%
 with once_written:
-    weights = np.asarray(slope_weights(hubble.distance))
+    weights = slope_weights(hubble.distance)
     print(f"weighted sum of the velocities: {weights @ hubble.velocity:.2f}")
     print(f"weight of the nearest galaxy {weights[0]:.4f}, and of the farthest {weights[-1]:.4f}")
 

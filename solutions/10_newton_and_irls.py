@@ -556,7 +556,7 @@ with once_written:
     theta = np.array([2.5])
     for step in (1, 2, 3):
         theta = irls_step(np.ones((2, 1)), np.array([0, 1]), theta)
-        print(f"step {step}: {np.ravel(theta)[0]:,.2f}")
+        print(f"step {step}: {theta[0]:,.2f}")
 
 # %%
 explore.parabola_overshoots()
@@ -605,7 +605,7 @@ with once_written:
     theta = np.array([2.5])
     for step in (1, 2, 3):
         theta = halving_step(np.ones((2, 1)), np.array([0, 1]), theta)
-        print(f"step {step}: {np.ravel(theta)[0]:.6f}")
+        print(f"step {step}: {theta[0]:.6f}")
 
 # %% [markdown]
 r"""

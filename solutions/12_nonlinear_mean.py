@@ -302,7 +302,7 @@ def saturation_slope(x, theta):
 # %%
 with once_written:
     runs = puromycin.concentration, relative_rate
-    estimate = np.squeeze(curve_estimate(0.1, *runs, saturation, saturation_slope))
+    estimate = curve_estimate(0.1, *runs, saturation, saturation_slope)
     score, _ = curve_score_information(estimate, noise_sd**2, *runs, saturation, saturation_slope)
     print(f"estimate {estimate:.5f} ppm, where the score is {score:.3f}")
 

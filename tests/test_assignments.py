@@ -3,14 +3,12 @@
 import json
 
 import nbformat
-import numpy as np
 import pytest
 
 from classroom import AUTOMATIC, LESSON, Work, command, edit, graded, hand_in, set_up
 from own_course import CARS, answered, own_course, write_files
 from reglab import data
 from reglab.checking.key_files import notebook_keys
-from reglab.data.table import Table
 from reglab.errors import Refusal
 from reglab.staff.assignments.freeze import freeze, package_data, try_out
 from reglab.staff.assignments.material import Material
@@ -203,33 +201,3 @@ def test_every_exercise_can_be_set_alone(tmp_path, runner, name):
         assignment = freeze(composed, material, 0, [])
         try_out(assignment, composed, runner)
         assert [key.name for key in assignment.keys] == [*brought_in, exercise.name]
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Speed (mph),Distance\n4,2.5\n7,\n",
-        "\ufeffSPEED (MPH);Distance\r\n4;2,5\r\n\r\n7;NA\r\n;\r\n",
-        'Braking trials,\n\n"Speed (mph)", Distance\n4, 2.5\n7, \n',
-        "Trials\nSpeed (mph)\tDistance\t\n4\t2.5\t\n7\t\t\n",
-    ],
-)
-def test_an_own_csv_as_people_save_it(tmp_path, monkeypatch, text):
-    monkeypatch.chdir(write_files(tmp_path, {"data/cars.csv": text}))
-    cars = data.read("cars.csv")
-    assert isinstance(cars, Table) and len(cars.where(cars.speed_mph > 5)) == 1
-    np.testing.assert_array_equal([cars.speed_mph, cars.distance], [[4, 7], [2.5, np.nan]])
-
-
-@pytest.mark.parametrize(
-    ("text", "said"),
-    [
-        ("a;b\n1,234;2\n", "decimals or thousands"),
-        ("a,b\n1,2\n3,4\nx,5\n", "also 'x'"),
-        ("a,b\n1,2\n3,4,5\n6,7\n", "'3,4,5'"),
-    ],
-)
-def test_an_ambiguous_csv_says_why(tmp_path, monkeypatch, text, said):
-    monkeypatch.chdir(write_files(tmp_path, {"data/cars.csv": text}))
-    with pytest.raises(ValueError, match=said):
-        data.read("cars.csv")

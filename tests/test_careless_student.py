@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from classroom import RIGHT_SLOPE, WORKED_ANSWERS, Work
-from reglab.checking import time_limit
+from reglab.checking import judge_in_time, time_limit
 from reglab.checking.judge import concealed
 from reglab.checking.key_files import PRACTICE_KEYS, find_key, notebook_keys
 from reglab.checking.verdict_display import verdict_text
@@ -46,7 +46,7 @@ def kernel(tmp_path):
 
 @pytest.fixture
 def impatient(monkeypatch):
-    monkeypatch.setattr(time_limit, "SECONDS", 0.05)
+    monkeypatch.setattr(judge_in_time, "SECONDS", 0.05)
     monkeypatch.setattr(time_limit, "SECONDS_BETWEEN_LOOKS", 0.01)
 
 

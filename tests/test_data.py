@@ -7,8 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from own_course import write_files
 from reglab import data
-from reglab.data.table import FOLDER
+from reglab.data.table import FOLDER, Table
 
 ROWS = dict(
     hubble=24, galton=928, anscombe=44, penguins=342, challenger=23, longley=16,
@@ -75,3 +76,37 @@ def test_longley_gives_the_certified_fit():
 def test_noint1_gives_the_certified_fit():
     x, y = data.noint1().x, data.noint1().y
     assert [x @ y / (x @ x)] == pytest.approx(PUBLISHED["nist_noint1"]["values"]["params"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Speed (mph),Distance\n4,2.5\n7,\n",
+        "\ufeffSPEED (MPH);Distance\r\n4;2,5\r\n\r\n7;NA\r\n;\r\n",
+        'Braking trials,\n\n"Speed (mph)", Distance\n4, 2.5\n7, \n',
+        "Trials\nSpeed (mph)\tDistance\t\n4\t2.5\t\n7\t\t\n",
+    ],
+)
+def test_an_own_csv_as_people_save_it(tmp_path, monkeypatch, text):
+    monkeypatch.chdir(write_files(tmp_path, {"data/cars.csv": text}))
+    cars = data.read("cars.csv", gaps=True)
+    assert isinstance(cars, Table) and len(cars.where(cars.speed_mph > 5)) == 1
+    np.testing.assert_array_equal([cars.speed_mph, cars.distance], [[4, 7], [2.5, np.nan]])
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("a;b\n1,234;2\n", "decimals or thousands"),
+        ("a,b\n1,2\n3,4\nx,5\n", "line 4: .*also 'x'"),
+        ("a,b\n1,2\n\n3,\n5,NA\n", "cars.csv, line 4: the column 'b' has no number on this line, nor on 1 more"),
+        ("a,b\n,2\n3,4\n", "line 2: the column 'a' has no number"),
+        ("a,b\n1,2\n2,3\n3,\n4,\n5,x\n", "line 6: .*also 'x'"),
+        ("a,b\n1,2\n3\n5,6\n", "line 3: the row '3'"),
+        ("a,b\n1,2\n3,4,5\n6,7\n", "'3,4,5'"),
+    ],
+)
+def test_an_ambiguous_csv_says_why(tmp_path, monkeypatch, text, said):
+    monkeypatch.chdir(write_files(tmp_path, {"data/cars.csv": text}))
+    with pytest.raises(ValueError, match=said):
+        data.read("cars.csv")

@@ -83,3 +83,10 @@ def test_the_figure_refits_its_noisiest_experiments():
     y = np.random.default_rng(0).normal(CURVE[0](x, 0.064), 6 * lesson_12.SIGMA / 2**0.5, (40, 6))
     fits = [optimize.brentq(lambda t, row=row: CURVE[1](x, t) @ (row - CURVE[0](x, t)), 1e-4, 5) for row in y]
     np.testing.assert_allclose(lesson_12._refit(x, y), fits, rtol=5e-3)
+
+
+def test_the_worked_search_says_when_it_has_not_converged():
+    # With a cube root for the mean, each step doubles the distance from the estimate.
+    curve = (lambda x, theta: x * np.cbrt(theta)), (lambda x, theta: x / (3 * np.cbrt(theta) ** 2))
+    with pytest.raises(RuntimeError, match="did not converge"):
+        worked("12")["curve_estimate"](1.0, np.ones(2), np.zeros(2), *curve)

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from reglab.checking.names import names_set
+
 # Read from the text, since a cell with a SyntaxError has no tree.
 _DEFINED = re.compile(r"^(?:def[ \t]+(\w+)|(\w+)[ \t]*(?::[^=\n]*)?=(?!=))", re.MULTILINE)
 
@@ -82,7 +84,7 @@ class AfterDefinitions(ast.NodeTransformer):
         """The statement followed by its callbacks, or any other node with its own statements treated so."""
         if not isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Assign | ast.AnnAssign | ast.AugAssign):
             return node if isinstance(node, ast.expr | ast.AsyncFunctionDef) else self.generic_visit(node)
-        calls = [ast.parse(f"{self._callback}({name!r})").body[0] for name in filter(self._chosen, _names_set(node))]
+        calls = [ast.parse(f"{self._callback}({name!r})").body[0] for name in filter(self._chosen, names_set(node))]
         return [node, *(_placed_at(call, node) for call in calls)]
 
 
@@ -94,22 +96,9 @@ def describe_error(error: BaseException) -> str:
 
 def _names_defined(source: str) -> set[str]:
     try:
-        return _names_set(ast.parse(source))
+        return names_set(ast.parse(source))
     except (SyntaxError, ValueError, RecursionError):
         return {function or variable for function, variable in _DEFINED.findall(source)}
-
-
-def _names_set(tree: ast.AST) -> set[str]:
-    names, nodes = set(), [tree]
-    while nodes:
-        node = nodes.pop()
-        if isinstance(node, ast.FunctionDef | ast.ClassDef):
-            names.add(node.name)
-        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-            names.add(node.id)
-        elif not isinstance(node, ast.Lambda | ast.comprehension):
-            nodes.extend(ast.iter_child_nodes(node))
-    return names
 
 
 def _placed_at(tree: ast.AST, place: ast.AST) -> Any:

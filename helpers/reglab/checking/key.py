@@ -28,6 +28,8 @@ class Failure(Struct, frozen=True):
 
 
 class Call(Struct, frozen=True, omit_defaults=True):
+    """What one call of an answer gave or raised, and what else it did."""
+
     value: Any = None
     failure: Failure | None = None
     changed: list[str] = []
@@ -59,6 +61,8 @@ class Target(Struct, frozen=True, omit_defaults=True):
 
 
 class KnownMistake(Struct, frozen=True):
+    """A named mistake, with its message and what it gives on each case."""
+
     name: str
     message: str
     targets: list[Target]
@@ -73,6 +77,8 @@ class Label(Struct, frozen=True, omit_defaults=True):
 
 
 class Truth(Struct, frozen=True, omit_defaults=True):
+    """The part of a key that says what is right, which work for credit may withhold."""
+
     why: str
     targets: list[Target] = []
     mistakes: list[KnownMistake] = []

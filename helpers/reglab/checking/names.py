@@ -1,5 +1,6 @@
-"""Which of a notebook's names a piece of code uses, directly or through the notebook's functions."""
+"""Which of a notebook's names a piece of code defines, and which it uses."""
 
+import ast
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from types import CodeType, FunctionType
@@ -11,6 +12,20 @@ _TEXT_OR_NAME = re.compile(r""""[^"]*+"|'[^'\n]*+'|#.*|(\w+)""")
 def names_typed(source: str) -> list[str]:
     """The words of some source that are outside its strings and comments. It need not be valid Python."""
     return list(filter(None, _TEXT_OR_NAME.findall(source)))
+
+
+def names_set(tree: ast.AST) -> set[str]:
+    """The names that some statements assign or define, outside the functions and classes that they define."""
+    names, nodes = set(), [tree]
+    while nodes:
+        node = nodes.pop()
+        if isinstance(node, ast.FunctionDef | ast.ClassDef):
+            names.add(node.name)
+        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            names.add(node.id)
+        elif not isinstance(node, ast.Lambda | ast.comprehension):
+            nodes.extend(ast.iter_child_nodes(node))
+    return names
 
 
 def names_in(code: CodeType) -> Iterator[str]:

@@ -1,7 +1,6 @@
 """The student's verbs, and the hidden test that nbgrader runs."""
 
 import contextlib
-import difflib
 import functools
 import gc
 import os
@@ -14,18 +13,19 @@ from typing import Any, Protocol
 from IPython import get_ipython
 from msgspec.structs import replace
 
-from reglab.checking import time_limit
 from reglab.checking.attempt import attempt
 from reglab.checking.card import show_card, show_verdict
 from reglab.checking.cell_history import AfterDefinitions, CellHistory
+from reglab.checking.cell_verdicts import failed_cell, with_history
 from reglab.checking.course_cells import GuardCells, LeaningAnswer, OnceWritten, made_from
 from reglab.checking.earlier_answers import can_spoil_others, name_earlier_cause
 from reglab.checking.judge import concealed, judge
+from reglab.checking.judge_in_time import judge_in_time, stopped, was_stopped
 from reglab.checking.key import Key
 from reglab.checking.key_files import SECRET_KEYS, find_key, key_folders, key_paths
 from reglab.checking.kinds import kind_of
-from reglab.checking.names import names_behind, names_typed
-from reglab.checking.protected_answers import ProtectedAnswer, protect_answers, task_of, unprotected
+from reglab.checking.names import names_behind, names_in, names_typed
+from reglab.checking.protected_answers import protect_answers, task_of, unprotected
 from reglab.checking.saved_notebook import saved_file
 from reglab.checking.second_look import second_look
 from reglab.checking.verdict import PASSING, Verdict, points
@@ -83,7 +83,7 @@ def notebook_file() -> Path:
 
 def latest_verdicts() -> dict[str, Verdict]:
     """The verdict of each exercise's last check, or an error if its cell has failed to define it since."""
-    return {name: _failed_cell(name) if _history.holds_a_leftover(name) else v for name, v in _verdicts.items()}
+    return _verdicts | {name: failed_cell(name, _history) for name in _verdicts if _history.holds_a_leftover(name)}
 
 
 @contextlib.contextmanager
@@ -115,7 +115,7 @@ def check(name: str | Problem, answer: Any, *later_parts: Any) -> None:
     except KeyboardInterrupt as stop:
         if under_nbgrader or not _shell:
             raise
-        verdict, interrupted = _stopped(key, answer, stop, "You interrupted the check before it had finished."), True
+        verdict, interrupted = stopped(key, answer, stop, "You interrupted the check before it had finished."), True
     _verdicts.pop(name, None)
     _verdicts[name] = verdict
     if verdict.status == "correct":
@@ -172,69 +172,23 @@ def hidden_test(name: str, answer: Any, assignment: str = "") -> float:
 
 
 def _verdict_for_card(key: Key, answer: Any, look_again: bool) -> Verdict:
-    """The grader's verdict on the value that a check received, with what the history of the cells can add to it."""
+    """The grader's verdict on the value that a check received, with what only a notebook can add to it."""
     name = key.name
-    run = _history.defined_by.get(name) if answer is _namespace.get(name, ...) else None
-    if type(answer) is ProtectedAnswer:
-        answer.time_limit = 0
-    verdict, uses = (Verdict("blank"), []) if run and _history.holds_a_leftover(name) else _judged(key, answer)
-    if run and run.error and verdict.status == "blank":
-        verdict = _failed_cell(name)
-    elif (run or answer is ...) and (renamed := _renamed(name, is_blank=verdict.status == "blank")):
-        return renamed
-    elif run and run.error:
-        when = "after it had defined it" if _history.value_from[name] is run else "so this is its earlier value"
-        note = f"The last cell to define `{name}` failed, {when}. Mend that cell, or Run All will stop there."
-        evidence = f"{verdict.evidence}\nIn that cell: {run.error}".strip()
-        verdict = replace(verdict, evidence=evidence, notes=[*verdict.notes, note])
-        run = _history.value_from[name]
-    if verdict.status in (*PASSING, "blank"):
+    # The history is of the exercise's name, and a check may be given some other value.
+    by_name = answer is _namespace.get(name, ...)
+    verdict = Verdict("blank") if by_name and _history.holds_a_leftover(name) else judge_in_time(key, answer)
+    verdict = with_history(verdict, name, _history, _is_exercise) if by_name else verdict
+    if verdict.status in (*PASSING, "blank") or verdict.diagnosis == "renamed":
         return verdict
-    if run and not uses:
-        uses = names_behind(names_typed(run.source), _namespace, made_from)
-    earlier = _judge_now([other for other in (*uses, *key.needs) if other != name], _namespace) if _shell else {}
+    runs = _history.defined_by if verdict.diagnosis == "cell_failed" else _history.defined_by | _history.value_from
+    source = runs[name].source if by_name and name in runs else ""
+    used = names_in(answer.__code__) if isinstance(answer, FunctionType) else names_typed(source)
+    uses = [other for other in names_behind(used, _namespace, made_from) if other != name]
+    earlier = _judge_now([*uses, *key.needs], _namespace) if _shell else {}
     # An edit here could only make up for the fault in an earlier answer, and would blame code that may be right.
-    if look_again and run and not any(can_spoil_others(earlier[other]) for other in earlier if other in uses):
-        verdict = second_look(key, unprotected(answer), verdict, run.source, _namespace)
+    if look_again and source and not any(can_spoil_others(earlier[other]) for other in earlier if other in uses):
+        verdict = second_look(key, unprotected(answer), verdict, source, _namespace)
     return name_earlier_cause(verdict, key, uses, earlier)
-
-
-def _judged(key: Key, answer: Any) -> tuple[Verdict, list[str]]:
-    """The verdict on an answer, and the names that it uses."""
-    try:
-        with time_limit.time_limit(_seconds(key)) if kind_of(key).is_function else contextlib.nullcontext():
-            tried = attempt(answer, key.task)
-    except TimeoutError as stop:
-        message = f"`{key.name}` was still running after {_seconds(key):g} seconds, so the check stopped it."
-        return _stopped(key, answer, stop, message), []
-    return judge(key, tried), tried.uses
-
-
-def _seconds(key: Key) -> float:
-    return time_limit.SECONDS_FOR_A_SIMULATION if kind_of(key).is_random else time_limit.SECONDS
-
-
-def _stopped(key: Key, answer: Any, stop: BaseException, message: str) -> Verdict:
-    if type(answer) is ProtectedAnswer:
-        answer.time_limit = _seconds(key)
-    return Verdict("timeout", message, code=time_limit.running_loop(stop, getattr(answer, "__globals__", None)))
-
-
-def _failed_cell(name: str) -> Verdict:
-    message = f"The cell that defines `{name}` failed when it was last run. Mend it, run it, then check again."
-    return Verdict("error", message, diagnosis="cell_failed", evidence=_history.defined_by[name].error)
-
-
-def _renamed(name: str, is_blank: bool) -> Verdict | None:
-    """The verdict on an answer that was given another name than its exercise's, if there is a sign of that."""
-    cell, giver = _history.last_run.get(name), _history.value_from.get(name)
-    if cell and cell.names and name not in cell.names and (is_blank or (giver and giver.cell_id == name)):
-        (other,) = difflib.get_close_matches(name, cell.names, 1, cutoff=0)
-        return Verdict("error", f"The answer cell defines `{other}`, but not `{name}`. Keep the name as it was given.")
-    others = {other.casefold(): other for other in _history.defined_by if is_blank and not _is_exercise(other)}
-    if alike := difflib.get_close_matches(name, others, 1, cutoff=0.85):
-        return Verdict("blank", f"The check looks for the name `{name}`. You have defined `{others[alike[0]]}`.")
-    return None
 
 
 def _in_words(verdict: Verdict) -> Verdict:
@@ -249,19 +203,15 @@ def _in_words(verdict: Verdict) -> Verdict:
 def _next_step(verdict: Verdict, key: Key) -> str:
     if verdict.status == "correct":
         return f'To compare your working with ours, run `solution("{key.name}")`.' if key.solution else ""
-    if verdict.status == "to_mark" or verdict.diagnosis == "cell_failed":
+    if verdict.status == "to_mark" or verdict.diagnosis in ("cell_failed", "renamed"):
         return ""
     return f'For a nudge, run `hint("{key.name}")` in a new cell.'
 
 
 def _judge_now(names: list[str], namespace: Mapping[str, Any]) -> dict[str, Verdict]:
     """The verdict on the present answer to each of this notebook's exercises that is among the names."""
-
-    def verdict(key: Key, answer: Any) -> Verdict:
-        was_stopped = type(answer) is ProtectedAnswer and answer.time_limit
-        return Verdict("timeout") if was_stopped else _judged(key, answer)[0]
-
-    return {key.name: verdict(key, namespace.get(key.name, ...)) for key in filter(None, map(_own_key, names))}
+    answers = [(key, namespace.get(key.name, ...)) for key in filter(None, map(_own_key, names))]
+    return {key.name: Verdict("timeout") if was_stopped(a) else judge_in_time(key, a) for key, a in answers}
 
 
 def _needs_a_guard(assigned: set[str], read: set[str]) -> bool:

@@ -32,6 +32,7 @@ class ProtectedAnswer:
         """Set once a check has had to stop the function, so that it cannot hang the cells below."""
 
     def __call__(self, /, *arguments: Any, **options: Any) -> Any:
+        """Call the student's function."""
         __tracebackhide__ = True
         with time_limit(self.time_limit) if self.time_limit else contextlib.nullcontext():
             result = self.__wrapped__(*map(_copy, arguments), **{name: _copy(v) for name, v in options.items()})

@@ -12,9 +12,6 @@ from typing import Any
 
 from reglab.checking.verdict import MarkedCode
 
-# Seconds of computing, and not of waiting, so that a busy shared server stops nobody's right answer.
-SECONDS = 10.0
-SECONDS_FOR_A_SIMULATION = 30.0
 SECONDS_BETWEEN_LOOKS = 0.1
 
 

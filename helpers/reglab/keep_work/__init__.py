@@ -31,6 +31,7 @@ class BlankCells(APIHandler):
 
     @web.authenticated
     def get(self) -> None:
+        """Answer with the blank cells, as JSON."""
         root = Path(self.settings["server_root_dir"]).expanduser().resolve()
         folder = (root / self.get_argument("path")).resolve().parent
         if not folder.is_relative_to(root):
@@ -42,9 +43,11 @@ class ToJupyterLab(web.RequestHandler):
     """Leads from Jupyter Notebook's pages, where nothing would be kept, to the same file in JupyterLab."""
 
     def initialize(self, base_url: str) -> None:
+        """Take the address under which the server runs."""
         self.base_url = base_url
 
     def get(self) -> None:
+        """Redirect to JupyterLab."""
         self.redirect(self.base_url + re.sub(r"^\w+", "lab/tree", str(self.request.uri).removeprefix(self.base_url)))
 
 

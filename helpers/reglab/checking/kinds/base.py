@@ -16,6 +16,8 @@ def attempt_value(answer: Any, task: Task) -> Attempt:
 
 @dataclass(frozen=True)
 class Kind:
+    """How one kind of exercise is attempted and judged."""
+
     judge: Callable[[Key, Attempt], Verdict]
     attempt: Callable[[Any, Task], Attempt] = attempt_value
     is_function: bool = False

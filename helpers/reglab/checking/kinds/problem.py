@@ -32,6 +32,8 @@ OPTION_LETTERS = "ABCDEFGH"
 
 
 class PartMistake(Struct, frozen=True):
+    """A named mistake in one part, with the formula that gives its value."""
+
     name: str
     formula: Formula
     message: str

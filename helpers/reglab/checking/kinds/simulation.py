@@ -18,7 +18,7 @@ RESEMBLANCE = "That is judged from your results alone, and another slip could gi
 
 
 def _attempt(answer: Any, task: Task) -> Attempt:
-    """One replicate in thousands is lost in the noise, so the function is also asked for just one, and for two."""
+    """Call the function on its cases, and then for one replicate and for two, where a miscount cannot hide."""
     found = attempt_function(answer, task)
     if not found.calls or any(call.failure for call in found.calls) or "reps" not in task.cases[0]:
         return found
