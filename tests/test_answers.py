@@ -7,13 +7,15 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace as with_fields
 
 from classroom import AUTOMATIC, LESSON, RIGHT_SLOPE, WRITTEN, Work
 from reglab.checking.key_files import PRACTICE_KEYS, notebook_keys
 from reglab.checking.verdict import Verdict, points
 from reglab.checking.verdict_display import verdict_text
 from reglab.errors import Refusal
-from reglab.runner.find_answers import BlankNotebook, find_answers
+from reglab.runner.blank_notebook import BlankNotebook
+from reglab.runner.find_answers import find_answers
 from reglab.runner.notebook_file import read_notebook
 from reglab.runner.recognise import Recogniser, blank_notebooks
 from reglab.runner.run_notebook import RunPlan, run_notebook
@@ -259,10 +261,38 @@ def test_a_demonstration_runs_when_an_answer_needs_it(runner, demonstration, ans
     assert earned(run(shown(Work()).set("hubble_age", answer), runner, how)) == AUTOMATIC
 
 
-def test_a_demonstration_that_no_answer_needs_is_not_run(runner):
-    cell = "with once_written:\n    __import__('sys').modules['os']._exit(0) or (unread := 1)"
-    how = RunPlan(BlankNotebook(read_notebook(Work("student").add(CHECK, cell).bytes()), KEYS), KEYS, KEYS)
-    assert run(Work().add(CHECK, cell), runner, how).notes == []
+@pytest.mark.parametrize("start", ["with once_written:", "with once_written, np.printoptions():"])
+def test_a_demonstration_that_no_answer_needs_is_not_run_but_the_lines_above_it_are(runner, start):
+    cell = f"age = 2.307\n{start}\n    unread = 0\n    (lambda: __import__('sys').modules['os']._exit(unread))()"
+    how = RunPlan(BlankNotebook(read_notebook(Work("student").add(SET_UP, cell).bytes()), KEYS), KEYS, KEYS)
+    result = run(Work().add(SET_UP, cell).set("hubble_age", "hubble_age = age"), runner, how)
+    assert (result.notes, earned(result)) == ([], AUTOMATIC)
+
+
+def test_a_typed_derivation_is_quoted_from_the_first_run_and_a_computed_one_from_the_second(runner):
+    slope = next(key for key in KEYS if key.name == SLOPE)
+    secret = [
+        with_fields(key, task=with_fields(key.task, cases=key.task.cases[::-1])) if key is slope else key
+        for key in KEYS
+    ]
+    first = {
+        name: f"{keys.task.cases[0]['x'][0]:g}"
+        for name, keys in (("public", slope), ("secret", secret[KEYS.index(slope)]))
+    }
+    assert first["public"] != first["secret"]
+    spy = f"seen = []\ndef {SLOPE}(x, y):\n    seen.append(x[0])\n    return 0"
+    spying = (
+        Work()
+        .set(SLOPE, spy)
+        .add(
+            CHECK, 'moment_derivation = f"""E[X Y] = zzz {seen[0]:g}"""\ncheck("moment_derivation", moment_derivation)'
+        )
+    )
+    spying.set("moment_derivation-check", "")
+    typed = Work().set("moment_derivation", 'moment_derivation = """E[X Y] = zzz 1"""')
+    for work, number in (spying, first["public"]), (typed, "1"):
+        verdict = run(work, runner, replace(HOW, secret=secret)).outcomes["moment_derivation"].verdict
+        assert [code.line for code in verdict.code] == [f"E[X Y] = zzz {number}"]
 
 
 def test_a_students_text_cannot_print_a_line_of_its_own(capsys):

@@ -11,8 +11,8 @@ from classroom import Work
 from reglab.authoring.sample_answers import answer_cells
 from reglab.checking.key_files import PRACTICE_KEYS, notebook_keys
 from reglab.checking.verdict import LOOKS
+from reglab.runner.blank_notebook import BlankNotebook
 from reglab.runner.cells import check_call, check_id
-from reglab.runner.find_answers import BlankNotebook
 from reglab.runner.notebook_file import read_notebook
 from reglab.runner.run_notebook import RunPlan, run_notebook
 from worked import LESSONS, ROOT, lesson

@@ -15,7 +15,8 @@ from classroom import LESSON, WRITTEN, Work
 from reglab.checking.key_files import PRACTICE_KEYS, notebook_keys
 from reglab.checking.prose import prose
 from reglab.errors import Refusal
-from reglab.runner.find_answers import BlankNotebook, find_answers
+from reglab.runner.blank_notebook import BlankNotebook
+from reglab.runner.find_answers import find_answers
 from reglab.runner.notebook_file import read_notebook
 
 KEYS = notebook_keys(PRACTICE_KEYS, LESSON)

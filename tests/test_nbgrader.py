@@ -1,9 +1,11 @@
 """Stock nbgrader on a folder made by `reglab course`, and its agreement with `reglab grade`."""
 
+import contextlib
 import csv
 import html
 import re
 import shutil
+import sqlite3
 
 import nbformat
 import pytest
@@ -12,7 +14,7 @@ from classroom import Work, command, graded, hand_in, stock_gradebook
 from reglab.authoring.notebooks import checksum
 from reglab.checking import evidence
 from reglab.checking.key_files import PRACTICE_KEYS, SECRET_KEYS, notebook_keys
-from reglab.staff.gradebook.nbgrader_tables import SCHEMA_VERSION
+from reglab.staff.gradebook import nbgrader_tables
 from reglab.staff.sample import sample_notebooks
 from worked import LESSONS, ROOT, lesson
 
@@ -124,5 +126,15 @@ def test_what_is_written_without_nbgrader_is_as_nbgrader_has_it():
 
     cells = [cell for cell in Work("source").cells if "nbgrader" in cell["metadata"]]
     assert [checksum(cell) for cell in cells] == [compute_checksum(nbformat.from_dict(cell)) for cell in cells]
-    script = f"{QUICKLY}from nbgrader.api import get_alembic_version as v; print(v())"
-    assert command("python", "-c", script).stdout.strip() == SCHEMA_VERSION
+
+
+def test_an_empty_gradebook_has_the_tables_and_the_version_that_nbgrader_gives_it(tmp_path):
+    def contents(path):
+        with contextlib.closing(sqlite3.connect(path)) as db:
+            tables = {" ".join(sql.split()) for (sql,) in db.execute("SELECT sql FROM sqlite_master") if sql}
+            return tables, db.execute("SELECT * FROM alembic_version").fetchall()
+
+    script = f"{QUICKLY}from nbgrader.api import Gradebook; Gradebook('sqlite:///theirs.db').close()"
+    assert command("python", "-c", script, cwd=tmp_path).returncode == 0
+    nbgrader_tables.create(tmp_path / "ours.db")
+    assert contents(tmp_path / "ours.db") == contents(tmp_path / "theirs.db")

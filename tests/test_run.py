@@ -11,7 +11,7 @@ from pathlib import Path
 import msgspec
 import psutil
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reglab.checking.calling import plain
@@ -255,6 +255,29 @@ def test_a_disaster_costs_only_its_cell_or_call(tight, disaster, reason, in_func
         assert stopped.reason == reason
         assert doubled(session) == RIGHT
     assert list(Path(tight.launcher.setup.folder).iterdir()) == [tight.launcher.home]
+
+
+CELLS = st.sampled_from(
+    [ANSWER, "double = ...", "n = 1", "n += 1", "1 / 0", "import os; os._exit(0)", "big = bytearray(10**9)"]
+    + [f"from reglab import check\ncheck({name!r}, {name})" for name in ("double", "n")]
+    + ["def double(x):\n    import os; os._exit(0)", "open('f', 'wb').write(bytes(2**20 + 1))"]
+)
+
+
+@settings(max_examples=25)
+@given(cells=st.lists(CELLS, max_size=8))
+def test_cells_that_are_run_ahead_end_as_if_run_one_at_a_time(tight, cells):
+    with tight.session(tasks=TASKS) as ahead, tight.session(tasks=TASKS) as singly:
+        assert list(ahead.run_all(cells, TASKS)) == [singly.run(cell, TASKS) for cell in cells]
+        assert ahead.ask("n") == singly.ask("n")
+
+
+def test_a_cell_that_is_too_slow_to_run_ahead_keeps_its_whole_allowance(runner, monkeypatch):
+    monkeypatch.setattr("reglab.runner.sandbox.session.RUN_AHEAD_SECONDS", 0.1)
+    with runner.session(tasks=TASKS) as session:
+        cells = list(session.run_all(["n = 1", "import time; time.sleep(0.4); n += 1", "n += 1"]))
+        assert not any(cell.stopped or cell.failure for cell in cells)
+        assert session.ask("n").calls == [Call(3.0)]
 
 
 @pytest.mark.skipif(not LINUX, reason="only Linux shows a deleted file")

@@ -1,5 +1,6 @@
 """The `reglab` command: argument parsing only. Each command imports what it needs, so that all start fast."""
 
+import gc
 import sys
 import traceback
 from pathlib import Path
@@ -119,7 +120,7 @@ def grade(
     memory: Annotated[int | None, Option(min=64, help="Megabytes for each submission. 1024 at first.")] = None,
     reveal: Annotated[bool | None, Option("--reveal/--conceal", help="Release this assignment's answers.")] = None,
     accept: Annotated[list[str] | None, Option(help="Let this student's held grade through.")] = None,
-    jobs: Annotated[int | None, Option(min=1, help="Submissions at a time. One for each core by default.")] = None,
+    jobs: Annotated[int | None, Option(min=1, help="Submissions at a time. By default, the cores plus 2.")] = None,
     sandbox: Annotated[bool, Option(help="Confine students' code. Turn off only for code that you trust.")] = True,
 ) -> None:
     """Grade one assignment, which remembers its options. Exits with 1 if something needs a human, and 2 on failure."""
@@ -271,6 +272,8 @@ def _trying_out() -> "Runner":
 def app() -> None:
     # jsonschema would spend two seconds compiling this optional grammar, which no notebook schema uses.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    # Python looks for cycles far more often than a command needs, at a tenth of its time.
+    gc.set_threshold(50_000)
     try:
         commands()
     except (Refusal, OSError) as error:

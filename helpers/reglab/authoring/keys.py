@@ -13,9 +13,18 @@ PRACTICE_SEED = 0
 
 def make_key(exercise: Exercise, seed: int) -> Key:
     """The exercise's key on the inputs that this seed draws. A faulty record is refused, with its line."""
+    rng = np.random.default_rng([seed, zlib.crc32(exercise.name.encode())])
+    try:
+        with np.errstate(all="ignore"):
+            return exercise.record.complete(_bare_key(exercise), rng, exercise.source.partition(BEGIN)[2])
+    except Exception as error:
+        raise Refusal(f"{exercise.where}: {exercise.name}: {error}") from error
+
+
+def _bare_key(exercise: Exercise) -> Key:
     record = exercise.record
     shown = record.answer_shown(exercise.prompt, exercise.worked)
-    key = Key(
+    return Key(
         exercise.name,
         exercise.lesson,
         exercise.position,
@@ -28,9 +37,3 @@ def make_key(exercise: Exercise, seed: int) -> Key:
         second_half=exercise.second_half,
         extra=exercise.extra,
     )
-    rng = np.random.default_rng([seed, zlib.crc32(exercise.name.encode())])
-    try:
-        with np.errstate(all="ignore"):
-            return record.complete(key, rng, exercise.source.partition(BEGIN)[2])
-    except Exception as error:
-        raise Refusal(f"{exercise.where}: {exercise.name}: {error}") from error

@@ -8,7 +8,7 @@ from reglab.checking.own_numbers import find_draw, typed_id
 from reglab.checking.verdict import Verdict, points
 from reglab.checking.verdict_display import verdict_text
 from reglab.errors import Refusal
-from reglab.runner.find_answers import BlankNotebook
+from reglab.runner.blank_notebook import BlankNotebook
 from reglab.runner.notebook_file import read_notebook
 from reglab.runner.recognise import Recogniser, blank_notebooks, names_in
 from reglab.runner.run_notebook import NotebookResult, RunPlan, run_notebook

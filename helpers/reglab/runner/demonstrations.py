@@ -5,6 +5,7 @@ import functools
 import re
 import symtable
 import warnings
+from dataclasses import replace
 
 from reglab.runner.find_answers import Step
 
@@ -17,20 +18,31 @@ warnings.filterwarnings("ignore", module=_FILE)
 
 
 def without_demonstrations(steps: list[Step]) -> list[Step]:
-    """The steps, less each `with once_written:` cell of the course's that changes nothing which is read afterwards."""
+    """The steps, less each `with once_written:` block of the course's that changes nothing which is read later."""
     if sum(len(step.source) for step in steps) > MAX_CHARACTERS:
         return steps
-    reads = [_reads(step.source) for step in steps]
-    if any((now | later) & READS_ANYTHING for now, later in reads):
+    if any(names & READS_ANYTHING for step in steps for names in _reads(step.source)):
         return steps
-    # A function may be called at any time, so what it reads is always needed.
-    needed = {name for _, later in reads for name in later}
+    # A function may be called at any time, so what those that are kept read is always needed.
+    needed: frozenset[str] = frozenset()
+    while True:
+        kept = _giving(steps, needed)
+        if (later := needed.union(*(_reads(step.source)[1] for step in kept))) == needed:
+            return kept
+        needed = later
+
+
+def _giving(steps: list[Step], needed: frozenset[str]) -> list[Step]:
     kept = []
-    for step, (now, _) in zip(reversed(steps), reversed(reads), strict=True):
-        changes = None if step.own else _changes(step.source)
+    for step in reversed(steps):
+        before, changes = (step.source, None) if step.own else _demonstration(step.source)
         if changes is None or changes & needed:
             kept.append(step)
-            needed |= now
+        elif before.strip():
+            kept.append(replace(step, source=before))
+        else:
+            continue
+        needed |= _reads(kept[-1].source)[0]
     return kept[::-1]
 
 
@@ -53,14 +65,23 @@ def _reads(source: str) -> tuple[frozenset[str], frozenset[str]]:
 
 
 @functools.lru_cache(maxsize=512)
-def _changes(source: str) -> frozenset[str] | None:
-    """The variables that a demonstration may set or alter; None for any other cell, or if that cannot be told."""
-    if not source.startswith("with once_written:") or re.search(r"random\.(?!default_rng)|open\(|save|check\(", source):
-        return None
+def _demonstration(cell: str) -> tuple[str, frozenset[str] | None]:
+    """What comes before a cell's closing demonstration, and what that changes."""
     try:
-        tree = ast.parse(source)
+        statements = ast.parse(cell).body
     except SyntaxError:
+        return cell, None
+    lines, start = cell.split("\n"), statements[-1].lineno - 1 if statements else 0
+    return "\n".join(lines[:start]), _changes("\n".join(lines[start:]))
+
+
+def _changes(source: str) -> frozenset[str] | None:
+    """The variables that a demonstration may set or alter; None for any other code, or if that cannot be told."""
+    if not re.match("with once_written[:,]", source) or re.search(
+        r"random\.(?!default_rng)|open\(|save|check\(", source
+    ):
         return None
+    tree = ast.parse(source)
     altered: list[ast.AST] = []
     names = set(re.findall(r"\w*(?:rng|generator)\w*", source))
     for node in ast.walk(tree):
@@ -74,4 +95,4 @@ def _changes(source: str) -> frozenset[str] | None:
             case ast.alias():
                 names.add(node.asname or node.name.partition(".")[0])
     names |= {node.id for part in altered for node in ast.walk(part) if isinstance(node, ast.Name)}
-    return frozenset(names) if len(tree.body) == 1 else None
+    return frozenset(names)

@@ -11,8 +11,6 @@ from reglab.runner.cells import check_call
 from reglab.runner.notebook_file import MAX_CODE_CHARACTERS, Cell, Notebook
 from reglab.runner.written_answers import find_writing
 
-__all__ = ["BlankNotebook", "Plan", "Step", "assigns", "find_answers"]
-
 
 @dataclass(frozen=True)
 class Step:
@@ -28,6 +26,8 @@ class Step:
 
 @dataclass
 class Plan:
+    """What to run of one notebook, and what was found in it without running."""
+
     steps: list[Step] = field(default_factory=list)
     answers: dict[str, str] = field(default_factory=dict)
     """The text of each written answer. An answer in code has none here, since only running it can tell."""

@@ -59,6 +59,8 @@ class _Metadata(Struct):
 
 @dataclass(frozen=True)
 class Cell:
+    """One cell of a saved notebook."""
+
     cell_type: str
     source: str
     tag: str
@@ -71,6 +73,8 @@ class Cell:
 
 @dataclass(frozen=True)
 class Notebook:
+    """A saved notebook, as far as grading needs it."""
+
     cells: list[Cell]
     build: dict[str, Any]
     """What `reglab build` wrote in the metadata, if it is still there."""

@@ -20,6 +20,8 @@ _PLACEHOLDER = re.compile(rf"NotImplementedError|= \.\.\.|^{TEXT_STUB}$")
 
 @dataclass(frozen=True)
 class Recognised:
+    """What a notebook was found to be."""
+
     names: list[str]
     """The assignments that it holds, its own first. There are several where one was pasted into another."""
     worked: list[str]

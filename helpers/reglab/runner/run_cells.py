@@ -14,6 +14,8 @@ from reglab.runner.sandbox import CellResult, Session, Stopped
 
 @dataclass(frozen=True)
 class Answer:
+    """The answer that counts for one exercise."""
+
     result: Attempt | Stopped
     """What it did with its task, or why it was stopped."""
     cell: int
@@ -24,6 +26,8 @@ class Answer:
 
 @dataclass
 class Run:
+    """What came of running a notebook's cells once."""
+
     cells: dict[int, CellResult] = field(default_factory=dict)
     answers: dict[str, Answer] = field(default_factory=dict)
     """The answer that counts, for each exercise that was attempted."""
@@ -35,8 +39,8 @@ def run_cells(session: Session, steps: list[Step], wanted: Collection[str], untr
     """Run the steps and try the `wanted` answers. Those in `untried` are known to hang, and are never called."""
     run = Run()
     defined_in: dict[str, int] = {}
-    for step in steps:
-        run.cells[step.number] = cell = session.run(step.source, wanted)
+    for step, cell in zip(steps, session.run_all([step.source for step in steps], wanted), strict=True):
+        run.cells[step.number] = cell
         for name in cell.defined:
             # A blank cell below an attempt does not undo it, for this exercise or for those that build on it.
             if name in defined_in and name not in cell.checks and name not in untried and _is_blank(session.ask(name)):

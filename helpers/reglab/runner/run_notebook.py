@@ -11,7 +11,7 @@ from reglab.checking import evidence
 from reglab.checking.diagnose import explain_failure
 from reglab.checking.earlier_answers import name_earlier_cause
 from reglab.checking.judge import judge
-from reglab.checking.key import Attempt, Failure, Key
+from reglab.checking.key import Attempt, Call, Failure, Key
 from reglab.checking.kinds import kind_of
 from reglab.checking.names import names_typed
 from reglab.checking.protected_answers import task_of
@@ -33,11 +33,15 @@ MAX_OTHER_CELLS = 50
 
 
 class Outcome(Struct, frozen=True):
+    """A student's answer to one exercise, and the verdict on it."""
+
     answer: str
     verdict: Verdict
 
 
 class NotebookResult(Struct, frozen=True):
+    """All that grading found in one notebook."""
+
     outcomes: dict[str, Outcome]
     """One for each exercise that was asked for, in order."""
     notes: list[str]
@@ -176,6 +180,12 @@ def _run_for_feedback(
     """Run again as far as feedback needs, in a process that never sees a secret input and so can be quoted."""
     keys = [key for key in how.practice if key.name in found]
     wanted = [key for key in keys if _needs_evidence(found[key.name], key)]
+    told = {
+        key.name: found[key.name].verdict
+        for key in wanted
+        if key in (how.secret or []) and _is_as_typed(found[key.name], plan.steps)
+    }
+    wanted = [key for key in wanted if key.name not in told]
     cells = scoring.cells
     ends = [
         step.number for step in plan.steps if step.own and (cells[step.number].failure or cells[step.number].excused)
@@ -185,14 +195,20 @@ def _run_for_feedback(
         end = answer.checked_in if answer else found[key.name].cell
         ends.append(plan.steps[-1].number if end is None else end)
     if not ends:
-        return Run(), {}
+        return Run(), told
     steps = [step for step in plan.steps if step.number <= max(ends) and not cells[step.number].stopped]
     idle = {check_call(key.name) for key in keys} - {check_call(key.name) for key in wanted}
     steps = [step for step in steps if step.source not in idle]
     with _session(how, runner, keys) as session:
         hanging = [name for name, finding in found.items() if finding.stopped]
         run = run_cells(session, steps, [key.name for key in wanted], hanging)
-    return run, {key.name: _finding(key, run, steps).verdict for key in wanted}
+    return run, told | {key.name: _finding(key, run, steps).verdict for key in wanted}
+
+
+def _is_as_typed(finding: _Finding, steps: list[Step]) -> bool:
+    """Whether an answer is just the one long string in its cell, and so can hold nothing secret."""
+    pieces = next((step.source for step in steps if step.number == finding.cell), "").split('"""')
+    return len(pieces) == 3 and finding.attempt == Attempt([Call(pieces[1])])
 
 
 def _needs_evidence(finding: _Finding, key: Key) -> bool:

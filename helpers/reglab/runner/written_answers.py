@@ -22,6 +22,8 @@ _SENTENCE = re.compile(r"([A-Za-z]+)(?:[,:]? [A-Za-z']+){3}")
 
 @dataclass
 class Writing:
+    """All that a student wrote in words in one notebook."""
+
     answers: dict[str, str] = field(default_factory=dict)
     """Each written exercise's answer as Markdown, with its pictures; empty where there is none."""
     present: set[str] = field(default_factory=set)

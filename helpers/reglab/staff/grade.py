@@ -34,10 +34,14 @@ from reglab.staff.sort_download import examine, sort_download
 from reglab.staff.student_ids import check_ids
 
 BATCH = 25
+# A job spends part of its time waiting for a fork or for the judge.
+SPARE_JOBS = 2
 
 
 @dataclass(frozen=True)
 class Options:
+    """What the TA gave `reglab grade`, besides the download and the course folder."""
+
     assignments: list[str] = field(default_factory=list)
     roster: Path | None = None
     columns: list[str] = field(default_factory=list)
@@ -82,7 +86,7 @@ def grade(path: Path, folder: Path, runner: Runner, options: Options, ours: Path
             own = take_in(course, name, files, chosen_by_ta=download.single)
             if not (download.single or path.resolve().is_relative_to(folder.resolve())):
                 book.set_value(f"download problems {name}", [*problems, *own])
-            ran += run_what_changed(course, assignment, runner, options.jobs or os.cpu_count() or 1)
+            ran += run_what_changed(course, assignment, runner, options.jobs or (os.cpu_count() or 1) + SPARE_JOBS)
         _accept(course, list(chosen), options.accept)
         if options.roster:
             keep_export(course, options.roster.name, export, list(chosen))

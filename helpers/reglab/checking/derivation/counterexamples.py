@@ -1,5 +1,6 @@
 """What to say of a false step: a world small enough to check by hand, and any assumption that would rescue it."""
 
+import functools
 import itertools
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -45,12 +46,9 @@ def only_order_differs(a: Node, b: Node) -> bool:
 def counterexample(setting: Setting, a: Node, b: Node, names: tuple[str, str]) -> str:
     """A small world in which two lines differ, as plain text, or nothing if none was found."""
     found = []
-    for seed, (sizes, levels) in enumerate(_SMALL):
-        world = World(setting, seed, sizes, levels, small=True)
-        if world.sizes.get("p", 0) >= world.sizes["n"]:
-            continue
+    for world in _small_worlds(setting):
         try:
-            text = _described(Workspace(world), a, b, names) if world.count <= _MAX_OUTCOMES else ""
+            text = _described(Workspace(world), a, b, names)
         except (IndexError, np.linalg.LinAlgError):  # too small for a subscript, or with a variance of zero
             continue
         if text and "nan" not in text and "inf" not in text.replace("info", ""):
@@ -59,6 +57,12 @@ def counterexample(setting: Setting, a: Node, b: Node, names: tuple[str, str]) -
             if len(exact) == 3 or not any(mark in text for mark in "./"):
                 break
     return min(found, key=lambda text: (text.count("."), len(text)), default="")
+
+
+@functools.lru_cache(maxsize=32)
+def _small_worlds(setting: Setting) -> list[World]:
+    worlds = (World(setting, seed, sizes, levels, small=True) for seed, (sizes, levels) in enumerate(_SMALL))
+    return [world for world in worlds if world.sizes.get("p", 0) < world.sizes["n"] and world.count <= _MAX_OUTCOMES]
 
 
 def _mentioned(setting: Setting, tree: Node, seen: set[str]) -> Iterator[str]:
@@ -131,6 +135,7 @@ def _shown(value: Array, matrix: bool = False) -> str:
     return f"[{', '.join('[' + ', '.join(map(_number, row.ravel())) + ']' for row in rows)}]"
 
 
+@functools.lru_cache(maxsize=1024)
 def _number(value: float) -> str:
     if np.isfinite(value) and abs((simple := Fraction(value).limit_denominator(100)) - value) < 1e-7:
         return str(simple)

@@ -79,7 +79,7 @@ class Evaluator:
     def value(self, tree: Node) -> Array:
         """The expression's value, which is computed once for all evaluators that must agree on it."""
         if (found := self._values.get(tree.key)) is None:
-            relevant = self.flipped & (tree.switches | self._chance_switches)
+            relevant = self.flipped & (tree.switches | self.world.chance_switches)
             if not self.bound and relevant != self.flipped:
                 found = self.space.under(relevant).value(tree)
             else:
@@ -90,38 +90,18 @@ class Evaluator:
             self._values[tree.key] = found
         return found
 
-    @functools.cached_property
-    def _chance_switches(self) -> frozenset[str]:
-        """The switches that change the chances themselves, which are those of binary symbols."""
-        setting = self.world.setting
-        binary = [name for name, symbol in setting.symbols.items() if getattr(symbol.declared, "binary", False)]
-        return frozenset().union(*(setting.vocabulary.meanings[name].switches for name in binary))
-
     def shaped(self, tree: Node, shape: ex.Shape) -> Array:
         """The value, with an identity matrix given the size of its neighbour."""
         value = self.value(tree)
         return value * np.eye(self.world.sizes[shape[0]]) if tree.shape == ex.ANY_SQUARE else value
-
-    @functools.cached_property
-    def _chances(self) -> Array:
-        return along(assumptions.weights(self, conditional=False), OUTCOME)
-
-    @functools.cached_property
-    def _blocks(self) -> tuple[Array, Array]:
-        """Each block's conditional chances, and each outcome's block. Other blocks make nothing known."""
-        labels = self.world.labels(self.world.coordinates[self.world.setting.vocabulary.condition])
-        if ex.KNOWN in self.flipped:
-            labels = labels[np.argsort(self.world.draw("other blocks", len(labels)))]
-        chances = (labels == np.arange(labels.max() + 1)[:, None]) * assumptions.weights(self, conditional=True)
-        return chances / chances.sum(1, keepdims=True), labels
 
     def average(self, value: Array, given: str) -> Array:
         """The expectation, conditional on the first random symbol if that is given."""
         if value.shape[OUTCOME] == 1:
             return value
         if not given or f"if_constant {given}" in self.flipped:
-            return (value * self.original._chances).sum(OUTCOME, keepdims=True)
-        chances, labels = self.original._blocks
+            return (value * _chances(self.world, self.flipped & self.world.chance_switches)).sum(OUTCOME, keepdims=True)
+        chances, labels = _blocks(self.world, self.flipped & (self.world.chance_switches | ex.CONDITIONING))
         return (chances @ value.reshape(*value.shape[: OUTCOME + 1], -1))[:, :, labels].reshape(value.shape)
 
     def expectation(self, value: Array, given: str) -> Array:
@@ -202,10 +182,13 @@ class Evaluator:
         symbol = self.world.setting.symbols[name]
         meaning = self.world.setting.vocabulary.meanings[name]
         if isinstance(symbol.declared, Fixed):
-            return self.original.value(meaning) if self.bound else assumptions.fixed_value(name, symbol.declared, self)
+            return self.original.value(meaning) if self.bound else _declared(self.world, name, self.flipped)
         if isinstance(symbol.declared, Random):
-            own = self.data is self
-            return assumptions.random_value(name, symbol.declared, self) if own else self.data.value(meaning)
+            if self.data is not self:
+                return self.data.value(meaning)
+            if self.bound:
+                return assumptions.random_value(name, symbol.declared, self)
+            return _declared(self.world, name, self.flipped)
         value = self.value(symbol.parts["definition"])
         return assumptions.undefined_value(name, value, self.world) if f"definition {name}" in self.flipped else value
 
@@ -271,6 +254,32 @@ class Evaluator:
         if ex.is_number(body):
             return slopes.swapaxes(axis, ROWS)
         return (slopes.mT if body.shape[0] == "1" else slopes).swapaxes(axis, COLUMNS)
+
+
+# These three depend on the problem alone, so every answer shares them and none is charged for them.
+@functools.lru_cache(maxsize=1024)
+def _declared(world: World, name: str, flipped: frozenset[str]) -> Array:
+    declared, at = world.setting.symbols[name].declared, Workspace(world).under(flipped)
+    if isinstance(declared, Fixed):
+        return assumptions.fixed_value(name, declared, at)
+    assert isinstance(declared, Random)
+    return assumptions.random_value(name, declared, at)
+
+
+@functools.lru_cache(maxsize=256)
+def _chances(world: World, flipped: frozenset[str]) -> Array:
+    return along(assumptions.weights(Workspace(world).under(flipped), conditional=False), OUTCOME)
+
+
+@functools.lru_cache(maxsize=256)
+def _blocks(world: World, flipped: frozenset[str]) -> tuple[Array, Array]:
+    """Each block's conditional chances, and each outcome's block. Other blocks make nothing known."""
+    labels = world.labels(world.coordinates[world.setting.vocabulary.condition])
+    if ex.KNOWN in flipped:
+        labels = labels[np.argsort(world.draw("other blocks", len(labels)))]
+    weights = assumptions.weights(Workspace(world).under(flipped), conditional=True)
+    chances = (labels == np.arange(labels.max() + 1)[:, None]) * weights
+    return chances / chances.sum(1, keepdims=True), labels
 
 
 def _affordable(a: Array, b: Array) -> tuple[Array, Array]:

@@ -1,7 +1,9 @@
 """Expressions as trees that know their shape, their free indices and the ideas on which their value depends."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 Shape = tuple[str, str]
 NUMBER: Shape = ("1", "1")
@@ -32,14 +34,15 @@ class Slip(Exception):
         self.message, self.start, self.end = message, start, end
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Node:
+class Node(Struct, frozen=True, eq=False, gc=False):
+    """An operation and its arguments, or a leaf such as a symbol."""
+
     op: str
     args: tuple["Node", ...] = ()
     name: str = ""
     index: str = ""
     shape: Shape = NUMBER
-    free: Mapping[str, str] = field(default_factory=dict)
+    free: Mapping[str, str] = {}
     """The size over which each free index runs."""
     switches: frozenset[str] = frozenset()
     key: str = ""
@@ -92,9 +95,10 @@ def shown_as(meaning: Node, latex: str, stands_for: str = "") -> Node:
 
 def walk(tree: Node) -> Iterator[Node]:
     """The tree's nodes, outermost first."""
-    yield tree
-    for argument in tree.args:
-        yield from walk(argument)
+    pending = [tree]
+    while pending:
+        yield (part := pending.pop())
+        pending += reversed(part.args)
 
 
 def described(shape: Shape) -> str:

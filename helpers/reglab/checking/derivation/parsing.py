@@ -9,7 +9,9 @@ How far a sum reaches, and whether `mu(x)` is a product, depend on what the symb
 """
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
 
 from reglab.checking.derivation import expressions as ex
 from reglab.checking.derivation.expressions import INDICES, Node, Slip, node, shown_as
@@ -80,7 +82,11 @@ class _Parser:
         return self.tokens[self.place + ahead]
 
     def sees(self, *texts: str) -> bool:
-        return all(text in (self.peek(n).kind, self.peek(n).text) for n, text in enumerate(texts))
+        # This is a third of the time of reading, so it is a plain loop.
+        for place, text in enumerate(texts, self.place):
+            if text != (token := self.tokens[place]).kind and text != token.text:
+                return False
+        return True
 
     def take(self, *texts: str) -> bool:
         """Step over these tokens, given by kind or text, if they come next."""

@@ -1,7 +1,9 @@
 """An author's declarations, read: what each symbol means, and which assumptions can be switched off."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
 
 from reglab.checking.derivation import expressions as ex
 from reglab.checking.derivation.chains import read_expression
@@ -13,6 +15,8 @@ from reglab.checking.derivation.typesetting import latex, symbol
 
 @dataclass(frozen=True)
 class Symbol:
+    """A declared symbol, with its declaration read."""
+
     declared: Declaration
     shape: ex.Shape
     indexed: bool
@@ -20,7 +24,7 @@ class Symbol:
     """Its declared expressions by role: definition, mean, variance, or constraint, which must come to zero."""
 
 
-@dataclass
+@dataclass(eq=False)
 class Setting:
     """A switch is a law, or is named like "mean eps": a role, and the symbol that it is about."""
 

@@ -10,6 +10,8 @@ from reglab.checking.derivation.typesetting import ACCENTS, GREEK
 
 
 class Token(NamedTuple):
+    """One name, number or mark, and its place in the typed text."""
+
     kind: str
     """One of name, word (built in), number, index, unknown, newline, end, or else the mark itself."""
     text: str

@@ -49,6 +49,9 @@ class World:
         if self.count > MAX_OUTCOMES:
             raise ValueError("there are too many random symbols to check")
         self.outcomes = np.indices(self.levels).reshape(len(self.levels), self.count)
+        binary = [name for name, symbol in setting.symbols.items() if getattr(symbol.declared, "binary", False)]
+        self.chance_switches = frozenset[str]().union(*(setting.vocabulary.meanings[name].switches for name in binary))
+        """The switches that change the chances themselves, which are those of binary symbols."""
         self._drawn: dict[tuple[str, tuple[int, ...]], Array] = {}
 
     def draw(self, purpose: str, *shape: int) -> Array:

@@ -7,6 +7,8 @@ import os
 import random
 import sys
 import tempfile
+import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
 
@@ -24,9 +26,12 @@ from reglab.runner.sandbox.protocol import (
     OutOfMemory,
     Prepare,
     Ran,
+    RanAhead,
+    Reply,
     Request,
     Restore,
     Run,
+    RunAhead,
     frame,
 )
 from reglab.runner.sandbox.shell import Shell
@@ -99,20 +104,37 @@ def serve(shell: Shell, recorder: Recorder, requests: IO[bytes], replies: IO[byt
             reply = OUT_OF_MEMORY
 
 
-def _answer(shell: Shell, recorder: Recorder, request: Request) -> Ran | Answered:
+def _answer(shell: Shell, recorder: Recorder, request: Request) -> Reply:
     match request:
         case Prepare():
             recorder.tasks = shell.tasks = request.tasks
             _put_in_place(request.files)
         case Run():
             recorder.start_cell(request.wanted, request.skipped)
-            ran = shell.run_student_cell(request.source)
-            return msgspec.structs.replace(ran, defined=recorder.newly_defined(), checks=recorder.checks)
+            return _run(shell, recorder, request.source)
+        case RunAhead():
+            return RanAhead(list(_run_ahead(shell, recorder, request)))
         case Ask():
             return Answered(recorder.ask(request.name))
         case Restore():
             recorder.restore(request.name)
     return Ran()
+
+
+def _run(shell: Shell, recorder: Recorder, source: str) -> Ran:
+    ran = shell.run_student_cell(source)
+    return msgspec.structs.replace(ran, defined=recorder.newly_defined(), checks=recorder.checks)
+
+
+def _run_ahead(shell: Shell, recorder: Recorder, request: RunAhead) -> Iterator[Ran]:
+    end = time.process_time() + request.seconds
+    for source in request.sources:
+        defined = set(recorder.defined)
+        recorder.start_cell(request.wanted, [], announced=False)
+        yield (ran := _run(shell, recorder, source))
+        # The grader may undo a second definition before the next cell.
+        if defined.intersection(ran.defined) or time.process_time() > end:
+            return
 
 
 def _put_in_place(files: dict[str, bytes]) -> None:
@@ -124,7 +146,7 @@ def _put_in_place(files: dict[str, bytes]) -> None:
             table.FROZEN[name] = content
 
 
-def _encode(reply: Ran | Answered) -> bytes:
+def _encode(reply: Reply) -> bytes:
     try:
         return frame(reply)
     except UnicodeEncodeError:

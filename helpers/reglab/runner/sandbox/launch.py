@@ -117,6 +117,7 @@ class ForkingLauncher(Launcher):
             self.warm = self._interpreter(stdin=theirs, stdout=subprocess.DEVNULL)
 
     def start(self, scratch: Path, limits: Limits) -> Pipes:
+        """Have a child forked, and give the pipes for its requests and its replies."""
         self._used = True
         (their_requests, requests), (replies, their_replies) = os.pipe(), os.pipe()
         # Should this fail, the pipes are at their end, which the caller reports.
@@ -129,12 +130,14 @@ class ForkingLauncher(Launcher):
         return os.fdopen(requests, "wb"), os.fdopen(replies, "rb")
 
     def release(self, scratch: Path, pid: int) -> None:
+        """Let the warm process reap a child that has been killed."""
         try:
             self._control.send(b"%d" % pid)
         except OSError as error:
             raise self.failure() from error
 
     def close(self) -> None:
+        """End the warm process and its children."""
         self._control.close()
         if not self._used:
             self.warm.kill()

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-PR_SET_PDEATHSIG = 1
+PR_SET_PDEATHSIG, MADV_COLLAPSE = 1, 25
 OVERLAYFS_MAGIC = 0x794C7630
 CAPABILITY_HEADER = struct.pack("Ii", 0x20080522, 0)
 # The effective, permitted and inheritable sets, for capabilities 0 to 31 and then 32 to 63.
@@ -49,6 +49,17 @@ def is_overlay(path: Path) -> bool:
 def die_with_parent() -> None:
     """Have the kernel kill this process when its parent ends. A change of user cancels it."""
     system_call("prctl", PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
+
+
+def use_huge_pages() -> None:
+    """Move this process's own memory to huge pages, which halves the cost of a fork and of the child's exit."""
+    for region in Path("/proc/self/maps").read_text("utf-8", "replace").splitlines():
+        addresses, rights, _, _, inode, *_ = region.split()
+        start, end = (int(address, 16) for address in addresses.split("-"))
+        if rights == "rw-p" and inode == "0":
+            # Linux before 6.1 refuses, and so does any that has no huge page to spare.
+            with contextlib.suppress(OSError):
+                system_call("madvise", start, end - start, MADV_COLLAPSE)
 
 
 @contextlib.contextmanager

@@ -29,6 +29,8 @@ class Limits:
 
 
 class Stopped(Struct, frozen=True):
+    """Why the grader stopped some code, or lost it."""
+
     reason: Literal["timeout", "memory", "crash", "limit", "budget"]
     message: str
 
@@ -43,6 +45,8 @@ class Check:
 
 
 class CellResult(Struct, frozen=True):
+    """What came of running one cell."""
+
     failure: Failure | None = None
     """The error that ended the cell, as it would in Jupyter."""
     stopped: Stopped | None = None
@@ -81,12 +85,16 @@ class Fork(Struct, frozen=True):
 
 
 class Prepare(Struct, frozen=True, tag=True):
+    """Gives a child its exercises and data files."""
+
     tasks: dict[str, Task]
     files: dict[str, bytes]
     """Paths under data/, or else the names of the package's own data files."""
 
 
 class Run(Struct, frozen=True, tag=True):
+    """Asks for one cell to be run."""
+
     source: str
     wanted: list[str] = []
     """The exercises whose checks are to be carried out."""
@@ -94,11 +102,24 @@ class Run(Struct, frozen=True, tag=True):
     """The numbers of the cell's checks that hung or crashed when it was last run."""
 
 
+class RunAhead(Struct, frozen=True, tag=True):
+    """Run cells one after another with no word to the grader, stopping where it may want to step in."""
+
+    sources: list[str]
+    wanted: list[str]
+    seconds: float
+    """No cell is started after this much CPU time."""
+
+
 class Ask(Struct, frozen=True, tag=True):
+    """Asks for an exercise's task to be put to the last value of its name."""
+
     name: str
 
 
 class Restore(Struct, frozen=True, tag=True):
+    """Asks for the last definition of an exercise's name to be undone."""
+
     name: str
 
 
@@ -109,6 +130,8 @@ class Checking(Struct, frozen=True, tag=True):
 
 
 class Checked(Struct, frozen=True):
+    """What one `check` received."""
+
     number: int
     attempt: Attempt | None
     """None for a check that was skipped."""
@@ -116,6 +139,8 @@ class Checked(Struct, frozen=True):
 
 
 class Ran(Struct, frozen=True, tag=True):
+    """A child's own account of a cell, which becomes a `CellResult`."""
+
     failure: Failure | None = None
     excused: list[Failure] = []
     unset: list[str] = []
@@ -124,19 +149,28 @@ class Ran(Struct, frozen=True, tag=True):
     checks: dict[str, Checked] = {}
 
 
+class RanAhead(Struct, frozen=True, tag=True):
+    """The reply to `RunAhead`, for as many of its cells as were run."""
+
+    cells: list[Ran]
+
+
 class Answered(Struct, frozen=True, tag=True):
+    """The reply to `Ask`."""
+
     attempt: Attempt
 
 
 class OutOfMemory(Struct, frozen=True, tag=True):
-    pass
+    """The reply to any request that ran out of memory."""
 
 
-Request = Prepare | Run | Ask | Restore
+Request = Prepare | Run | RunAhead | Ask | Restore
+Reply = Ran | RanAhead | Answered
 
 CRASHED = Stopped("crash", "The code crashed Python or made it quit.")
 GARBLED = Stopped("crash", "The code interfered with the grader, so its result could not be read.")
-_REPLY = msgspec.msgpack.Decoder(Ran | Answered | Checking | OutOfMemory)
+_REPLY = msgspec.msgpack.Decoder(Reply | Checking | OutOfMemory)
 
 
 def out_of_memory(limits: Limits) -> Stopped:
@@ -152,7 +186,7 @@ def frame(message: Any) -> bytes:
 
 def read_reply(
     stream: IO[bytes], request: Request, tasks: dict[str, Task], limits: Limits
-) -> Ran | Answered | Checking | Stopped:
+) -> Reply | Checking | Stopped:
     """Student code can write anything to this stream. Whatever does not answer `request` is a Stopped."""
     header = stream.read(HEADER_BYTES)
     if len(header) < HEADER_BYTES:
@@ -171,6 +205,9 @@ def read_reply(
             return reply
         case Run(), Ran() if _answers_run(reply, request, tasks):
             return reply
+        case RunAhead(), RanAhead() if 0 < len(reply.cells) <= len(request.sources):
+            if all(_answers_run(cell, Run("", request.wanted), tasks) for cell in reply.cells):
+                return reply
         case Prepare() | Restore(), Ran():
             return Ran()
         case Ask(), Answered() if _fits(reply.attempt, tasks[request.name]):

@@ -4,7 +4,7 @@ import contextlib
 import os
 import tempfile
 import threading
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import Self
 
@@ -20,9 +20,12 @@ from reglab.runner.sandbox.protocol import (
     Limits,
     Prepare,
     Ran,
+    RanAhead,
+    Reply,
     Request,
     Restore,
     Run,
+    RunAhead,
     Setup,
     Stopped,
 )
@@ -30,6 +33,7 @@ from reglab.runner.sandbox.watch import SPENT, TICK, Child
 
 SHORTEST_ALLOWANCE = 1.0
 MAX_STOPPED_CHECKS = 20
+RUN_AHEAD_SECONDS, RUN_AHEAD_CELLS = 2.0, 100
 
 
 class Runner:
@@ -97,12 +101,36 @@ class Session:
         self._survivors: list[Run | Restore] = []
         self._budget = limits.submission_seconds
         self._allowance = limits.cpu_seconds
+        self._may_run_ahead = True
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *error: object) -> None:
         self._end_child()
+
+    def run_all(self, sources: list[str], wanted: Collection[str] = ()) -> Iterator[CellResult]:
+        """Run cells as `run` would, but many to a request. Only after a second definition may the caller step in."""
+        sources, done = [source.encode(errors="replace").decode() for source in sources], 0
+        while done < len(sources) and self._may_run_ahead:
+            cells = self._run_ahead(sources[done:], list(wanted))
+            self._survivors += map(Run, sources[done : done + len(cells)])
+            done += len(cells)
+            yield from (_result(cell, {}) for cell in cells)
+        yield from (self.run(source, wanted) for source in sources[done:])
+
+    def _run_ahead(self, sources: list[str], wanted: list[str]) -> list[Ran]:
+        """Nothing says which cell passed a limit, so after any stop the cells go one at a time, and at no cost."""
+        if self._catch_up():
+            assert self._child
+            allowance, left = min(RUN_AHEAD_SECONDS, self._allowance), self._budget - self._child.spent
+            request = RunAhead(sources[:RUN_AHEAD_CELLS], wanted, allowance / 4)
+            if isinstance(reply := self._child.exchange(request, self._preparation.tasks, allowance), RanAhead):
+                return reply.cells
+            self._end_child()
+            self._budget = left
+        self._may_run_ahead = False
+        return []
 
     def run(self, source: str, wanted: Collection[str] = ()) -> CellResult:
         """Run a cell, and carry out its checks of the `wanted` exercises."""
@@ -116,13 +144,12 @@ class Session:
             stops[number] = reply
         assert isinstance(reply, Ran)
         self._survivors.append(Run(source))
-        checks = {name: Check(c.attempt or stops[c.number], c.by_name) for name, c in reply.checks.items()}
-        return CellResult(reply.failure, None, reply.excused, reply.unset, reply.waiting, reply.defined, checks)
+        return _result(reply, stops)
 
     def ask(self, name: str) -> Attempt | Stopped:
         """Put an exercise's task to the last value that a cell gave its name. With none, the attempt is blank."""
         reply = self._request(Ask(name))
-        assert not isinstance(reply, Ran)
+        assert isinstance(reply, Answered | Stopped)
         return reply if isinstance(reply, Stopped) else reply.attempt
 
     def restore(self, name: str) -> None:
@@ -130,15 +157,19 @@ class Session:
         self._request(Restore(name))
         self._survivors.append(Restore(name))
 
-    def _request(self, request: Request) -> Ran | Answered | Stopped:
+    def _request(self, request: Request) -> Reply | Stopped:
+        return self._exchange(request, self._allowance) if self._catch_up() else SPENT
+
+    def _catch_up(self) -> bool:
+        """See that there is a child which has run the cells so far, unless the time is spent."""
         if self._child and self._child.stopped:
             self._end_child()
         while self._child is None:
             if self._budget <= 0:
-                return SPENT
+                return False
             self._child = self._runner.start_child(self._limits, self._budget)
             self._replay()
-        return self._exchange(request, self._allowance)
+        return True
 
     def _replay(self) -> None:
         stop = self._exchange(self._preparation, self._limits.cpu_seconds)
@@ -151,7 +182,7 @@ class Session:
                 del self._survivors[position]
                 return
 
-    def _exchange(self, request: Request, allowance: float) -> Ran | Answered | Stopped:
+    def _exchange(self, request: Request, allowance: float) -> Reply | Stopped:
         assert self._child
         reply = self._child.exchange(request, self._preparation.tasks, allowance)
         if isinstance(reply, Stopped):
@@ -167,3 +198,8 @@ class Session:
         if child:
             self._runner.end_child(child)
             self._budget -= child.spent
+
+
+def _result(ran: Ran, stops: dict[int, Stopped]) -> CellResult:
+    checks = {name: Check(check.attempt or stops[check.number], check.by_name) for name, check in ran.checks.items()}
+    return CellResult(ran.failure, None, ran.excused, ran.unset, ran.waiting, ran.defined, checks)

@@ -33,8 +33,10 @@ class NotInGrader(SystemExit):
 
 
 class Unclosable(io.BufferedWriter):
+    """A stream that stays open for later cells, whatever a cell does to it."""
+
     def close(self) -> None:
-        pass
+        """Do nothing."""
 
 
 class Shell(InteractiveShell):
@@ -139,6 +141,7 @@ class Shell(InteractiveShell):
         return failure_of(error, self.user_ns)
 
     def run_line_magic(self, magic_name: str, line: str, _stack_depth: int = 1) -> Any:
+        """Run the line magics that can change a result, and pass over the rest."""
         if magic_name == "time" or (magic_name == "timeit" and "-o" in line.split()):
             return super().run_line_magic(magic_name, line, _stack_depth + 1)
         if magic_name == "pylab":
@@ -151,6 +154,7 @@ class Shell(InteractiveShell):
         return None
 
     def run_cell_magic(self, magic_name: str, line: str, cell: str) -> Any:
+        """Run a cell magic's body if it is Python, and pass over it otherwise."""
         if magic_name in REAL_CELL_MAGICS:
             return super().run_cell_magic(magic_name, line, cell)
         if magic_name in MEASURING_MAGICS:
@@ -159,20 +163,22 @@ class Shell(InteractiveShell):
         return None if self.find_cell_magic(magic_name) else self.run_cell(cell)
 
     def system(self, cmd: str) -> None:
-        pass
+        """Pass over a shell command."""
 
     def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> SList:
+        """Pass over a shell command whose output is wanted."""
         return SList()
 
     def enable_gui(self, gui: Any = None) -> None:
-        pass
+        """Open no window."""
 
     def init_user_ns(self) -> None:
+        """Make `exit()` end only its own statement."""
         super().init_user_ns()
         self.user_ns.update(exit=sys.exit, quit=sys.exit)
 
     def init_virtualenv(self) -> None:
-        pass
+        """Look for no other environment."""
 
 
 def _names_set_by(statement: ast.stmt) -> list[str]:

@@ -56,17 +56,19 @@ class Recorder:
         self._namespace = shell.user_ns
         # For each exercise, the notebook's variables as they stood after its last two definitions.
         self._definitions: dict[str, list[dict[str, Any]]] = {}
-        self._last_seen: dict[str, Any] = {}
+        self.defined: dict[str, Any] = {}
+        """The value that each exercise's name was last seen to have."""
         self.start_cell([], [])
         silent = Silent()
         sys.modules["reglab.explore"] = silent  # type: ignore[assignment]
         vars(reglab).update({name: silent for name in reglab.__all__ if name != "data"})
         vars(reglab).update(check=self.check, once_written=OnceWritten(shell))
 
-    def start_cell(self, wanted: list[str], skipped: list[int]) -> None:
+    def start_cell(self, wanted: list[str], skipped: list[int], announced: bool = True) -> None:
         """Get ready for a cell, in which the checks with the `skipped` numbers are known to hang or crash."""
         self.checks: dict[str, Checked] = {}
         self._wanted, self._skipped, self._count = wanted, skipped, 0
+        self._tell = self.announce if announced else lambda message: None
 
     def check(self, name: Any = None, answer: Any = ..., *others: Any, **options: Any) -> None:
         """Put the exercise's task to the answer now, as the student's own check did."""
@@ -76,14 +78,14 @@ class Recorder:
         number, result = self._count, None
         by_name = answer is self._namespace.get(name, _UNSET)
         if number not in self._skipped:
-            self.announce(Checking(number))
+            self._tell(Checking(number))
             # A check inside an answer would otherwise call itself without end.
             wanted, self._wanted = self._wanted, []
             try:
                 result = self._attempt(name, answer)
             finally:
                 self._wanted = wanted
-            self.announce(Checking(0))
+            self._tell(Checking(0))
         if result is None or result.calls:
             self.checks[name] = Checked(number, result, by_name)
             # The variables of that moment are needed no more, and may be large.
@@ -91,7 +93,7 @@ class Recorder:
 
     def newly_defined(self) -> list[str]:
         """The exercises whose names have been given a value since this was last asked."""
-        namespace, seen = self._namespace, self._last_seen
+        namespace, seen = self._namespace, self.defined
         names = [name for name in self.tasks if name in namespace and namespace[name] is not seen.get(name, _UNSET)]
         variables = dict(namespace) if names else {}
         for name in names:
@@ -113,7 +115,7 @@ class Recorder:
         """Give the exercise's name back the value that it had before its last definition."""
         if len(definitions := self._definitions.get(name, [])) > 1:
             definitions.pop()
-            self._namespace[name] = self._last_seen[name] = definitions[-1][name]
+            self._namespace[name] = self.defined[name] = definitions[-1][name]
 
     def _attempt(self, name: str, answer: Any) -> Attempt:
         result = attempt(answer, self.tasks[name])

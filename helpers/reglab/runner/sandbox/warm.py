@@ -5,6 +5,7 @@ The warm process is sent only descriptors, names of scratch folders and process 
 
 import contextlib
 import gc
+import itertools
 import math
 import os
 import signal
@@ -20,7 +21,7 @@ import psutil
 
 from reglab.runner.sandbox import jail, scratch
 from reglab.runner.sandbox.confine import Confinement
-from reglab.runner.sandbox.linux import die_with_parent
+from reglab.runner.sandbox.linux import die_with_parent, use_huge_pages
 from reglab.runner.sandbox.protocol import MB, Fork, Limits, Setup
 
 if TYPE_CHECKING:
@@ -28,6 +29,8 @@ if TYPE_CHECKING:
     from reglab.runner.sandbox.verbs import Recorder
 
 OPEN_FILES = 256
+# Moving to huge pages takes a tenth of a second, which only a class repays.
+FORKS_BEFORE_HUGE_PAGES = 30
 
 
 def main() -> NoReturn:
@@ -75,6 +78,7 @@ def _fork_on_request(shell: "Shell", recorder: "Recorder", setup: Setup, control
     warm = os.getpid()
     children: dict[int, int] = {}  # Each with the user that it would be in a jail.
     released: set[int] = set()
+    forks = itertools.count(1)
     # A collection in a child would otherwise write to, and so copy, every page of objects.
     gc.freeze()
     while True:
@@ -89,6 +93,8 @@ def _fork_on_request(shell: "Shell", recorder: "Recorder", setup: Setup, control
             children[pid] = user
             for pipe in pipes:
                 os.close(pipe)
+            if next(forks) == FORKS_BEFORE_HUGE_PAGES:
+                use_huge_pages()
         else:
             try:
                 control.close()

@@ -15,7 +15,7 @@ import psutil
 from reglab.checking.key import Task
 from reglab.runner.sandbox import protocol, scratch
 from reglab.runner.sandbox.launch import Launcher
-from reglab.runner.sandbox.protocol import MB, Answered, Checking, Limits, Ran, Request, Stopped
+from reglab.runner.sandbox.protocol import MB, Checking, Limits, Reply, Request, Stopped
 
 TICK = 0.05
 MAX_CHECKS = 5000
@@ -34,6 +34,8 @@ class Timer:
 
 
 class Child:
+    """A running child: its pipes, its scratch folder and the time that it has used."""
+
     def __init__(self, launcher: Launcher, limits: Limits, budget: float) -> None:
         self._launcher, self._limits, self._budget = launcher, limits, budget
         self._scratch = Path(tempfile.mkdtemp(dir=launcher.setup.scratch_folders))
@@ -58,7 +60,7 @@ class Child:
         """The seconds of CPU time and sleep that count against the submission."""
         return self._cpu - self._cpu_at_birth + self._waited
 
-    def exchange(self, request: Request, tasks: dict[str, Task], allowance: float) -> Ran | Answered | Stopped:
+    def exchange(self, request: Request, tasks: dict[str, Task], allowance: float) -> Reply | Stopped:
         """Blocks until the child replies or dies. `look` sees to it that one of them happens."""
         self._timer, self.in_check = Timer(allowance), 0
         try:
@@ -70,7 +72,7 @@ class Child:
         self._timer = None
         return self.stopped or self._scratch_breach() or reply
 
-    def _read(self, request: Request, tasks: dict[str, Task]) -> Ran | Answered | Stopped:
+    def _read(self, request: Request, tasks: dict[str, Task]) -> Reply | Stopped:
         for _ in range(2 * MAX_CHECKS + 1):
             reply = protocol.read_reply(self._replies, request, tasks, self._limits)
             if not isinstance(reply, Checking):

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from reglab.checking.key import Key
 from reglab.checking.own_numbers import draw_number, read_draw
-from reglab.runner.find_answers import BlankNotebook
+from reglab.runner.blank_notebook import BlankNotebook
 from reglab.runner.notebook_file import read_notebook
 from reglab.runner.run_notebook import RunPlan
 from reglab.runner.sandbox import Limits

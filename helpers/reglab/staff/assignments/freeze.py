@@ -10,6 +10,7 @@ import msgspec
 from msgspec.structs import replace
 
 from reglab.authoring.build import contents_for
+from reglab.authoring.faults import all_faults, noted_in
 from reglab.authoring.keys import PRACTICE_SEED, make_key
 from reglab.authoring.lesson import Lesson
 from reglab.authoring.lesson_files import lesson_names
@@ -45,9 +46,12 @@ def freeze(
         key=lambda exercise: exercise.position,
     )
     # An instructor's record may read data/ at any time.
-    with contextlib.chdir(material.own or Path.cwd()):
-        practice = [make_key(exercise, PRACTICE_SEED) for exercise in exercises]
-        secret = practice if seed == PRACTICE_SEED else [make_key(exercise, seed) for exercise in exercises]
+    practice, secret = [], []
+    with contextlib.chdir(material.own or Path.cwd()), all_faults() as faults:
+        for exercise in exercises:
+            with noted_in(faults):
+                practice.append(make_key(exercise, PRACTICE_SEED))
+                secret.append(practice[-1] if seed == PRACTICE_SEED else make_key(exercise, seed))
     text = "\n".join(cell["source"] for cell in source["cells"])
     assignment = Assignment(
         lesson.name,

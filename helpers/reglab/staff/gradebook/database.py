@@ -35,6 +35,8 @@ TABLES = [
 
 
 class Gradebook:
+    """An open gradebook, which is made if the folder has none."""
+
     def __init__(self, folder: Path) -> None:
         self._path = folder.resolve() / "gradebook.db"
         if not self._path.exists():

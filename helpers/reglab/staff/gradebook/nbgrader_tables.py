@@ -1,5 +1,6 @@
 """nbgrader's own tables, written as its commands would. Unlike them, this can add an exercise after grading."""
 
+import contextlib
 import json
 import sqlite3
 import uuid
@@ -16,8 +17,7 @@ from reglab.staff.assignments.assignment import Assignment
 from reglab.staff.gradebook.submission import Mark, Submission
 
 COURSE_ID = "regression_lab"
-# The last of nbgrader 0.9's migrations. Asking nbgrader for it starts another Python, which takes two seconds.
-SCHEMA_VERSION = "e43177bfe90b"
+SCHEMA = Path(__file__).with_name("nbgrader_schema.sql")
 _SUBMITTED = """
     submitted_notebook
     JOIN submitted_assignment ON submitted_assignment.id = submitted_notebook.assignment_id
@@ -34,18 +34,10 @@ _CELLS_OF = """
 
 def create(path: Path) -> None:
     """Make an empty gradebook, under another name first, so that an interruption leaves none half made."""
-    import sqlalchemy
-    from nbgrader.api import Base
-
     draft = path.with_suffix(".part")
     draft.unlink(missing_ok=True)
-    engine = sqlalchemy.create_engine(sqlalchemy.URL.create("sqlite", database=str(draft)))
-    with engine.begin() as connection:
-        connection.exec_driver_sql("PRAGMA synchronous = OFF")
-        Base.metadata.create_all(connection)
-        connection.exec_driver_sql("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL)")
-        connection.exec_driver_sql("INSERT INTO alembic_version VALUES (?)", (SCHEMA_VERSION,))
-    engine.dispose()
+    with contextlib.closing(sqlite3.connect(draft)) as db:
+        db.executescript(f"BEGIN; {SCHEMA.read_text('utf-8')} COMMIT;")
     draft.replace(path)
 
 

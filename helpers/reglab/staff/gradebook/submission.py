@@ -45,6 +45,8 @@ class GradedWith(Struct, frozen=True):
 
 
 class Submission(Struct, frozen=True):
+    """One student's or group's work on one assignment, with its last result."""
+
     student: str
     """The name of the student's folders, and their id in nbgrader."""
     assignment: str
