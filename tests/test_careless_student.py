@@ -124,6 +124,10 @@ def test_a_column_passes_with_a_note_and_is_named_when_it_breaks_a_later_answer(
     assert verdicts["irls_step"].share == 1 and "<mark" not in later.html
     for text in later.text, verdict_text(verdicts["fit_logistic"]):
         assert "`irls_step` returns the right numbers in another shape" in text
+    kernel.run("with once_written:\n    fit = fit_logistic(np.vander(np.arange(4.0), 2), np.arange(4) % 2)")
+    kernel.run(WORKED["logistic_hessian"])
+    shown = kernel.run("with once_written:\n    logistic_hessian(np.eye(2), fit)").text
+    assert "Start with your `irls_step`" in shown and "hessian" not in shown
 
 
 def test_only_the_courses_cells_get_a_result_in_another_form_than_it_was_returned(kernel):

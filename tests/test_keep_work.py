@@ -208,10 +208,61 @@ def test_an_assignment_is_kept_and_the_bar_says_what_is_not(binder):
     notebook.type_into("def origin_slope", SLOPE)
     assert stored(page, "reglab:hw3") == [SLOPE]
 
-    notebook.type_into("hubble_age = ", "# ![working](attachment:photo.png)")
-    expect(page.get_by_text("but not your pictures")).to_be_visible()
     notebook.command("notebook:create-new", kernelName="python3")
     expect(page.get_by_text("This file is not kept in this browser")).to_be_visible()
+
+
+def paste_photograph(notebook):
+    """Paste a noisy picture, too large for localStorage, into the written answer, and give that cell's place."""
+    notebook.cell(written := place_of(notebook, "wild_point_explained")).dblclick()
+    notebook.type_into(written, "My working: ")
+    notebook.page.evaluate(
+        """async () => {
+            const canvas = new OffscreenCanvas(1300, 1300), pixels = new ImageData(1300, 1300);
+            pixels.data.forEach((_, at) => (pixels.data[at] = 256 * Math.random()));
+            canvas.getContext("2d").putImageData(pixels, 0, 0);
+            const clipboardData = new DataTransfer();
+            clipboardData.items.add(new File([await canvas.convertToBlob()], "my photo.png", { type: "image/png" }));
+            document.activeElement.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+        }"""
+    )
+    notebook.page.wait_for_function(f"{PANEL}.model.sharedModel.cells[{written}].source.includes('attachment:')")
+    return written
+
+
+@needs_browser
+def test_a_pasted_photograph_comes_back_after_a_wipe_and_can_be_forgotten(binder):
+    page, server, home = binder
+    written = paste_photograph(visit(page, server))
+    attached = f"JSON.stringify({PANEL}.model.toJSON().cells[{written}].attachments)"
+    pasted = page.evaluate(attached)
+    expect(page.get_by_text("Your answers are kept in this browser")).to_be_visible()
+
+    wipe(home)
+    notebook = visit(page, server)
+    restore(page)
+    assert len(pasted) > 6e6 and page.evaluate(attached) == pasted
+    notebook.cell(written).scroll_into_view_if_needed()
+    expect(notebook.cell(written).locator("img[src^='data:image/png']")).to_have_js_property("naturalWidth", 1300)
+
+    wipe(home)
+    visit(page, server)
+    page.get_by_role("button", name="Forget it").click()
+    count = """() => new Promise(done => (indexedDB.open("reglab").onsuccess = ({ target }) => {
+        const counted = target.result.transaction("pictures").objectStore("pictures").count();
+        counted.onsuccess = () => done(counted.result);
+    }))"""
+    assert any(page.evaluate(count) == 0 for _ in range(500))
+
+
+@needs_browser
+def test_a_picture_that_cannot_be_kept_is_reported_and_costs_no_text(binder):
+    page, server, _ = binder
+    notebook = visit(page, server)
+    page.evaluate("() => { IDBObjectStore.prototype.put = () => { throw new Error('full') } }")
+    paste_photograph(notebook)
+    expect(page.get_by_text("but not your pictures")).to_be_visible()
+    assert stored(page)[0].startswith("My working: ")
 
 
 @needs_browser

@@ -24,7 +24,7 @@ def with_history(verdict: Verdict, name: str, history: CellHistory, is_exercise:
             return failed_cell(name, history)
         when = "after it had defined it" if giver is last else "so this is its earlier value"
         note = f"The last cell to define `{name}` failed, {when}. Mend that cell, or Run All will stop there."
-        evidence = f"{verdict.evidence}\nIn that cell: {last.error}".strip()
+        evidence = f"{verdict.evidence}\nIts cell stopped with {last.error}".strip()
         return replace(verdict, evidence=evidence, notes=[*verdict.notes, note])
     if cell and cell.names and name not in cell.names and (is_blank or (giver and giver.cell_id == name)):
         (other,) = difflib.get_close_matches(name, cell.names, 1, cutoff=0)

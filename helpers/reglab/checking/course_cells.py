@@ -49,7 +49,9 @@ class OnceWritten:
         # An answer that passes is named only where none is at fault, even if the exception was raised inside it.
         suspects = [name for name in at_fault if verdicts[name].status not in PASSING] or at_fault or list(verdicts)
         raised_in = [name for name in running if name in suspects]
-        _show_note({name: verdicts[name] for name in raised_in[-1:] or suspects}, error)
+        named = raised_in[-1:] or suspects
+        beneath = [name for name in names_behind(named, namespace) if name in at_fault and name not in named]
+        _show_note({name: verdicts[name] for name in named}, beneath, error)
         return True
 
     def _takes_over(self, error: BaseException, blamed: bool) -> bool:
@@ -95,7 +97,7 @@ def _names_set_by(code: CodeType) -> set[str]:
     return {step.argval for step in dis.get_instructions(code) if step.opname == "STORE_NAME"}
 
 
-def _show_note(suspects: Mapping[str, Verdict], error: BaseException) -> None:
+def _show_note(suspects: Mapping[str, Verdict], beneath: list[str], error: BaseException) -> None:
     names, statuses = listed(suspects), {verdict.status for verdict in suspects.values()}
     if statuses == {"blank"}:
         return show_card("waiting", f"This cell uses your {names}. Write that above, then run this cell again.")
@@ -108,4 +110,6 @@ def _show_note(suspects: Mapping[str, Verdict], error: BaseException) -> None:
         message = f"It uses your {names}, whose numbers are right, but not in the shape that was asked for."
     else:
         message = f"It uses your {names}, so look there, and run the cells above it in order."
+    if beneath:
+        message += f" Start with your {listed(beneath)}, on which that is built."
     show_card("waiting", message, heading="This cell could not finish", evidence=describe_error(error))

@@ -26,7 +26,7 @@ def name_earlier_cause(verdict: Verdict, key: Key, uses: Collection[str], others
         return replace(verdict, notes=[note, *verdict.notes])
     message = f"This answer is built on earlier work, and {_faults(used, others)}. {verdict.message}".strip()
     # A note too, since feedback on a single answer has no message until the answers are released.
-    note = f"**Fix {listed(used)} first**, then run this answer again. It may be right as it stands."
+    note = f"**Fix {listed(used)} first**, then run and check this answer again: it may need no change."
     return replace(verdict, message=message, notes=[note, *verdict.notes])
 
 

@@ -66,7 +66,7 @@ def running_loop(stop: BaseException, namespace: Mapping[str, Any] | None) -> li
                 ]
     note = "It was stopped on this line."
     if whiles := [text for node, text in loops if isinstance(node, ast.While)]:
-        line, note = whiles[-1], "This loop had not ended. See that each pass changes what its test for stopping reads."
+        line, note = whiles[-1], "This loop had not ended. See whether its test for stopping can ever be met."
     elif loops:
         line, note = loops[0][1], "This loop had not ended."
     return [MarkedCode(line.strip(), 0, len(line.strip()), note)] if line.strip() else []

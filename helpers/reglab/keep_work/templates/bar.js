@@ -30,13 +30,13 @@ function update(changed) {
   part("offer").hidden = true;
   try {
     withoutKeeping(() => (changed ?? work)?.keep());
+    (changed ?? work)?.pictures.keep();
     if (!file) return say("Lessons that you open are kept in this browser.", false);
     if (!work) return say("This file is not kept in this browser. Download it.", true);
     const count = String(work.missing().length);
     if (part("count").textContent !== count) part("count").textContent = count;
     part("offer").hidden = count === "0";
-    const pictures = work.notebook.cells.some(cell => cell.source.includes("attachment:"));
-    if (pictures) say("Your text is kept in this browser, but not your pictures. Download them.", true);
+    if (!work.pictures.allKept()) say("Your text is kept in this browser, but not your pictures. Download them.", true);
     else say("Your answers are kept in this browser.", false);
   } catch (error) {
     console.error(error);
@@ -70,6 +70,7 @@ async function follow() {
     followed.add(file);
     const { model } = file, work = new KeptWork(model), load = model.fromJSON.bind(model);
     work.blanks = await blankCells(file.path, work.name).finally(() => update());
+    work.pictures = new KeptPictures(work, () => update());
     works.set(file, work);
     model.contentChanged.connect(() => update(work));
     // No signal comes before a notebook is loaded again from its file.
@@ -79,17 +80,26 @@ async function follow() {
       update(work);
     };
     showUploads(file);
+    work.pictures.dropUnlinked().catch(console.error);
   }
   update();
 }
 
-part("restore").onclick = () => {
-  withoutKeeping(() => works.get(openFile()).restore());
-  update();
+part("restore").onclick = async () => {
+  // The text comes back even if the pictures cannot be read.
+  const work = works.get(openFile()), pictures = await work.pictures.read().catch(() => []);
+  withoutKeeping(() => {
+    work.restore();
+    work.pictures.restore(pictures);
+  });
+  update(work);
 };
 part("forget").onclick = () => {
-  if (confirm("Delete the work on offer from this browser? This cannot be undone.")) works.get(openFile()).forget();
+  const work = works.get(openFile());
+  if (!confirm("Delete the work on offer from this browser? This cannot be undone.")) return;
+  work.forget();
   update();
+  work.pictures.dropUnlinked().catch(console.error);
 };
 // Made in the page, so that it needs no server.
 part("download").onclick = () => {
