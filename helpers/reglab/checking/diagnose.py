@@ -25,11 +25,13 @@ EXCEPTION_CLUES = {
     r"matmul.*mismatch|not aligned": "The shapes in a matrix product do not fit: the inner dimensions must agree.",
     r"could not be broadcast": "Two arrays are combined entry by entry, and their shapes do not fit.",
     r"Singular matrix": "A matrix that you invert or solve with is singular.",
-    r"must be square": "Only a square matrix can be inverted or solved with.",
-    r"truth value of an array": "`if`, `and` and `or` need one truth value, and were given a whole array.",
+    r"must be square": "A function that needs a square matrix was given one that is not square.",
+    r"truth value of an array": "A whole array is used where one truth value is needed, as it is by `if`, `and`, "
+    "`or`, Python's own `max` and a chain such as `a < b < c`.",
     r"converted to Python scalars": "A function for single numbers was given an array.",
     r"solve\(\) missing 1": "NumPy's `solve` needs a right-hand side too. The inverse of a matrix is `np.linalg.inv`.",
-    r"object is not callable": "Round brackets after a value try to call it. A product needs `*`, and an index `[ ]`.",
+    r"object is not callable": "Round brackets follow something that is not a function. If you meant one, its name "
+    "now holds something else. If not, a product needs `*`, and an index `[ ]`.",
     r"IndexError.*(out of bounds|out of range)": "An index is past the end. Python counts from 0 to n − 1.",
     r"Cannot cast ufunc": "An array of integers cannot take decimals in place. Make a new array instead.",
 }
@@ -55,12 +57,9 @@ def explain_failure(failure: Failure, key: Key) -> Diagnosis:
     text = f"{failure.kind} {failure.message}"
     clue = next((advice for sign, advice in EXCEPTION_CLUES.items() if re.search(sign, text)), "")
     if unknown := re.match(r"NameError name '(\w+)'", text):
-        python = R_NAMES.get(name := unknown[1]) if re.search(rf"\b{unknown[1]}\(|TRUE|FALSE", failure.line) else None
-        clue = (
-            f"`{name}` is R's name. In Python, write `{python[0]}`."
-            if python
-            else "It uses a name that is not defined."
-        )
+        name, clue = unknown[1], "It uses a name that is not defined."
+        if name in R_NAMES and (name.isupper() or re.search(rf"\b{name}\(", failure.line)):
+            clue = f"`{name}` is R's name. In Python, write `{R_NAMES[name][0]}`."
     elif "positional argument" in text and not failure.line_number:
         clue = "It does not take the arguments that the exercise gives. Keep its first line as it was."
     return ("exception_clue" if clue else "exception"), f"`{key.name}` stopped with an error. {clue}".strip()

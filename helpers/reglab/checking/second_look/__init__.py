@@ -1,8 +1,8 @@
 """A second look at a failing answer: find the place in the student's own code, and say what kind of slip it is."""
 
 import ast
+import dataclasses
 import functools
-import itertools
 import mmap
 import time
 from collections.abc import Iterator
@@ -21,12 +21,13 @@ from reglab.checking.key_files import PRACTICE_KEYS, find_key
 from reglab.checking.kinds import kind_of
 from reglab.checking.kinds.simulation import RESEMBLANCE
 from reglab.checking.second_look import wording
+from reglab.checking.second_look.belief import ALGEBRA
 from reglab.checking.second_look.dependence import dependence
 from reglab.checking.second_look.goals import Goal, SimulationGoal, ValueGoal
 from reglab.checking.second_look.isolation import last_report
-from reglab.checking.second_look.program import MAX_CHARACTERS, Program, student_program
+from reglab.checking.second_look.program import MAX_CHARACTERS, Edit, Program, bound_in, student_program
 from reglab.checking.second_look.running import Runner
-from reglab.checking.second_look.search import DRASTIC, Account, Search, Slip
+from reglab.checking.second_look.search import Account, Search
 from reglab.checking.second_look.sights import r_syntax, sights
 from reglab.checking.second_look.sites import Sites
 from reglab.checking.second_look.worked import Worked, is_graft, worked_program, worked_values
@@ -96,7 +97,8 @@ def _verdicts(
     sites = search.sites(program)
     if seen := _seen(program, runner, goal, verdict.diagnosis):
         yield replace(verdict, code=seen)
-    if verdict.diagnosis == "miscounts" or any(mark.note == wording.DOTS for mark in seen):
+    # No edit can be judged while part of the code is missing, or its draws differ from run to run.
+    if verdict.diagnosis == "miscounts" or {mark.note for mark in seen} & {wording.DOTS, wording.OTHER_GENERATOR}:
         return
     if not key.task.cases and verdict.diagnosis == UNEXPLAINED and _is_bare(program):
         yield replace(verdict, notes=[*verdict.notes, wording.SHOW_WORKING])
@@ -108,7 +110,8 @@ def _verdicts(
     worked = worked_values(solution, runner, goal.short_cases, goal.probe_case[0])
     runner.limit_to(sites.trace.seconds)
     for account in Search(goal, runner, worked, search.deadline).accounts(program):
-        yield _told(verdict, account, seen)
+        # A share can be in its band with a slip still in the code.
+        yield _told(verdict, dataclasses.replace(account, mended=account.mended and not goal.is_share), seen)
 
 
 def _is_bare(program: Program) -> bool:
@@ -127,17 +130,14 @@ def _seen(program: Program, runner: Runner, goal: Goal, diagnosis: str) -> list[
 
 
 def _told(verdict: Verdict, account: Account, seen: list[MarkedCode]) -> Verdict:
-    slips = account.slips
-    if not (account.mended or account.mistakes):
-        # Cutting code out may let the rest run, but says nothing of what is wrong.
-        slips = (*slips[:1], *itertools.takewhile(lambda slip: slip.edit.slip not in DRASTIC, slips[1:]))
-    marks = [mark for slip in slips for mark in _marks(slip)]
+    marks = [mark for program, edit in account.slips if edit.places for mark in _marks(program, edit)]
     named = [mistake.message for mistake in account.mistakes]
     if not (marks or named):
         return replace(verdict, code=seen)
     if not marks:
         return replace(verdict, message=" ".join(named), diagnosis="second_look", code=seen)
-    summary = wording.MENDED if account.mended else wording.ALSO_NAMED if named else wording.NOT_MENDED
+    is_whole = account.mended and all(edit.places for _, edit in account.slips)
+    summary = wording.MENDED if is_whole else wording.ALSO_NAMED if named else wording.NOT_MENDED
     # A simulation's mistake is named from its results alone, and the code itself is better evidence.
     is_kept = verdict.diagnosis not in VAGUE and not verdict.mistake
     message = f"{verdict.message} {summary}" if is_kept else summary
@@ -145,15 +145,17 @@ def _told(verdict: Verdict, account: Account, seen: list[MarkedCode]) -> Verdict
     return replace(verdict, message=message, mistake="", diagnosis="second_look", code=marks, notes=notes)
 
 
-def _marks(slip: Slip) -> list[MarkedCode]:
+def _marks(program: Program, edit: Edit) -> list[MarkedCode]:
     """One mark on each of the first few lines that a slip is on, with the note under the last."""
-    edit = slip.edit
+    variables = bound_in(node for node in ast.walk(program.tree) if isinstance(node, ast.Assign))
     lines: dict[str, MarkedCode] = {}
     for place in sorted(edit.places):
-        mark = slip.program.marked(place, "")
+        mark = program.marked(place, "")
         lines.setdefault(mark.line, mark)
     *others, last = list(lines.values())[-MAX_MARKS:]
-    note = wording.LEFT_HERE + slip.named.message if slip.named else wording.SLIPS[edit.slip]
+    note = wording.SLIPS[edit.slip]
+    if edit.slip in ALGEBRA and program.text[slice(*edit.places[0])] in variables:
+        note += wording.OR_EARLIER
     if len(edit.places) > len(others) + 1 and not is_graft(edit) and edit.slip != "roles":
         note += wording.REPEATED
     return [*others, replace(last, note=note)]

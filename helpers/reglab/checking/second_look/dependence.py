@@ -48,11 +48,11 @@ def _sentence(subject: str, tables: dict[str, Array], is_formula: bool) -> Itera
     elif missing := [name for name in needed if name not in used]:
         yield f"Your {subject} should change with {_listed(missing)}, and it does not."
     elif is_formula:
-        for gap, word in ((np.subtract, "terms"), (np.divide, "factors")):
+        for gap, word in ((np.subtract, "term"), (np.divide, "factor")):
             sound = [name for name in needed if _equal(*gap(tables[name][:2], tables[name][2:]))]
             if sound and (rest := [name for name in needed if name not in sound]):
-                fault = f"The fault in your {subject} involves {_listed(rest)}."
-                yield f"{fault} Its {word} in {_listed(sound)} are right."
+                changes = f"changes with {_listed(rest)}, but not with {_listed(sound)}"
+                yield f"Your {subject} is off by a {word} that {changes}."
                 return
 
 

@@ -27,6 +27,8 @@ TRIAL_REPS = (24, 120, 600)
 
 @dataclass(frozen=True)
 class Outcome:
+    """How a program's result compares with the right one and with the named mistakes'."""
+
     fingerprint: Hashable = None
     """The same for two programs that gave the same result. None if the program raised an exception."""
     well_formed: bool = False
@@ -42,8 +44,7 @@ class ValueGoal:
     """The goal of a function, a formula or a number. A result's pieces are its parts, or a centre and a width."""
 
     max_cost = 9.0
-    max_paired_cost = 2.5
-    is_noisy = False
+    is_noisy = is_share = False
 
     def __init__(self, key: Key) -> None:
         assert key.truth
@@ -184,7 +185,8 @@ class SimulationGoal:
         self.key, self.targets = key, key.truth.targets
         self.cases: list[Case] = [*key.task.cases]
         # Draws are judged on many quantiles, which no pair of edits meets by luck. One share is soon met.
-        self.max_paired_cost, self.reach = (0.0, SHARE_REACH) if self.targets[0].cuts is None else (2.5, DRAWS_REACH)
+        self.is_share = self.targets[0].cuts is None
+        self.reach = SHARE_REACH if self.is_share else DRAWS_REACH
         self.probe = 0
 
     @property

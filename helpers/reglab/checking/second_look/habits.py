@@ -1,8 +1,10 @@
 """Slips that are certain from the text or the exception, most of them habits from R, with edits that undo them."""
 
 import ast
+import builtins
 import difflib
 import re
+import sys
 from collections.abc import Iterator
 
 import numpy as np
@@ -15,7 +17,7 @@ from reglab.checking.second_look.sites import Sites, callee, joined
 def habit(sites: Sites) -> Edit | None:
     """The edit that undoes the habit that stopped the program, wherever that habit was typed."""
     program, stopped_at = sites.program, sites.trace.stopped_at
-    if carets := [node for node in sites.expressions if isinstance(getattr(node, "op", None), ast.BitXor)]:
+    if carets := [node for node in sites.expressions if _is_power(sites, node)]:
         places = [program.text.index("^", program.span(node.left)[1]) for node in carets]  # type: ignore[attr-defined]
         return joined([Edit("caret", 0, ((at, at + 1),), ((at, at + 1, 0, "**"),)) for at in places])
     for node in sites.expressions:
@@ -31,12 +33,29 @@ def habit(sites: Sites) -> Edit | None:
     return None
 
 
+def _is_power(sites: Sites, node: ast.expr) -> bool:
+    """Whether this is a `^` between numbers. Between truth values it means what Python means by it."""
+    match node:
+        case ast.BinOp(_, ast.BitXor(), right):
+            return not isinstance(right, ast.Compare) and np.asarray(sites.value(right)).dtype != bool
+    return False
+
+
+def _may_be_a_function(sites: Sites, node: ast.expr) -> bool:
+    """Whether a name that holds a value may have been a function's, until something was assigned to it."""
+    if not isinstance(node, ast.Name):
+        return isinstance(node, ast.Attribute) and sites.shape(node.value) is None
+    homes = builtins, np, sys.modules.get("scipy.special")
+    known = node.id in R_NAMES or any(callable(getattr(home, node.id, None)) for home in homes)
+    return node.id not in sites.trace.arguments and (known or not sites.is_own(node.id))
+
+
 def _idle_one(sites: Sites, node: ast.BinOp) -> ast.expr | None:
-    """The 1 of `p / 1 - p`. Nobody means to divide or multiply by 1, unless to turn truth values into numbers."""
+    """The 1 of `p / 1 - p`. Nobody means to divide by 1, but `v * 1 + w` may be a variance of 1 written out."""
     match node.left:
         case ast.BinOp(left, ast.Mult() | ast.Div() as op, ast.Constant(1) as one):
             between = sites.program.text[sites.program.span(one)[0] : sites.program.span(node.right)[0]]
-            is_idle = isinstance(op, ast.Div) or np.asarray(sites.value(left)).dtype.kind == "f"
+            is_idle = isinstance(op, ast.Div) or sites.program.source(left).endswith(sites.program.source(node.right))
             if is_idle and re.fullmatch(r"1 *[-+] *", between):
                 return one
     return None
@@ -44,7 +63,7 @@ def _idle_one(sites: Sites, node: ast.BinOp) -> ast.expr | None:
 
 def _habits(sites: Sites, node: ast.expr) -> Iterator[Edit]:
     program, error = sites.program, sites.trace.error
-    if isinstance(error, NameError) and isinstance(node, ast.Name):
+    if type(error) is NameError and isinstance(node, ast.Name):
         yield from _unknown_name(sites, node)
     if isinstance(node, ast.BoolOp) and "truth value" in str(error) and len(node.values) == 2:
         symbol = "&" if isinstance(node.op, ast.And) else "|"
@@ -53,6 +72,8 @@ def _habits(sites: Sites, node: ast.expr) -> Iterator[Edit]:
         return
     name, given, called = callee(node), node.args, sites.value(node.func)
     if called is not None and not callable(called):
+        if (given and sites.shape(node.func) is None) or _may_be_a_function(sites, node.func):
+            return
         if not given:
             yield sites.unwrap("not_a_method", 0, node, node.func)
         elif len(given) == 1 and not (sites.shape(node.func) and isinstance(sites.value(given[0]), int)):
@@ -62,9 +83,7 @@ def _habits(sites: Sites, node: ast.expr) -> Iterator[Edit]:
     elif name == "solve" and len(given) == 1 and not node.keywords:
         yield sites.rewrite("solve", 0, node, "_np.linalg.inv(", given[0], ")")
     elif name in ("column_stack", "hstack", "vstack", "zeros", "ones", "empty", "array") and len(given) > 1:
-        if isinstance(error, TypeError) and not isinstance(given[0], ast.Tuple | ast.List) | (
-            name == "array" and len(given) < 2
-        ):
+        if isinstance(error, TypeError) and not isinstance(given[0], ast.Tuple | ast.List):
             yield sites.rewrite("one_argument", 0, node, node.func, f"(({','.join(map(program.source, given))}))")
     elif name == "column_stack" and given and len(columns := getattr(given[0], "elts", [])) > 1:
         if () in map(sites.shape, columns):

@@ -37,6 +37,8 @@ class Edit:
 
 @dataclass(frozen=True)
 class Program:
+    """Source text, perhaps edited since it was typed."""
+
     text: str
     typed: str
     """The text before any edit."""

@@ -18,7 +18,8 @@ from reglab.checking.second_look.isolation import TooSlow, cpu_limit
 from reglab.checking.second_look.program import Program, Span
 
 FILENAME = "<second look>"
-SECONDS_PER_REPLICATE = 3e-4
+# The extra time for each replicate or observation that a loop may go through.
+SECONDS_PER_PASS = 3e-4
 Case = Mapping[str, Any]
 
 
@@ -61,7 +62,8 @@ class Runner:
     def outcome(self, answer: Callable[[], Any], case: Case) -> Any:
         """Fetch an answer and, if there is a case, call it on that. An exception is returned, not raised."""
         try:
-            with cpu_limit(self.seconds + SECONDS_PER_REPLICATE * case.get("reps", 0)):
+            passes = max([case.get("reps", 0), *(len(value) for value in case.values() if isinstance(value, list))])
+            with cpu_limit(self.seconds + SECONDS_PER_PASS * passes):
                 return answer()(*arguments(case).values()) if case else answer()
         except (Exception, SystemExit, TooSlow) as error:
             return error

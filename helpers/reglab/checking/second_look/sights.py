@@ -3,7 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator
-from types import ModuleType
+from dataclasses import is_dataclass
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from reglab.checking.r_habits import R_SYNTAX
 from reglab.checking.second_look.program import Span
 from reglab.checking.second_look.running import numeric
 from reglab.checking.second_look.sites import Sites, callee
-from reglab.checking.second_look.wording import DOTS, NOT_FINITE, SLIPS
+from reglab.checking.second_look.wording import DOTS, NOT_FINITE, OTHER_GENERATOR, SLIPS
 from reglab.checking.verdict import MarkedCode
 
 
@@ -36,11 +36,11 @@ def sights(sites: Sites, diagnosis: str) -> Iterator[tuple[Span, str]]:
             and not isinstance(sites.parents[node], ast.Tuple | ast.Subscript)
         ):
             yield span, DOTS
-        is_data = not (callable(value) or isinstance(value, ModuleType | int | float) or value is None)
+        is_data = isinstance(value, np.ndarray) or is_dataclass(value)
         if sites.is_global(node) and is_data and sites.unread:
             yield span, SLIPS["global"]
         if "rng" in trace.arguments and program.source(node).startswith("np.random.") and callee(node):
-            yield span, "This does not use the generator `rng` that your function is given."
+            yield span, OTHER_GENERATOR
         if diagnosis == "miscounts" and callee(node) == "range" and "reps" in program.source(node):
             yield span, SLIPS["range"]
         if isinstance(node, ast.BinOp) and not isinstance(node.op, ast.MatMult | ast.Mult):

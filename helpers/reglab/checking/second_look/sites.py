@@ -22,6 +22,8 @@ OPTIONS = ("axis", "ddof", "label", "no_axis", "variance_or_sd")
 
 @dataclass(frozen=True)
 class Sites:
+    """A program together with one run of it."""
+
     program: Program
     trace: Trace
 
@@ -92,7 +94,11 @@ class Sites:
         """Whether this is a name, inside a function, that belongs to the notebook and not to the function."""
         if not (isinstance(node, ast.Name) and self.function_of(node)):
             return False
-        return node.id not in self._own_names
+        return not self.is_own(node.id)
+
+    def is_own(self, name: str) -> bool:
+        """Whether the program itself gives this name a value."""
+        return name in self._own_names
 
     @functools.cached_property
     def _own_names(self) -> set[str]:

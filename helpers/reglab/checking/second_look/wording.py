@@ -80,8 +80,8 @@ SLIPS = {
     "outer_product": "Two plain vectors do not make a matrix in this way, and `.T` does nothing to one.",
     "outside_loop": "This is computed once, before the loop, but it should change from pass to pass.",
     "overwritten": "This replaces the earlier value, where it should build on it.",
-    "part": "This part does not have the value that it needs. Work it out again.",
-    "part_and_sources": "The value that these marked parts build is not the one that is needed. Work them out again.",
+    "part": "This part does not have the value that the rest of your code needs. Work it out again.",
+    "part_or_sources": "This does not have the value that it needs. The slip is here, or in a line that this uses.",
     "percentage": "A factor of 100 is off here. Give a proportion, not a percentage.",
     "power": "This is the wrong power.",
     "power_scope": "The power applies to the wrong part of this.",
@@ -98,6 +98,7 @@ SLIPS = {
     "single_numbers": "This function takes single numbers, and it is given an array. Use NumPy's version.",
     "solve": "R's `solve(A)` inverts a matrix. NumPy's `solve` needs a right-hand side too; the inverse "
     "is `np.linalg.inv`.",
+    "somewhere": "The slip is somewhere in this part. One small change to it is enough.",
     "square_or_sum_first": "The power and the sum are taken in the wrong order.",
     "stacking": "This puts the pieces together in the wrong direction. Should they be rows or columns?",
     "subtraction_order": "This subtraction is the wrong way round.",
@@ -123,9 +124,11 @@ SLIPS = {
 }
 
 MENDED = "Look at what is marked. With that put right, your answer passes."
-NOT_MENDED = "Start with what is marked. There is more to mend after it."
+NOT_MENDED = "Start with what is marked. There may be more to mend after it."
 ALSO_NAMED = "Start with what is marked, and then read on."
 REPEATED = " The same slip comes more than once."
+OR_EARLIER = " Mend it here, or where it is given its value."
+OTHER_GENERATOR = "This does not use the generator `rng` that your function is given."
 SHOW_WORKING = "Put the calculation in the cell, and not only its result. Then the check can look for the slip in it."
 DOTS = "These dots are still to be filled in."
 NOT_FINITE = {
@@ -135,4 +138,3 @@ NOT_FINITE = {
 }
 # A named mistake's message may call the rest right, which holds only once the other slips are undone.
 LEFT_OVER = "**Once that is put right, this is left.** "
-LEFT_HERE = "**Once the rest is put right, this is left.** "

@@ -22,10 +22,14 @@ from reglab.checking.second_look.sites import Sites, size
 LARGEST_SHARE = 0.72
 # The first lets 1.96 stand for the exact quantile, but among thousands of values one or two meet it by luck.
 NEAR, EXACT = 5e-5, 2e-7
+# A graft costs at least this where the code may well be right: on a bare name, or a value that the worked answer has.
+SOUND_GRAFT = 2.35
 
 
 @dataclass(frozen=True)
 class Worked:
+    """The values that the worked answer computes on its way."""
+
     values: list[dict[Span, Any]]
     """For each case, the values of the worked answer's expressions that do not depend on chance."""
     landmarks: Array = field(default_factory=lambda: np.zeros(0))
@@ -76,7 +80,7 @@ def worked_values(program: Program | None, runner: Runner, cases: list[Case], pr
     return Worked(values, np.unique(totals[totals % 1 > 0].astype(np.float32)).astype(float), probe)
 
 
-def spare_sound_lines(sites: Sites, worked: Worked, probe: int, edits: Iterable[Edit]) -> list[Edit]:
+def spare_sound_code(sites: Sites, worked: Worked, probe: int, edits: Iterable[Edit]) -> list[Edit]:
     """Make it dearer to change a variable whose value the worked answer has too. The slip is likelier in its use."""
     assigned = [node for node in sites.expressions if isinstance(sites.parents[node], ast.Assign)]
     sound = {sites.program.span(node) for node in assigned if _is_sound(sites, node, worked.values[probe])}
@@ -91,22 +95,21 @@ def grafts(sites: Sites, worked: Worked, probe: int) -> Iterator[Edit]:
     forms = ["", "**2", "**.5", *(f"{op}{count}" for count in _counts(sites) for op in "*/")]
     for node, weight in weights.items():
         own, parent = numeric(sites.value(node)), sites.parents[node]
-        if own is not None and not isinstance(node, ast.Constant):
+        if own is not None and not isinstance(node, ast.Constant) and (weight > 1 or not own.ndim):
             yield from _additions(sites, node, own.shape, values)
         if own is None or weight > LARGEST_SHARE * whole or _is_result(own, sites.trace.result):
             continue
         if isinstance(getattr(parent, "op", None), ast.Pow) and isinstance(node, ast.Constant):
             continue
         # A variable that is wrong is blamed where it is defined, and one that is sound where it is used.
-        is_sound, is_variable = _is_sound(sites, node, values), isinstance(node, ast.Name) and weight > 1
+        is_sound, is_variable = _is_sound(sites, node, values), size(node) == 1 and weight > 1
         if (is_variable and not is_sound) or (is_sound and isinstance(parent, ast.Assign)):
             continue
-        cost = 1.85 + min(weight, 30) / 50 + 0.5 * is_sound + 0.3 * (weight == 1)
-        places = (sites.program.span(node), *_suspects(sites, node, values))
+        cost = (SOUND_GRAFT if is_sound or weight == 1 else 1.85) + min(weight, 24) / 50
+        slip = "part_or_sources" if _has_unproven_source(sites, node, values) else "part"
         for span in (span for span, value in values.items() if np.shape(value) == own.shape and not _same(own, value)):
             for form in forms:
-                splices = sites.rewrite("", 0, node, f"(_worked[{span}]{form})").splices
-                yield Edit("part_and_sources" if places[1:] else "part", cost + 0.8 * bool(form), places, splices)
+                yield sites.rewrite(slip, cost + 0.8 * bool(form), node, f"(_worked[{span}]{form})")
 
 
 def _additions(sites: Sites, node: ast.expr, shape: tuple[int, ...], values: dict[Span, Any]) -> Iterator[Edit]:
@@ -124,7 +127,7 @@ def _additions(sites: Sites, node: ast.expr, shape: tuple[int, ...], values: dic
 
 def is_graft(edit: Edit) -> bool:
     """Whether an edit puts in a value from the worked answer."""
-    return edit.slip in ("part", "part_and_sources")
+    return edit.slip in ("part", "part_or_sources")
 
 
 def _totals(trace: Trace) -> Array:
@@ -168,12 +171,7 @@ def _feeding(sites: Sites, node: ast.expr) -> list[ast.expr]:
     return found
 
 
-def _suspects(sites: Sites, node: ast.expr, values: dict[Span, Any]) -> list[Span]:
-    """The earlier lines that feed a part, back to those whose values the worked answer has too."""
-    found = [node]
-    for expression in found:
-        for source in _sources(sites, expression):
-            unmatched = sites.shape(source) is not None and not _is_sound(sites, source, values)
-            if source not in found and unmatched and size(source) > 2:
-                found.append(source)
-    return [sites.program.span(source) for source in found[1:]]
+def _has_unproven_source(sites: Sites, node: ast.expr, values: dict[Span, Any]) -> bool:
+    """Whether a part reads the result of an earlier calculation, and the worked answer has no such value."""
+    sources = [source for source in _sources(sites, node) if source is not node and size(source) > 2]
+    return any(sites.shape(source) is not None and not _is_sound(sites, source, values) for source in sources)

@@ -87,9 +87,14 @@ def missing_steps(sites: Sites, node: ast.expr) -> Iterator[Edit]:
             slip in ("missing_power", "missing_abs") and is_sign_test
         ):
             continue
+        # A power inside a logarithm is a factor outside it.
+        if slip in ("missing_power", "missing_root") and callee(parent) == "log":
+            continue
+        if slip == "complement" and not np.all(np.abs(np.asarray(value, dtype=float) - 0.5) <= 0.5):
+            continue
         cost += 0.6 * (len(shape) > 1 and slip != "sign" and (slip, cost, pattern) in ANY_STEPS)
         if slip == "missing_term" and isinstance(value, int):
-            slip, cost = "count", cost - 0.4
+            slip, cost = "count", cost - 0.2
         elif slip in ("missing_power", "missing_root") and beside_power:
             cost += 0.5
         elif slip == "missing_abs" and (callee(parent) in ("max", "all") or isinstance(parent, ast.Compare)):

@@ -2,7 +2,7 @@
 
 import ast
 
-from reglab.checking.second_look.sites import Sites
+from reglab.checking.second_look.sites import Sites, callee
 
 SYMBOLS: dict[type, str] = {
     ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.MatMult: "@", ast.Pow: "**", ast.FloorDiv: "//",
@@ -21,7 +21,8 @@ def symbol(node: ast.AST | None) -> str:
 
 def operand_of(sites: Sites, node: ast.expr) -> ast.expr | None:
     """What a call such as `np.sqrt(x)` or `x.sum()` works on."""
-    if not isinstance(node, ast.Call):
+    # The first argument of a draw is no operand: to move an array into it only changes how many are drawn.
+    if not isinstance(node, ast.Call) or callee(node) == "normal":
         return None
     if isinstance(node.func, ast.Attribute) and sites.shape(node.func.value) is not None:
         return node.func.value

@@ -1,0 +1,179 @@
+"""When an edit is believed to undo a slip, and not to make up for one by luck or from somewhere else."""
+
+import ast
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from reglab.checking.second_look.edits.syntax import symbol
+from reglab.checking.second_look.goals import Outcome
+from reglab.checking.second_look.program import Edit, Program
+from reglab.checking.second_look.sites import HABITUAL, Sites, size
+from reglab.checking.second_look.worked import SOUND_GRAFT, is_graft
+
+Tried = dict[Edit, Outcome]
+
+# Bounds on an edit's cost. The cheaper it is, the less evidence it needs.
+PLAIN, COMMON, LIKELY = 1.36, 1.75, 2.0
+# An edit that costs no more than this above another is as likely as that one.
+RIVAL_MARGIN = 0.11
+# These edits can cut the faulty part out of the code, and so land on a named mistake that the student never made.
+DRASTIC = {
+    "data_column", "extra_factor", "extra_step", "extra_sum", "extra_term", "function", "number", "one_entry",
+    "one_entry_only", "operator", "power_scope", "roles", "scale", "scope", "typed_number", "variable",
+}  # fmt: skip
+# These put in some algebra, which can cancel a slip that was made anywhere upstream or downstream.
+ALGEBRA = {
+    "centring", "complement", "constant_factor", "count", "missing_factor", "missing_power", "missing_root",
+    "missing_term", "scale", "upside_down",
+}  # fmt: skip
+# These are mismatches between two places, and to change either is right.
+MISMATCHES = {"ddof", "sum_or_mean"}
+# When one of these gives a value that the worked answer has too, it was a slip, and not another way to the answer.
+TELLING = {
+    "axis", "ddof", "extra_centring", "law_function", "log_base", "matrix_root", "multiplier", "no_axis",
+    "one_draw", "one_for_identity", "square_or_sum_first", "tail", "typed_multiplier", "weights",
+}  # fmt: skip
+QUANTILES = {"law_function", "multiplier", "tail", "typed_multiplier"}
+# Nor is one of these just algebra arranged in another way, as a root or a factor may be.
+SUBSTITUTIONS = {"argument_order", "count", "function", "index", "index_from_one", "typed_number", "variable"}
+# All that can be wrong with a line that only hands back a share.
+FINISHING = {"complement", "count_for_share", "early_return", "order", "percentage", "sum_or_mean", "variable"}
+
+
+def is_plain(edit: Edit) -> bool:
+    """Whether an edit undoes one of the commonest slips."""
+    return edit.cost <= PLAIN
+
+
+def is_gentle(edit: Edit) -> bool:
+    """Whether an edit is a common one that cannot cut a fault out of the code."""
+    return edit.cost <= COMMON and edit.slip not in DRASTIC
+
+
+def is_likely(edit: Edit) -> bool:
+    """Whether an edit is among those that are all tried before any is believed."""
+    return edit.cost <= LIKELY and not is_graft(edit)
+
+
+def is_nearer(outcome: Outcome, base: Outcome) -> bool:
+    """Whether an edit spoils nothing, and either mends a piece of the result or leaves only named mistakes."""
+    return outcome.mended or outcome.right > base.right or (outcome.right == base.right and outcome.explained)
+
+
+def is_credible(pair: tuple[Edit, Edit]) -> bool:
+    """Whether two edits that mend the code together, with no evidence for either alone, can be believed."""
+    loose = [edit for edit in pair if edit.slip in ALGEBRA and not is_plain(edit)]
+    return not loose or (len(loose) == 1 and any(map(is_plain, pair)) and not _overlap(*pair))
+
+
+def best(tried: Tried, base: Outcome, meets_more: Callable[[Edit], bool]) -> Edit | None:
+    """The best edit that can be believed on its own, given a test of whether it meets more of the worked answer."""
+
+    def rank(edit: Edit) -> tuple[Any, ...]:
+        outcome = tried[edit]
+        return not outcome.mended, -len(outcome.right), not outcome.explained, len(outcome.mistakes), edit.cost
+
+    def is_believed(edit: Edit) -> bool:
+        outcome = tried[edit]
+        if outcome.mended:
+            return True
+        mends_a_piece = outcome.right > base.right
+        if not mends_a_piece and _is_sink(outcome, tried):
+            return False
+        if is_graft(edit):
+            return edit.cost < SOUND_GRAFT and edit.slip == "part" and len(edit.places) == 1
+        if is_plain(edit) and (mends_a_piece or is_gentle(edit)):
+            return True
+        return edit.cost <= LIKELY and (mends_a_piece or edit.slip not in DRASTIC) and meets_more(edit)
+
+    nearer = [edit for edit, outcome in tried.items() if is_nearer(outcome, base)]
+    return next(filter(is_believed, sorted(nearer, key=rank)), None)
+
+
+def placed(program: Program, edit: Edit, tried: Tried) -> Edit:
+    """The edit with its mark widened over any as likely that do the same, or with none if they are lines apart."""
+    if (
+        edit not in tried
+        or not tried[edit].fingerprint
+        or is_graft(edit)
+        or _only_adds(edit)
+        or edit.slip in MISMATCHES
+    ):
+        return edit
+    rivals = [
+        other
+        for other, outcome in tried.items()
+        if outcome == tried[edit] and other.cost <= edit.cost + RIVAL_MARGIN
+        if not _only_adds(other) and not _overlap(edit, other)
+    ]
+    if not rivals:
+        return edit
+    places = [place for other in (edit, *rivals) for place in other.places]
+    start, end = min(start for start, _ in places), max(end for _, end in places)
+    spans = (program.span(node) for node in ast.walk(program.tree) if isinstance(node, ast.expr))
+    around = [(first, last) for first, last in spans if first <= start and end <= last]
+    is_sign = all(other.slip in ("sign", "subtraction_order") for other in (edit, *rivals))
+    smallest = sorted(around, key=lambda span: span[1] - span[0])[:1]
+    return replace(edit, slip="sign" if is_sign else "somewhere", places=tuple(smallest))
+
+
+def values_needed(program: Program, edit: Edit, is_simulation: bool) -> float:
+    """How many more of the worked answer's values an edit must meet to prove a slip, with no other evidence.
+
+    One value may be met on another way to the answer. A simulation has few ways, so two values suffice.
+    """
+    typed = program.text[slice(*edit.places[0])]
+    # A 2 may be no multiplier at all, and things that are drawn alike may be taken in either order.
+    if (edit.slip in QUANTILES and typed == "2") or edit.slip in ("order", "roles"):
+        return math.inf
+    if edit.slip in TELLING:
+        return 1
+    is_loose = edit.slip in ALGEBRA | DRASTIC and not is_plain(edit)
+    return 2 if edit.slip in SUBSTITUTIONS or (is_simulation and not is_loose) else math.inf
+
+
+def fair(sites: Sites, edits: list[Edit]) -> list[Edit]:
+    """The edits, less those that are apt to make up for a slip elsewhere."""
+    nodes = {sites.program.span(node): node for node in sites.expressions}
+
+    def is_smuggled(edit: Edit) -> bool:
+        # Through an argument in a product, a term can be put in that belongs to another part of the code.
+        node = nodes.get(edit.places[0])
+        is_argument = isinstance(node, ast.Name) and node.id in sites.trace.arguments
+        return bool(node and is_argument and edit.cost > LIKELY and symbol(sites.parents[node]) in ("*", "@"))
+
+    def is_scattered(edit: Edit) -> bool:
+        # One name or number may play several parts, and be right in some of them.
+        parents = [sites.parents[nodes[place]] for place in edit.places if place in nodes and size(nodes[place]) == 1]
+        settings = {ast.dump(parent) for parent in parents}
+        return len(settings) > 1 and not is_plain(edit) and edit.slip not in {*HABITUAL, "roles"}
+
+    return [edit for edit in edits if not (is_smuggled(edit) or is_scattered(edit))]
+
+
+def bends_a_share(program: Program, edit: Edit) -> bool:
+    """Whether an edit could bring a simulated share near the truth and mend nothing, as moving a threshold can."""
+    (start, end), text = edit.places[0], program.text
+    if edit.slip in ("missing_factor", "missing_term") and edit.cost > LIKELY:
+        return True
+    if edit.slip == "number" and text[start:end] == "0":
+        return True
+    line = text[text.rfind("\n", 0, start) + 1 : text.index("\n", end)]
+    return line.lstrip().startswith("return") and not set("<>") & set(line) and edit.slip not in FINISHING
+
+
+def _only_adds(edit: Edit) -> bool:
+    """What was left out was typed nowhere, and may go in at any place where the value is as the card says."""
+    return all(start == end for start, end, _, _ in edit.splices)
+
+
+def _overlap(one: Edit, other: Edit) -> bool:
+    return any(start < last and first < end for start, end in one.places for first, last in other.places)
+
+
+def _is_sink(outcome: Outcome, tried: Tried) -> bool:
+    """Whether a named mistake is simply what is left when some part of the code is disabled, in whatever way."""
+    slips = {edit.slip for edit, other in tried.items() if other.explained and other.mistakes == outcome.mistakes}
+    return "extra_term" in slips or len(slips - {"missing_factor", "missing_term", "part", "part_or_sources"}) > 3
