@@ -1,8 +1,10 @@
 """The second look: what it finds, when it keeps silent, and that it can do no harm."""
 
+import itertools
 import os
 import sys
 import time
+from types import SimpleNamespace
 
 import numpy as np
 import psutil
@@ -20,7 +22,7 @@ from reglab.authoring.lesson import Exercise
 from reglab.checking.attempt import attempt
 from reglab.checking.judge import judge, withheld
 from reglab.checking.key_files import PRACTICE_KEYS, find_key
-from reglab.checking.second_look import second_look
+from reglab.checking.second_look import search, second_look
 from reglab.checking.second_look.isolation import last_report
 from reglab.checking.second_look.program import Edit, as_program
 from reglab.checking.verdict import Verdict
@@ -76,7 +78,6 @@ def function(*lines):
         ("c**2 * np.var(x)", ["np.var(x)"], "divisor"),
         ("c * np.var(x)", ["np.var(x)", "c"], "power"),
         ("c^2 * np.sum((x - x.mean())**2) / (length(x) - 1)", ["^", "length"], "R's name"),
-        ("c**2 * np.sum(x**2) / len(x)", ["len(x)", "x"], "You did not centre."),
         ("c**2 * np.var(heights, ddof=1)", ["heights"], "notebook's variable"),
         ("c**2 * np.sum((x - x.mean())**2) / (x.max() + 3)", ["x.max() + 3"], "Work it out again"),
         ("(σ := c)**2 * np.var(x)", ["np.var(x)"], "divisor"),
@@ -87,6 +88,49 @@ def test_slips_are_marked_and_the_score_stays(body, places, words):
     assert sorted(marked(second)) == sorted(places)
     assert words in " ".join(mark.note for mark in second.code)
     assert (second.status, second.share, second.evidence) == (first.status, first.share, first.evidence)
+
+
+def test_a_named_mistake_that_is_left_is_told_and_given_no_place():
+    _, second = looked_at(function("return c * np.sum(x**2) / (len(x) - 1)"))
+    assert marked(second) == ["c"]
+    assert "You did not centre." in second.notes[0]
+
+
+def test_equally_likely_edits_widen_the_mark_or_withhold_it():
+    spread = "np.var(x, ddof=1)"
+    assert marked(looked_at(function(f"return -c**2 * -{spread} / -1"))[1]) == [f"-c**2 * -{spread} / -1"]
+    _, second = looked_at(function("a = -c**2", f"b = -{spread}", "return -a * b"))
+    assert (second.code, second.diagnosis) == ([], "sign")
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["sum = 0", "return sum(x)"],
+        ["return np.var(x) * heights(c)"],
+        ["return c**2 * 1 + np.sin(x).max()"],
+        ["return c * np.sum((x > 2) ^ (x > 5))"],
+    ],
+)
+def test_code_that_only_looks_like_a_habit_is_not_told_of_one(lines):
+    _, second = looked_at(function(*lines), heights=3.0)
+    assert not any(words in mark.note for mark in second.code for words in ("product needs", "Brackets", "`^`"))
+
+
+def test_a_library_in_the_notebook_is_not_called_its_variable():
+    cell = lesson_function("one_flight_derivatives(eta, y)", "return sp.sin(eta), sp.cos(eta)")
+    assert "sp" not in marked(checked("one_flight_derivatives", cell).verdict)
+
+
+def test_a_search_that_is_cut_short_marks_nothing_that_a_whole_one_does_not(monkeypatch):
+    cell = function("return c * np.sum(x**2) / (length(x) - 1)")
+    whole = marked(looked_at(cell)[1])
+    found = set()
+    for edits in (0, 5, 50, 10**6):
+        clock = itertools.count()
+        monkeypatch.setattr(search, "time", SimpleNamespace(thread_time=lambda c=clock, n=edits: 1e9 * (next(c) >= n)))
+        found.add(tuple(marked(looked_at(cell)[1])))
+    assert found == {("length",), tuple(whole)} and whole == ["length", "c"]
 
 
 def test_with_no_edit_an_argument_that_cancels_is_named():
@@ -186,6 +230,34 @@ def test_slips_in_the_lessons_are_told_as_what_they_are(header, body, place, wor
     assert words in " ".join(mark.note for mark in verdict.code)
 
 
+@pytest.mark.parametrize(
+    ("header", "body", "correct"),
+    [
+        ("origin_residuals(x, y)", "b = np.cov(x, y)[0, 1] / np.var(x, ddof=1); return b * x", "y"),
+        ("lone_patient_coverage(z)", "return sp.exp(-(1 + z)) - sp.exp(-(1 - z))", "1 + z"),
+        (
+            "irls_step(X, y, theta)",
+            "p = expit(X @ theta); w = p*(1 - p); z = X @ theta + w*(y - p); "
+            "return np.linalg.lstsq(X*w[:, None], z*w)[0]",
+            "p*(1 - p)",
+        ),
+        (
+            "projected_means(values, probs, means)",
+            "EY = probs @ means; b = (probs @ (values*means) - EY * (probs @ values)) / (probs @ values**2); "
+            "return EY + b*values",
+            "values",
+        ),
+        (
+            "t_interval(y, level)",
+            "n = len(y); m = stats.t.ppf((1 + level)/2, n) * y.std() / np.sqrt(n); return y.mean() - m, y.mean() + m",
+            "n",
+        ),
+    ],
+)
+def test_an_edit_that_only_makes_up_for_a_slip_is_not_marked(header, body, correct):
+    assert correct not in marked(checked(header.partition("(")[0], lesson_function(header, body)).verdict)
+
+
 def test_a_number_in_other_units_with_another_slip_has_both_marked():
     _, second = looked_at("sample = (7.3 / 4.1 + 2.6) * 1000", NUMBER)
     assert "4.1 + 2.6" in marked(second)
@@ -206,8 +278,8 @@ def test_a_quantile_that_is_right_in_another_form_is_not_marked():
     assert not any("ppf" in text for text in marked(checked("enzyme_wald_coverage", cell).verdict))
 
 
-@pytest.mark.parametrize(("sign", "start", "places"), [("+", "X.shape[1]", []), ("-", "2", ["2"])])
-def test_answers_to_other_exercises_are_never_marked(sign, start, places):
+@pytest.mark.parametrize(("sign", "start"), [("+", "X.shape[1]"), ("-", "2")])
+def test_answers_to_other_exercises_are_never_marked(sign, start):
     namespace = {"np": np, "expit": special.expit}
     cells = {
         "logistic_hessian(X, theta)": "p = expit(X @ theta); return -(X.T * p * (1 - p)) @ X",
@@ -220,8 +292,7 @@ def test_answers_to_other_exercises_are_never_marked(sign, start, places):
         run_cell(cell := lesson_function(header, body), namespace)
     key, answer = find_key(PRACTICE_KEYS, "fit_logistic"), namespace["fit_logistic"]
     verdict = second_look(key, answer, judge(key, attempt(answer, key.task)), cell, namespace)
-    assert marked(verdict) == places
-    assert any("Fix `irls_step` first" in note for note in verdict.notes) == (not places)
+    assert verdict.code and all(mark.line in cell for mark in verdict.code)
 
 
 def test_a_bare_number_is_asked_for_its_working():

@@ -6,15 +6,14 @@ import pytest
 
 from reglab.checking import second_look
 from student_cells import checked
-from unplanned_answers import NUMBERS, SETS, slipped_answers, verdicts
+from unplanned_answers import FILES, slipped_answers, verdicts
 
 
-@pytest.mark.parametrize("folder", SETS.values(), ids=SETS)
-@pytest.mark.parametrize("number", NUMBERS, ids="{}_".format)
+@pytest.mark.parametrize("path", FILES, ids=lambda path: f"{path.stem}_{path.parent.name}")
 @pytest.mark.parametrize("seed", [0, 1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 8))])
-def test_unplanned_answers_are_judged_rightly(folder, number, seed):
-    assert [pair for pair in verdicts(folder, number, "RIGHT", seed) if pair[1].status != "correct"] == []
-    assert [name for name, verdict in verdicts(folder, number, "WRONG", seed) if verdict.status == "correct"] == []
+def test_unplanned_answers_are_judged_rightly(path, seed):
+    assert [pair for pair in verdicts(path, "RIGHT", seed) if pair[1].status != "correct"] == []
+    assert [name for name, verdict in verdicts(path, "WRONG", seed) if verdict.status == "correct"] == []
 
 
 @pytest.mark.slow

@@ -15,14 +15,13 @@ from reglab.checking.judge import judge
 from worked import lesson
 
 FOLDER = Path(__file__).parent / "unplanned"
-SETS = {"first": FOLDER, "held out": FOLDER / "held_out"}
-NUMBERS = sorted(path.stem for path in FOLDER.glob("[0-9][0-9].py"))
+FILES = sorted(FOLDER.rglob("[0-9][0-9].py"))
 
 
-def verdicts(folder, number, which, seed=0):
+def verdicts(path, which, seed=0):
     """(exercise and position, verdict) for each answer in the RIGHT or WRONG table of one lesson."""
-    exercises = {exercise.name: exercise for exercise in lesson(number).exercises}
-    for name, answers in runpy.run_path(str(folder / f"{number}.py"))[which].items():
+    exercises = {exercise.name: exercise for exercise in lesson(path.stem).exercises}
+    for name, answers in runpy.run_path(str(path))[which].items():
         key = make_key(exercises[name], seed)
         for position, answer in enumerate(answers):
             yield f"{name}[{position}]", judge(key, attempt(answer, key.task))

@@ -1,12 +1,10 @@
 """What the judge says of one answer."""
 
-from collections.abc import Mapping
 from typing import Literal
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from reglab.checking.key import Attempt, Key
+from reglab.checking.key import Key
 
 Status = Literal["correct", "partial", "wrong", "blank", "error", "timeout", "to_mark"]
 PASSING = ("correct", "to_mark")
@@ -71,13 +69,3 @@ class Verdict(Struct, frozen=True, omit_defaults=True):
 def points(verdict: Verdict, key: Key) -> float:
     """The points that a verdict earns."""
     return round(key.points * verdict.share, 4)
-
-
-def blame_earlier(verdict: Verdict, key: Key, attempt: Attempt, standing: Mapping[str, Status]) -> Verdict:
-    """Say which exercise to fix first, when a failing answer leans on another that fails."""
-    leaned_on = sorted({*attempt.uses, *key.needs} - {key.name})
-    failing = [f"`{name}`" for name in leaned_on if standing.get(name, "correct") not in PASSING]
-    if not failing or verdict.status not in ("wrong", "partial", "error"):
-        return verdict
-    note = f"Fix {' and '.join(failing)} first: this answer leans on work that does not pass yet."
-    return replace(verdict, notes=[*verdict.notes, note])

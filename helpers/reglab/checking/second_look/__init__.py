@@ -13,10 +13,8 @@ import msgspec
 import numpy as np
 from msgspec.structs import replace
 
-from reglab.checking.attempt import attempt
 from reglab.checking.diagnose import UNEXPLAINED
-from reglab.checking.judge import judge
-from reglab.checking.key import Attempt, Key
+from reglab.checking.key import Key
 from reglab.checking.key_files import PRACTICE_KEYS, find_key
 from reglab.checking.kinds import kind_of
 from reglab.checking.kinds.simulation import RESEMBLANCE
@@ -31,7 +29,7 @@ from reglab.checking.second_look.search import Account, Search
 from reglab.checking.second_look.sights import r_syntax, sights
 from reglab.checking.second_look.sites import Sites
 from reglab.checking.second_look.worked import Worked, is_graft, worked_program, worked_values
-from reglab.checking.verdict import PASSING, MarkedCode, Status, Verdict, blame_earlier
+from reglab.checking.verdict import MarkedCode, Verdict
 
 # The search gives up after this much computing, and is killed after this much waiting.
 CPU_SECONDS = 1.9
@@ -54,31 +52,15 @@ def second_look(key: Key, answer: Any, verdict: Verdict, cell: str, namespace: d
     if any(isinstance(value, np.memmap | mmap.mmap) for value in namespace.values()):
         return verdict
 
-    own = [name for name, value in namespace.items() if isinstance(value, FunctionType) and name != key.name]
-    others = {name: other for name in own if (other := find_key(PRACTICE_KEYS, name))}
+    functions = [name for name, value in namespace.items() if isinstance(value, FunctionType) and name != key.name]
+    exercises = [name for name in functions if find_key(PRACTICE_KEYS, name)]
 
     def reports() -> Iterator[bytes]:
-        if not (program := student_program(key.name, answer, cell, namespace, others)):
-            return
-        # An edit here could only make up for the fault in an earlier answer, and would blame code that is right.
-        if standing := _failing(program, others, namespace):
-            leaning = Attempt(uses=list(standing))
-            blamed = blame_earlier(replace(verdict, notes=[]), key, leaning, standing)
-            if not any(f"`{name}`" in note for name in standing for note in verdict.notes):
-                yield msgspec.json.encode(replace(verdict, notes=[*verdict.notes, *blamed.notes]))
-        else:
+        if program := student_program(key.name, answer, cell, namespace, exercises):
             yield from map(msgspec.json.encode, _verdicts(key, answer, verdict, program, namespace))
 
     report = last_report(reports, WALL_SECONDS)
     return msgspec.json.decode(report, type=Verdict) if report else verdict
-
-
-def _failing(program: Program, others: dict[str, Key], namespace: dict[str, Any]) -> dict[str, Status]:
-    """The other exercises' functions that the program calls and that do not pass their own checks."""
-    called = {node.id for node in ast.walk(program.tree) if isinstance(node, ast.Name)}
-    keys = [key for name, key in others.items() if name in called and key.task.kind == "function" and key.truth]
-    standing = {key.name: judge(key, attempt(namespace[key.name], key.task)).status for key in keys}
-    return {name: status for name, status in standing.items() if status not in PASSING}
 
 
 def _verdicts(
@@ -98,7 +80,8 @@ def _verdicts(
     if seen := _seen(program, runner, goal, verdict.diagnosis):
         yield replace(verdict, code=seen)
     # No edit can be judged while part of the code is missing, or its draws differ from run to run.
-    if verdict.diagnosis == "miscounts" or {mark.note for mark in seen} & {wording.DOTS, wording.OTHER_GENERATOR}:
+    is_unfit = {mark.note for mark in seen} & {wording.DOTS, wording.OTHER_GENERATOR} or "rng" in sites.unread
+    if is_unfit or verdict.diagnosis == "miscounts":
         return
     if not key.task.cases and verdict.diagnosis == UNEXPLAINED and _is_bare(program):
         yield replace(verdict, notes=[*verdict.notes, wording.SHOW_WORKING])
