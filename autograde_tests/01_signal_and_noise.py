@@ -610,7 +610,8 @@ r_squared_by_luck = Simulation(
         ),
         Mistake(
             "uncentred_total",
-            "You measured the total spread from zero. A sample $R^2$ measures it from that sample's own mean.",
+            "Your results are those of a total spread that is measured from zero. Is each sample's measured from its"
+            " own mean?",
             luck_uncentred,
         ),
         Mistake(

@@ -124,8 +124,8 @@ origin_slope = Function(
     mistakes=[
         Mistake(
             "centred_the_data",
-            "You centred $x$ and $y$, which gives the slope of a line that has an intercept. "
-            "This line must pass through the origin.",
+            "That is the slope of a line that has an intercept, which centred data give. This line must pass through"
+            " the origin.",
             lambda x, y: np.polyfit(x, y, 1)[0],
         ),
         Mistake(

@@ -320,7 +320,8 @@ simulate_origin_slopes = Simulation(
         ),
         Mistake(
             "variance_used_as_scale",
-            "Your noise has the wrong size. NumPy's `normal` takes a standard deviation, not a variance.",
+            "Your slopes vary as if the errors had standard deviation `sigma**2`. Is NumPy's `normal` given a "
+            "variance?",
             lambda x, theta, sigma, reps, rng: slopes(x, theta, sigma**2, reps, rng),
         ),
         Mistake(
@@ -438,33 +439,37 @@ naive_error_bar_share = Simulation(
     mistakes=[
         Mistake(
             "error_bar_matches_the_noise",
-            "Your error bar is honest. Hers must use the equal-variance formula, while the errors use `sd`.",
+            "Your share is about what an honest error bar would get. Does hers use the equal-variance formula, and "
+            "the errors `sd`?",
             share_within(lambda x, sd: 2 * standard_error(x, sd)),
         ),
         Mistake(
             "averaged_standard_deviations",
-            "You seem to have averaged the standard deviations. She averages the variances.",
+            "Your share is about what averaging the standard deviations would give. Do you average the variances, as"
+            " she does?",
             share_within(lambda x, sd: 2 * sd.mean() / np.linalg.norm(x)),
         ),
         Mistake(
             "variance_for_standard_error",
-            "Your error bar seems to reach two variances to each side, not two standard errors.",
+            "Your share is about what two variances to each side would give. Does your error bar reach two standard "
+            "errors?",
             share_within(lambda x, sd: 2 * claimed_error(x, sd) ** 2),
         ),
         Mistake(
             "checked_against_the_estimate",
-            "Every error bar succeeds. Is it far too wide? If not, does your test compare with the true slope, "
-            "and must both ends hold?",
+            "Too many error bars succeed. Are they too wide? If not, does your test use the true slope, and both ends?",
             share_within(lambda x, sd: np.inf),
         ),
         Mistake(
             "checked_one_side",
-            "You seem to count misses on one side only. An error bar can be too high or too low.",
+            "Your share is about what testing one side alone would give. Do you count error bars that are too high, "
+            "and too low?",
             lambda x, theta, sd, reps, rng: np.mean(slopes(x, theta, sd, reps, rng) - theta < 2 * claimed_error(x, sd)),
         ),
         Mistake(
             "one_standard_error",
-            "Your error bar seems to reach one standard error to each side. Hers reaches two.",
+            "Your share is about what one standard error to each side would give. Does your error bar reach two of "
+            "hers?",
             share_within(claimed_error),
         ),
     ],

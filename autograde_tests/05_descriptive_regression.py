@@ -559,7 +559,8 @@ prize_winner_falls = Simulation(
         ),
         Mistake(
             "redrew_the_abilities",
-            "Your two tests are unrelated. A pupil keeps the same ability, and only the luck is drawn again.",
+            "Your share is about what two unrelated tests would give. Does each pupil keep the same ability, with "
+            "only the luck drawn again?",
             lambda n, luck, reps, rng: falls(*rng.normal(size=(2, reps, n))),
         ),
         Mistake(
@@ -570,7 +571,7 @@ prize_winner_falls = Simulation(
         ),
         Mistake(
             "variance_used_as_scale",
-            "You squared `luck`. NumPy's `scale` is a standard deviation, and so is `luck`.",
+            "Your share is about what squaring `luck` would give. Is NumPy's `scale` given a standard deviation?",
             lambda n, luck, reps, rng: falls_by_conditioning(n, luck**2, reps, rng),
         ),
     ],

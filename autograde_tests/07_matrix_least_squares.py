@@ -304,12 +304,13 @@ refitted_coefficients = Simulation(
     mistakes=[
         Mistake(
             "variance_as_the_scale",
-            "Your errors have standard deviation `sigma**2`. The generator's `scale` is not a variance.",
+            "Your estimates vary as if the errors had standard deviation `sigma**2`. The generator's `scale` is not "
+            "a variance.",
             lambda X, theta, sigma, reps, rng: refit(X, theta, rng.normal(0, sigma**2, (reps, len(X)))),
         ),
         Mistake(
             "root_of_the_standard_deviation",
-            "You took the root of `sigma`, which is a standard deviation already.",
+            "Your estimates vary as if you had taken the root of `sigma`, which is a standard deviation already.",
             lambda X, theta, sigma, reps, rng: refit(X, theta, rng.normal(0, sigma**0.5, (reps, len(X)))),
         ),
         Mistake(
@@ -618,7 +619,8 @@ bill_depth_verdict = Number(
         ),
         Mistake(
             "divided_by_root_n_again",
-            r"You divided by $\sqrt n$, as for a sample mean. The number of birds is already inside $X^\top X$.",
+            r"Your standard error is too small by a factor of $\sqrt n$. The number of birds is already inside "
+            r"$X^\top X$.",
             lambda: (SLOPE, np.sqrt(NOISE / SPREAD / len(BILLS))),
         ),
         Mistake(

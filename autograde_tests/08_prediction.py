@@ -440,13 +440,14 @@ mean_band_catches = Simulation(
     mistakes=[
         Mistake(
             "used_the_prediction_interval",
-            "You used the wide interval, for a new outcome. Try the interval for the mean on both targets.",
+            "Your shares are about what the wide interval, for a new outcome, would get. Do you try the interval for"
+            " the mean on both targets?",
             catches(margin=lambda sigma, h: Z * sigma * np.sqrt(1 + h)),
         ),
         Mistake(
             "checked_against_the_estimate",
-            "Your interval never misses the mean. Are both targets built from `theta`, and not from the estimate? "
-            "And must both ends hold?",
+            "Your interval catches the mean too often. Are both targets built from `theta`, and not from the "
+            "estimate? And must both ends hold?",
             catches(targets=lambda mean, fit, noise: (fit, fit + noise)),
         ),
         Mistake(
@@ -456,17 +457,19 @@ mean_band_catches = Simulation(
         ),
         Mistake(
             "one_tail_only",
-            "Your interval is a 90% one. A 95% interval leaves only 2.5% in each tail.",
+            "Your shares are about what a 90% interval would get. Does yours leave only 2.5% in each tail?",
             catches(margin=lambda sigma, h: ndtri(0.95) * sigma * np.sqrt(h)),
         ),
         Mistake(
             "leverage_without_its_root",
-            "Your interval is too narrow. Leverage is on the scale of a variance, and a margin is not.",
+            "Your interval catches too little. Leverage is on the scale of a variance: is your margin on that of a "
+            "standard deviation?",
             catches(margin=lambda sigma, h: Z * sigma * h),
         ),
         Mistake(
             "new_outcome_drawn_from_the_fit",
-            "Your new outcome scatters about the fitted value. A new bird knows nothing of your fit: use `theta`.",
+            "Your shares are about what a new outcome scattered round the fitted value would give. Is yours built "
+            "from `theta`?",
             catches(targets=lambda mean, fit, noise: (mean, fit + noise)),
         ),
         Mistake(

@@ -216,7 +216,7 @@ logistic_hessian = Function(
         ),
         Mistake(
             "one_weight_for_all_rows",
-            "`@` has added your weights into one number. Each row needs its own.",
+            "Your weights have been added into one number, as `@` between two vectors does. Each row needs its own.",
             lambda X, theta: -variance(X @ theta).sum() * X.T @ X,
         ),
         Mistake(
@@ -226,7 +226,7 @@ logistic_hessian = Function(
         ),
         Mistake(
             "weights_applied_twice",
-            "Both copies of $X$ carry the weights, so they have been squared.",
+            "Your weights have been squared, as happens when both copies of $X$ carry them.",
             lambda X, theta: -gram(X, variance(X @ theta) ** 2),
         ),
     ],
@@ -306,7 +306,8 @@ irls_step = Function(
         ),
         Mistake(
             "rows_scaled_by_the_weights",
-            "You multiplied the rows by $w_i$. Least squares squares them, so your weights have become $w_i^2$.",
+            "Your weights have become $w_i^2$. That happens if the rows are multiplied by $w_i$, since least squares"
+            " squares them.",
             lambda X, y, theta: regress(X, working_response(X, y, theta), variance(X @ theta) ** 2),
         ),
         Mistake(

@@ -330,8 +330,8 @@ log_interval_coverage = Simulation(
     mistakes=[
         Mistake(
             "dropped_the_empty_experiments",
-            "The experiments with no success were dropped, or counted as hits. They were run too, and they missed. "
-            "Beware: a count of zero gives infinities, and `inf <= inf` is true.",
+            "Your share is about what ignoring the experiments with no success would give. Does each of them count "
+            "as a miss? Beware: a count of zero gives infinities, and `inf <= inf` is true.",
             coverage_without_zeros,
         ),
         Mistake(
@@ -342,17 +342,19 @@ log_interval_coverage = Simulation(
         ),
         Mistake(
             "variance_of_the_proportion",
-            r"Your width suits $\hat\pi$ itself. It has not been carried through the logarithm.",
+            r"Your share is about what a width that suits $\hat\pi$ itself would give. Has yours been carried through"
+            " the logarithm?",
             coverage_with(lambda pi_hat, n: pi_hat * (1 - pi_hat) / n),
         ),
         Mistake(
             "variance_for_standard_error",
-            "You seem to go 1.96 **variances** to each side. A square root is missing.",
+            "Your share is about what 1.96 **variances** to each side would give. Have you taken the square root?",
             coverage_with(lambda pi_hat, n: log_variance(pi_hat, n) ** 2),
         ),
         Mistake(
             "true_probability_in_the_width",
-            "Your width seems to use `pi`. An experimenter who knew that would have no need of an interval.",
+            "Your share is about what a width made from `pi` would give. Does yours use only what an experimenter "
+            "knows?",
             lambda pi, n, reps, rng: coverage_with(lambda *_: log_variance(pi, n))(pi, n, reps, rng),
         ),
     ],

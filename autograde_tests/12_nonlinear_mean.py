@@ -350,7 +350,8 @@ half_speed_interval = Number(
         ),
         Mistake(
             "extra_root_n",
-            r"You divided by $\sqrt{n}$ as well. The information of the whole sample has already counted the runs.",
+            r"Your margin is too small by a factor of $\sqrt{n}$. The information of the whole sample has already "
+            "counted the runs.",
             lambda: around_half_speed((12 * INFORMATION) ** -0.5),
         ),
         Mistake(
@@ -418,7 +419,7 @@ enzyme_wald_coverage = Simulation(
     mistakes=[
         Mistake(
             "information_at_the_truth",
-            r"Your widths seem to use the true $\theta$. An experimenter has only the estimate to work with.",
+            r"Your share is about what widths made from the true $\theta$ would give. Do yours use only the estimate?",
             simulated(error=lambda se, se_at_truth, n: se_at_truth),
         ),
         Mistake(
@@ -428,7 +429,7 @@ enzyme_wald_coverage = Simulation(
         ),
         Mistake(
             "one_sided_quantile",
-            "Your intervals are too short, as if all of the chance of missing had been put in each tail.",
+            "Your share is about what a one-sided quantile would give. Do your two tails share the chance of missing?",
             simulated(z=special.ndtri),
         ),
         Mistake(
@@ -438,12 +439,13 @@ enzyme_wald_coverage = Simulation(
         ),
         Mistake(
             "information_of_one_run",
-            r"Your intervals are too long. Does your information count all $n$ runs, and use the variance $\sigma^2$?",
+            "Your intervals cover too often. Does your information count all $n$ runs, and use the variance "
+            r"$\sigma^2$?",
             simulated(error=lambda se, se_at_truth, n: se * n**0.5),
         ),
         Mistake(
             "variance_for_standard_error",
-            "Your margins seem to be multiples of the variance, where they need a standard deviation.",
+            "Your share is about what margins made from the variance would give. Do yours use a standard deviation?",
             simulated(error=lambda se, se_at_truth, n: se**2),
         ),
     ],

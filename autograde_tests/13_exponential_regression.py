@@ -27,7 +27,7 @@ from reglab.authoring import (
 RATE_FOR_MEAN = r"You took $e^{\theta x}$ as the rate. In this model it is the mean."
 ONE_SIDED = "Your multiplier leaves all of the chance of missing in each tail. The two tails must share it."
 CENTRED = "Your information measures the spread of $x$ about its average. That belongs to a model with an intercept."
-EXTRA_ROOT_N = r"You divided by $\sqrt{n}$ as well. The information of the whole sample has already counted everyone."
+EXTRA_ROOT_N = r"Your margin is too small by a factor of $\sqrt{n}$. The information has already counted everyone."
 OBSERVED = r"You used the observed curvature $-\ell''(\hat\theta)$. Here we ask for its expectation."
 DISPERSION = "Your standard error estimates the spread from the data, as a Gamma fit does. Our model fixes it."
 
@@ -560,17 +560,31 @@ expo_coverage = Simulation(
             "Too many intervals succeed. Are they too wide? If not, does your test use the true value, and both ends?",
             lambda theta, x, level, reps, rng: np.mean(standard(x, reps, rng) >= 0),
         ),
-        Mistake("one_sided_quantile", ONE_SIDED, simulated(z=special.ndtri)),
+        Mistake(
+            "one_sided_quantile",
+            "Your share is about what a one-sided quantile would give. Do your two tails share the chance of missing?",
+            simulated(z=special.ndtri),
+        ),
         Mistake(
             "level_ignored",
             "Your intervals behave like 95% ones whatever `level` is.",
             simulated(z=lambda level: 1.96),
         ),
-        Mistake("centred_information", CENTRED, simulated(error=lambda x: 1 / np.linalg.norm(x - x.mean()))),
-        Mistake("extra_root_n", EXTRA_ROOT_N, simulated(error=lambda x: (len(x) * x @ x) ** -0.5)),
+        Mistake(
+            "centred_information",
+            "Your share is about what the spread of $x$ about its average would give. Is your information for a "
+            "model with no intercept?",
+            simulated(error=lambda x: 1 / np.linalg.norm(x - x.mean())),
+        ),
+        Mistake(
+            "extra_root_n",
+            r"Your share is about what a margin too small by $\sqrt{n}$ would give. Do you count the patients only "
+            "once?",
+            simulated(error=lambda x: (len(x) * x @ x) ** -0.5),
+        ),
         Mistake(
             "variance_for_standard_error",
-            "Your margins seem to be multiples of the variance, where they need a standard deviation.",
+            "Your share is about what margins made from the variance would give. Do yours use a standard deviation?",
             simulated(error=lambda x: 1 / (x @ x)),
         ),
     ],

@@ -388,8 +388,8 @@ plug_in_z_coverage = Simulation(
     mistakes=[
         Mistake(
             "simulated_an_exact_interval",
-            "Your intervals keep their promise, so they are not the old custom's. "
-            "Did you use the true `sigma`, one spread pooled from all the samples, or a t quantile?",
+            "Your share is close to `level`, and the old custom's is not. Did you use the true `sigma`, one spread "
+            "pooled from all the samples, or a t quantile?",
             coverage_with(lambda s, n, level: t_for(level, n - 1) * s / n**0.5),
         ),
         Mistake(
@@ -399,7 +399,7 @@ plug_in_z_coverage = Simulation(
         ),
         Mistake(
             "divided_by_n",
-            r"Your intervals are a little too short. Which divisor does your $\hat\sigma$ use?",
+            r"Your intervals cover a little too seldom. Which divisor does your $\hat\sigma$ use?",
             coverage_with(lambda s, n, level: z_for(level) * s * (n - 1) ** 0.5 / n),
         ),
         Mistake(
@@ -407,8 +407,16 @@ plug_in_z_coverage = Simulation(
             "Your intervals cover too often. Does your margin suit a mean of $n$ values, and do you test both ends?",
             coverage_with(lambda s, n, level: z_for(level) * s),
         ),
-        Mistake("one_tailed_quantile", ONE_TAIL, coverage_with(lambda s, n, level: special.ndtri(level) * s / n**0.5)),
-        Mistake("level_ignored", LEVEL_IGNORED, coverage_with(lambda s, n, level: 1.96 * s / n**0.5)),
+        Mistake(
+            "one_tailed_quantile",
+            "Your share is about what a one-sided quantile would give. Do your two tails share `1 - level`?",
+            coverage_with(lambda s, n, level: special.ndtri(level) * s / n**0.5),
+        ),
+        Mistake(
+            "level_ignored",
+            "Your share is about what 1.96 would give at every `level`. Does your multiplier follow `level`?",
+            coverage_with(lambda s, n, level: 1.96 * s / n**0.5),
+        ),
     ],
     alternatives=[coverage_with(lambda s, n, level: z_for(level) * s / n**0.5), coverage_by_loop],
     why="An interval that pretends to know the noise misses more often than it admits.",
@@ -560,7 +568,8 @@ coefficient_t_interval = Function(
         ),
         Mistake(
             "extra_root_n",
-            r"You divided by $\sqrt n$ as well. Try a column of ones: the sample size is already inside $X^T X$.",
+            r"Your margin is too small by a factor of $\sqrt n$. Try a column of ones: the sample size is already "
+            "inside $X^T X$.",
             rescaled(lambda X, y, j: len(y) ** -0.5),
         ),
         Mistake(

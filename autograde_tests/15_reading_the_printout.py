@@ -100,7 +100,7 @@ coefficient_table = Function(
         ),
         Mistake(
             "extra_root_n",
-            r"You divided by $\sqrt n$ as well. The sample size is already inside $X^T X$.",
+            r"Your standard errors are too small by a factor of $\sqrt n$. The sample size is already inside $X^T X$.",
             table_with(lambda X, y: standard_errors(X, y) / np.sqrt(len(y))),
         ),
         Mistake(
