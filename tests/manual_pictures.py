@@ -35,11 +35,11 @@ CELLS = {
 }
 
 
-def save(page, name, first, last):
+def save(page, name, first, last, margin=0):
     """Save the part of the page from the top of the element `first` to the bottom of `last`."""
     top, bottom = first.bounding_box(), last.bounding_box()
-    clip = {"x": top["x"] - 10, "y": top["y"] - 10, "width": top["width"] + 20}
-    picture = page.screenshot(clip=clip | {"height": bottom["y"] + bottom["height"] - top["y"] + 20})
+    clip = {"x": top["x"] - margin, "y": top["y"] - margin, "width": top["width"] + 2 * margin}
+    picture = page.screenshot(clip=clip | {"height": bottom["y"] + bottom["height"] - top["y"] + 2 * margin})
     Image.open(io.BytesIO(picture)).save(IMAGES / f"{name}.png", optimize=True)
 
 
@@ -61,13 +61,13 @@ def take_report(page, folder):
     course = folder / "course"
     with Runner() as runner:
         for lesson in "01", "02", "03":
-            download, sheet = write_sample_class(folder / lesson, ROOT, lesson, 10)
+            download, sheet = write_sample_class(folder / lesson, ROOT, lesson, 9)
             grade(download, course, runner, Options(roster=sheet))
     page.goto((course / "results" / "report.html").as_uri())
-    save(page, "report", page.locator("h1"), page.locator("table").nth(1))
+    save(page, "report", page.locator("h1"), page.locator(".axis").first, margin=16)
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch, chromium(width=1200, height=1600, scale=1.5) as page:
+    with tempfile.TemporaryDirectory() as scratch, chromium(width=1170, height=1600, scale=1.5) as page:
         take_notebooks(page, Path(scratch))
         take_report(page, Path(scratch))
