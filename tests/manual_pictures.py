@@ -35,7 +35,7 @@ CELLS = {
 }
 
 
-def save(page, name, first, last, margin=0):
+def save(page, name, first, last, margin):
     """Save the part of the page from the top of the element `first` to the bottom of `last`."""
     top, bottom = first.bounding_box(), last.bounding_box()
     clip = {"x": top["x"] - margin, "y": top["y"] - margin, "width": top["width"] + 2 * margin}
@@ -54,7 +54,7 @@ def take_notebooks(page, folder):
             notebook = Notebook.open(page, server, f"{name}.ipynb")
             notebook.run_all()
             notebook.wait_for_pictures()
-            save(page, name, notebook.cell(1), notebook.cell(len(sources)))
+            save(page, name, notebook.cell(1), notebook.cell(len(sources)), margin=-2)
 
 
 def take_report(page, folder):
