@@ -1,16 +1,12 @@
 """What users stored with version 1 opens whole. That release is run here, from the repository's history."""
 
 import contextlib
-import io
 import json
 import os
 import shutil
 import sqlite3
 import subprocess
 import sys
-import sysconfig
-import tarfile
-import venv
 
 import pytest
 
@@ -32,6 +28,7 @@ from reglab.staff.assignments.commands import hand_out_and_report
 from reglab.staff.course_folder import open_course
 from reglab.staff.handout.write import Request
 from test_handout import commit
+from version_1 import install_version_1
 from worked import ROOT
 
 pytestmark = pytest.mark.skipif(
@@ -62,22 +59,7 @@ desk.handle("reprice", [0, 1.5])
 @pytest.fixture(scope="module")
 def version_1(tmp_path_factory):
     """Runs that release's Python, with this environment's libraries, and gives what it printed."""
-    home = tmp_path_factory.mktemp("version_1")
-    archive = subprocess.run(["git", "archive", "0ff6099"], cwd=ROOT, capture_output=True, check=True).stdout
-    with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-        files.extractall(home / "release", filter="data")
-    venv.create(home / "env", symlinks=True)
-    (packages,) = home.glob("env/lib/*/site-packages")
-    (packages / "release.pth").write_text(f"{home / 'release' / 'helpers'}\n{sysconfig.get_path('purelib')}\n")
-
-    def run(*arguments, script="from reglab.cli import app; app()", statuses=(0, 1)):
-        path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
-        line = [home / "env" / "bin" / "python", "-c", f"import sys; sys.modules['rfc3987_syntax'] = None\n{script}"]
-        done = subprocess.run([*line, *arguments], env=os.environ | {"PATH": path}, capture_output=True, text=True)
-        assert done.returncode in statuses and "Traceback" not in done.stderr, done.stderr
-        return done.stdout + done.stderr
-
-    return run
+    return install_version_1(tmp_path_factory.mktemp("version_1"))
 
 
 @pytest.fixture(scope="module")

@@ -39,7 +39,7 @@ from reglab.runner.sandbox.verbs import Recorder
 
 PRELOADED = """
     scipy.stats scipy.optimize scipy.special scipy.linalg scipy.integrate sympy reglab.data
-    sympy.physics.units matplotlib.backends.backend_agg IPython.display
+    matplotlib.backends.backend_agg IPython.display
 """
 REHEARSAL = """
 %time pass

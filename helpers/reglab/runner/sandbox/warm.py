@@ -5,6 +5,7 @@ The warm process is sent only descriptors, names of scratch folders and process 
 
 import contextlib
 import gc
+import importlib
 import itertools
 import math
 import os
@@ -29,8 +30,7 @@ if TYPE_CHECKING:
     from reglab.runner.sandbox.verbs import Recorder
 
 OPEN_FILES = 256
-# Moving to huge pages takes a tenth of a second, which only a class repays.
-FORKS_BEFORE_HUGE_PAGES = 30
+FORKS_OF_A_CLASS = 20
 
 
 def main() -> NoReturn:
@@ -74,8 +74,7 @@ def _end_with_grader(setup: Setup) -> NoReturn:
 
 def _fork_on_request(shell: "Shell", recorder: "Recorder", setup: Setup, control: socket.socket) -> None:
     confinement = Confinement(setup) if setup.confined else None
-    own_size = psutil.Process().memory_info().vms
-    warm = os.getpid()
+    itself = psutil.Process()
     children: dict[int, int] = {}  # Each with the user that it would be in a jail.
     released: set[int] = set()
     forks = itertools.count(1)
@@ -85,7 +84,7 @@ def _fork_on_request(shell: "Shell", recorder: "Recorder", setup: Setup, control
         message, pipes, _, _ = socket.recv_fds(control, 4096, 2)
         if not message:
             break
-        user = jail.free_user(children.values())
+        user, own_size = jail.free_user(children.values()), itself.memory_info().vms
         if not pipes:
             # Unreaped until the grader lets go, a child keeps its id and its CPU time can still be read.
             released.add(int(message))
@@ -93,13 +92,13 @@ def _fork_on_request(shell: "Shell", recorder: "Recorder", setup: Setup, control
             children[pid] = user
             for pipe in pipes:
                 os.close(pipe)
-            if next(forks) == FORKS_BEFORE_HUGE_PAGES:
-                use_huge_pages()
+            if next(forks) == FORKS_OF_A_CLASS:
+                _prepare_for_many()
         else:
             try:
                 control.close()
                 die_with_parent()
-                if os.getppid() == warm:
+                if os.getppid() == itself.pid:
                     os.setsid()
                     fork = msgspec.msgpack.decode(message, type=Fork)
                     _set_limits(fork.limits, own_size + fork.limits.memory_mb * MB)
@@ -117,6 +116,14 @@ def _fork_on_request(shell: "Shell", recorder: "Recorder", setup: Setup, control
             os.killpg(pid, signal.SIGKILL)
         os.waitpid(pid, 0)
     scratch.remove(Path(setup.folder))
+
+
+def _prepare_for_many() -> None:
+    """Spend a fifth of a second that a class repays, and a few notebooks would not."""
+    # SymPy imports this whenever it first simplifies.
+    importlib.import_module("sympy.physics.units")
+    gc.freeze()
+    use_huge_pages()
 
 
 def _be_child(
