@@ -13,9 +13,10 @@ from reglab.authoring import Derivation
 from reglab.authoring.records.derivation import chain_in
 from reglab.checking.attempt import attempt
 from reglab.checking.derivation.chains import read_lines
+from reglab.checking.derivation.comparing import prepared
 from reglab.checking.derivation.evaluation import Workspace
-from reglab.checking.derivation.expressions import Slip
-from reglab.checking.derivation.judging import judge_text, prepared
+from reglab.checking.derivation.expressions import CannotCheck
+from reglab.checking.derivation.judging import judge_text
 from reglab.checking.derivation.worlds import World
 from reglab.checking.judge import judge
 from reglab.checking.key_files import PRACTICE_KEYS, find_key
@@ -136,7 +137,7 @@ def mutations_caught(problem, chain, rng):
         verdict = judge_text(problem, mutant)
         try:
             changed = list(read_lines(mutant, setting.vocabulary))[number]
-        except Slip:
+        except CannotCheck:
             assert verdict.share == 0, mutant
             continue
         with np.errstate(all="ignore"):

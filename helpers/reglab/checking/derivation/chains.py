@@ -2,22 +2,16 @@
 
 import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from reglab.checking.derivation.expressions import Node, Slip, shown_as
-from reglab.checking.derivation.parsing import CLOSING, Vocabulary, readings
-from reglab.checking.derivation.spelling import (
-    WORDS,
-    Text,
-    Token,
-    normalised,
-    rewritten,
-    spellings,
-    tokens,
-    without_remarks,
-)
+from reglab.checking.derivation.expressions import CannotCheck, Node, shown_as
+from reglab.checking.derivation.parsing import readings
+from reglab.checking.derivation.remarks import without_remarks
+from reglab.checking.derivation.spelling import WORDS, Text, normalised, rewritten
+from reglab.checking.derivation.tokens import CLOSING, Token, spellings, tokens
 from reglab.checking.derivation.typesetting import ACCENTS, GREEK, symbol
+from reglab.checking.derivation.vocabulary import Vocabulary
 
 MAX_CHARACTERS = 4000
 MAX_LINES = 50
@@ -25,6 +19,7 @@ MAX_TOKENS = 300
 """In one expression."""
 _OPERATORS = ("=", "+", "-", "*", "/")
 Piece = tuple[bool, list[Token]]
+"""Whether an equals sign comes before an expression, and its tokens."""
 
 
 @dataclass
@@ -36,7 +31,8 @@ class Line:
     end: int
     follows: bool
     """Whether an equals sign joins it to the line before."""
-    other_readings: Iterator[Node]
+    other_readings: Iterable[Node] = ()
+    """Its less usual readings, which are parsed only if they are asked for."""
     defines: bool = False
     """Whether it gives the meaning of the student's own abbreviation, which is the line before."""
 
@@ -52,12 +48,12 @@ def read_expression(text: str, known: Vocabulary) -> Node:
     """One expression that an author wrote."""
     found = [token for token in _tokens(normalised(text), known, []) if token.kind != "newline"]
     if not found:
-        raise Slip("An expression is empty.")
+        raise CannotCheck("An expression is empty.")
     return next(readings(found, known))
 
 
 def _pieces(found: list[Token]) -> Iterator[Piece]:
-    """Each expression's tokens, and whether an equals sign comes before it."""
+    """Cut the tokens into expressions: at `=`, `;` and `,`, and at the end of a row unless it runs on."""
     rows: list[list[Token]] = [[]]
     for token in found:
         if token.kind == "newline":
@@ -65,7 +61,7 @@ def _pieces(found: list[Token]) -> Iterator[Piece]:
         else:
             rows[-1].append(token)
     piece: list[Token] = []
-    sign, depth, after_gap = None, 0, False
+    follows, depth, after_gap = False, 0, False
     for row in rows:
         if row and piece:
             kinds = [token.kind for token in row]
@@ -73,8 +69,8 @@ def _pieces(found: list[Token]) -> Iterator[Piece]:
                 depth = 0
             runs_on = kinds[0] in _OPERATORS and (kinds[0] != "-" or not (after_gap or "=" in kinds))
             if not (runs_on or depth > 0 or piece[-1].kind in _OPERATORS):
-                yield sign is not None, piece
-                piece, sign = [], None
+                yield follows, piece
+                piece, follows = [], False
         after_gap = not row
         for token in row:
             depth += (token.kind in CLOSING) - (token.kind in CLOSING.values())
@@ -82,10 +78,10 @@ def _pieces(found: list[Token]) -> Iterator[Piece]:
                 piece.append(token)
                 continue
             if piece:
-                yield sign is not None, piece
-            piece, sign = [], token if token.kind == "=" else None
+                yield follows, piece
+            piece, follows = [], token.kind == "="
     if piece:
-        yield sign is not None, piece
+        yield follows, piece
 
 
 def _with_abbreviations(typed: Text, known: Vocabulary) -> tuple[Text, list[str]]:
@@ -121,30 +117,32 @@ def _defined_first(pieces: list[Piece], new: list[str]) -> list[Piece]:
 
 
 def read_lines(text: str, vocabulary: Vocabulary) -> Iterator[Line]:
-    """The lines of an answer, one at a time, so that those before a slip can still be judged."""
+    """The lines of an answer, one at a time, so that those before an error can still be judged."""
     known = replace(vocabulary, meanings=dict(vocabulary.meanings))
     source, new = _with_abbreviations(normalised(text), known)
     pieces = list(_pieces(list(_tokens(source, known, new))))
     if len(pieces) > MAX_LINES:
-        raise Slip(f"A derivation may have at most {MAX_LINES} lines.")
+        raise CannotCheck(f"A derivation may have at most {MAX_LINES} lines.")
     naming: list[Token] = []
     for follows, piece in _defined_first(pieces, new):
         start, end = piece[0].start, piece[-1].end
         if len(piece) > MAX_TOKENS:
-            raise Slip(f"A line may have at most {MAX_TOKENS} symbols. Split it into parts.", start, end)
+            raise CannotCheck(f"A line may have at most {MAX_TOKENS} symbols. Split it into parts.", start, end)
         undefined = [t for t in piece if t.kind == "name" and t.text in new and t.text not in known.meanings]
         if undefined == piece[:1] and not follows and not naming and [t.text for t in piece[1:]] in ([], ["i"]):
             naming = piece
             continue
         if undefined:
-            raise Slip("Say what this stands for before you use it.", undefined[0].start, undefined[0].end)
+            raise CannotCheck("Say what this stands for before you use it.", undefined[0].start, undefined[0].end)
         trees = readings(piece, known)
         tree = next(trees)
         if naming:
             name, index = naming[0].text, "i" * len(naming[1:])
             if "".join(tree.free) != index or not follows:
-                raise Slip("An abbreviation and its meaning must have the same subscript: `i`, or none.", start, end)
+                raise CannotCheck(
+                    "An abbreviation and its meaning must have the same subscript: `i`, or none.", start, end
+                )
             known.meanings[name] = tree
-            yield Line(shown_as(tree, symbol(name, index), name), naming[0].start, naming[-1].end, False, iter(()))
+            yield Line(shown_as(tree, symbol(name, index), name), naming[0].start, naming[-1].end, False)
         yield Line(tree, start, end, follows, trees, defines=bool(naming))
         naming = []

@@ -8,7 +8,7 @@ from fractions import Fraction
 import numpy as np
 
 from reglab.checking.derivation import expressions as ex
-from reglab.checking.derivation.declarations import Defined, Fixed, Random, Smooth
+from reglab.checking.derivation.declarations import Random, Smooth
 from reglab.checking.derivation.evaluation import Workspace
 from reglab.checking.derivation.expressions import Node
 from reglab.checking.derivation.setting import Setting
@@ -24,11 +24,11 @@ _LIKELIEST = ("if_equal_variances", "if_independent", "if_symmetric", "if_centre
 
 def near_miss(spaces: Sequence[Workspace], a: Node, b: Node) -> tuple[str, str]:
     """The name and wording of an assumption that was not given, under which a false step would hold."""
-    temptations = spaces[0].world.setting.temptations
-    present = temptations.keys() & (a.switches | b.switches)
+    not_given = spaces[0].world.setting.not_given
+    present = not_given.keys() & (a.switches | b.switches)
     for switch in sorted(present, key=lambda each: (_LIKELIEST.index(each.split()[0]), each)):
         if all(space.equal(a, b, frozenset({switch})) for space in spaces):
-            return f"assumed_{switch.removeprefix('if_').split()[0]}", f"It would hold if {temptations[switch]}."
+            return f"assumed_{switch.removeprefix('if_').split()[0]}", f"It would hold if {not_given[switch]}."
     return "", ""
 
 
@@ -75,7 +75,8 @@ def _mentioned(setting: Setting, tree: Node, seen: set[str]) -> Iterator[str]:
 
 
 def _described(space: Workspace, a: Node, b: Node, names: tuple[str, str]) -> str:
-    world, at = space.world, space.under(frozenset())
+    """The values of the symbols and of both lines in this world, or nothing if the lines barely differ there."""
+    world, evaluator = space.world, space.under(frozenset())
     setting, known = world.setting, world.setting.vocabulary
     left, right = space.sides(a, b)
     gaps = np.abs(left - right).max((-2, -1))
@@ -88,21 +89,22 @@ def _described(space: Workspace, a: Node, b: Node, names: tuple[str, str]) -> st
     columns: dict[str, list[str]] = {}
     for name, symbol in setting.symbols.items():
         parameters = known.parameters.get(name, ())
-        if name not in mentioned or any(each.name not in known.meanings for each in parameters):
-            if name in mentioned and isinstance(symbol.declared, Smooth):
-                given.append(_smooth(name, parameters))
+        if name not in mentioned:
             continue
-        value = at.value(known.meanings[name])
         if isinstance(symbol.declared, Smooth):
             given.append(_smooth(name, parameters))
-        elif isinstance(symbol.declared, Random) or (name in known.random and value[0, 0, 0].size == 1):
+            continue
+        if any(each.name not in known.meanings for each in parameters):
+            continue
+        value = evaluator.value(known.meanings[name])
+        if isinstance(symbol.declared, Random) or (name in known.random and value[0, 0, 0].size == 1):
             columns[name] = [_shown(each) for each in np.broadcast_to(value[0, 0], (world.count, *value.shape[3:]))]
-        elif isinstance(symbol.declared, Fixed) or (isinstance(symbol.declared, Defined) and name not in known.random):
+        elif name not in known.random:
             given.append(f"{name} = {_shown(value[0, 0, 0], matrix='1' not in symbol.shape)}")
     lines = ["Take " + ",  ".join(given)] if given else []
     where = [f"{index} = {place[axis] + 1}" for index, axis in AXIS.items() if gaps.shape[axis] > 1]
     if columns:
-        chances = at.average(np.eye(world.count).reshape(1, 1, world.count, 1, 1, 1, -1, 1), "").ravel()
+        chances = evaluator.average(np.eye(world.count).reshape(1, 1, world.count, 1, 1, 1, -1, 1), "").ravel()
         lines += _table(columns, chances)
         if gaps.shape[OUTCOME] > 1:
             where += [f"{name} = {column[place[OUTCOME]]}" for name, column in columns.items()]

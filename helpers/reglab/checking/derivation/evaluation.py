@@ -1,4 +1,7 @@
-"""The value of an expression in a world, with some laws, definitions and assumptions switched off."""
+"""The value of an expression in a world, with some laws, definitions and assumptions switched off.
+
+A law is switched off by bending its operation, with arbitrary constants such as 0.3, until the law fails.
+"""
 
 import functools
 from collections.abc import Mapping
@@ -8,7 +11,7 @@ import numpy as np
 from reglab.checking.derivation import assumptions
 from reglab.checking.derivation import expressions as ex
 from reglab.checking.derivation.declarations import Fixed, Random
-from reglab.checking.derivation.expressions import Node, Slip
+from reglab.checking.derivation.expressions import CannotCheck, Node
 from reglab.checking.derivation.worlds import AXIS, COLUMNS, OUTCOME, ROWS, Array, World, along
 
 MAX_WORK = 30_000_000
@@ -35,8 +38,8 @@ class Workspace:
 
     def sides(self, a: Node, b: Node, flipped: frozenset[str] = frozenset()) -> tuple[Array, Array]:
         """The values of two expressions whose shapes fit, as arrays of one shape."""
-        at, shape = self.under(flipped), ex.common_shape(a.shape, b.shape) or a.shape
-        left, right = np.broadcast_arrays(at.shaped(a, shape), at.shaped(b, shape))
+        evaluator, shape = self.under(flipped), ex.common_shape(a.shape, b.shape) or a.shape
+        left, right = np.broadcast_arrays(evaluator.shaped(a, shape), evaluator.shaped(b, shape))
         return left, right
 
     def equal(self, a: Node, b: Node, flipped: frozenset[str] = frozenset()) -> bool:
@@ -45,14 +48,14 @@ class Workspace:
             return True
         if not ex.common_shape(a.shape, b.shape) or any(b.free.get(i, size) != size for i, size in a.free.items()):
             return False
-        at, shape = self.under(flipped), a.shape if b.shape in ex.SIZELESS else b.shape
-        left, right = at.shaped(a, shape), at.shaped(b, shape)
+        evaluator, shape = self.under(flipped), a.shape if b.shape in ex.SIZELESS else b.shape
+        left, right = evaluator.shaped(a, shape), evaluator.shaped(b, shape)
         tolerance = 1e-6 if a.derivatives or b.derivatives else 1e-9
         return bool((np.abs(left - right) / (1 + np.abs(left)) <= tolerance).all())
 
 
 class Evaluator:
-    """`bound` gives some symbols other values, as a function's arguments and a derivative's steps do."""
+    """Computes values in one world, with the `flipped` switches flipped and the `bound` symbols given other values."""
 
     def __init__(
         self,
@@ -72,7 +75,7 @@ class Evaluator:
         """The evaluator with the same switches and nothing bound."""
         return self.space.under(self.flipped)
 
-    def at(self, bound: Mapping[str, Array], deeper: int = 0) -> "Evaluator":
+    def with_values(self, bound: Mapping[str, Array], deeper: int = 0) -> "Evaluator":
         """The evaluator in which these symbols have these values."""
         return Evaluator(self.space, self.flipped, {**self.bound, **bound}, self.data, self.depth + deeper)
 
@@ -86,7 +89,7 @@ class Evaluator:
                 found = self._computed(tree)
                 self.space.work += 1000 + found.size
                 if self.space.work > MAX_WORK:
-                    raise Slip(_TOO_MUCH)
+                    raise CannotCheck(_TOO_MUCH)
             self._values[tree.key] = found
         return found
 
@@ -105,7 +108,7 @@ class Evaluator:
         return (chances @ value.reshape(*value.shape[: OUTCOME + 1], -1))[:, :, labels].reshape(value.shape)
 
     def expectation(self, value: Array, given: str) -> Array:
-        """The average, or without linearity, something that constants pass through but sums do not."""
+        """The average, which is bent when linearity is off, so that the mean of a sum is not the sum of the means."""
         mean = self.average(value, given)
         if ex.LINEARITY not in self.flipped:
             return mean
@@ -128,7 +131,9 @@ class Evaluator:
             case "smooth":
                 return assumptions.smooth_value(tree.name, [self.value(each) for each in args], self.world)
             case "at":
-                return self.at(dict(zip(tree.name.split(), map(self.value, args[1:]), strict=True))).value(args[0])
+                return self.with_values(dict(zip(tree.name.split(), map(self.value, args[1:]), strict=True))).value(
+                    args[0]
+                )
             case "plus" | "minus":
                 left, right = _affordable(*(self.shaped(each, tree.shape) for each in args))
                 return left + right if tree.op == "plus" else left - right
@@ -197,7 +202,7 @@ class Evaluator:
         return (self.value(a), self.value(b)) if scaled else (self._factor(a), self._factor(b))
 
     def _factor(self, tree: Node) -> Array:
-        """A factor's value. Without expanding, a bracket cannot be multiplied out."""
+        """A factor's value. When expanding is off, a bracket is bent so that it cannot be multiplied out."""
         value, symbols = self.value(tree), self.world.setting.symbols
         if tree.op == "symbol" and tree.name in symbols and tree.name not in self.world.setting.vocabulary.parameters:
             tree = symbols[tree.name].parts.get("definition", tree)
@@ -239,13 +244,13 @@ class Evaluator:
     def _derivative(self, body: Node, variable: Node) -> Array:
         """A five-point difference, with all its steps laid along one axis. Without calculus, the steps are long."""
         if self.depth > 1:
-            raise Slip("Only first and second derivatives can be checked.")
+            raise CannotCheck("Only first and second derivatives can be checked.")
         point, axis = self.value(variable), self.depth
         entries = point.shape[ROWS]
         step = 0.05 if ex.CALCULUS in self.flipped else _STEP
         stencil = _STENCIL + np.array([0.0, 0.02, 0.03, 0.01]) * (ex.CALCULUS in self.flipped)
         steps = along(np.kron(np.eye(entries), step * _OFFSETS[:, None]), axis, ROWS)
-        values = self.at({variable.name: point + steps}, deeper=1).value(body)
+        values = self.with_values({variable.name: point + steps}, deeper=1).value(body)
         values = np.broadcast_to(values, (*values.shape[:axis], 4 * entries, *values.shape[axis + 1 :]))
         slopes = np.tensordot(np.kron(np.eye(entries), stencil / step), values, (1, axis))
         slopes = np.moveaxis(slopes, 0, axis)
@@ -259,11 +264,11 @@ class Evaluator:
 # These three depend on the problem alone, so every answer shares them and none is charged for them.
 @functools.lru_cache(maxsize=1024)
 def _declared(world: World, name: str, flipped: frozenset[str]) -> Array:
-    declared, at = world.setting.symbols[name].declared, Workspace(world).under(flipped)
+    declared, evaluator = world.setting.symbols[name].declared, Workspace(world).under(flipped)
     if isinstance(declared, Fixed):
-        return assumptions.fixed_value(name, declared, at)
+        return assumptions.fixed_value(name, declared, evaluator)
     assert isinstance(declared, Random)
-    return assumptions.random_value(name, declared, at)
+    return assumptions.random_value(name, declared, evaluator)
 
 
 @functools.lru_cache(maxsize=256)
@@ -273,9 +278,9 @@ def _chances(world: World, flipped: frozenset[str]) -> Array:
 
 @functools.lru_cache(maxsize=256)
 def _blocks(world: World, flipped: frozenset[str]) -> tuple[Array, Array]:
-    """Each block's conditional chances, and each outcome's block. Other blocks make nothing known."""
+    """The outcomes grouped by the condition's value: the chances within each block, and each outcome's block."""
     labels = world.labels(world.coordinates[world.setting.vocabulary.condition])
-    if ex.KNOWN in flipped:
+    if ex.KNOWN in flipped:  # In shuffled blocks the condition is not constant, so it cannot be taken out.
         labels = labels[np.argsort(world.draw("other blocks", len(labels)))]
     weights = assumptions.weights(Workspace(world).under(flipped), conditional=True)
     chances = (labels == np.arange(labels.max() + 1)[:, None]) * weights
@@ -283,6 +288,7 @@ def _blocks(world: World, flipped: frozenset[str]) -> tuple[Array, Array]:
 
 
 def _affordable(a: Array, b: Array) -> tuple[Array, Array]:
+    """The two arrays, unless combining them would make too large a one."""
     if a.size * b.size > MAX_ARRAY and np.prod(np.maximum(a.shape, b.shape)) > MAX_ARRAY:
-        raise Slip(_TOO_MUCH)
+        raise CannotCheck(_TOO_MUCH)
     return a, b

@@ -26,8 +26,8 @@ _LAWS = {
 }  # fmt: skip
 
 
-class Slip(Exception):
-    """Text that cannot be read as mathematics. `start` and `end` are its place in the whole text, once known."""
+class CannotCheck(Exception):
+    """Text that is unreadable, ill-shaped or too large. `start` and `end` are its place in the answer, once known."""
 
     def __init__(self, message: str, start: int = -1, end: int = -1) -> None:
         super().__init__(message)
@@ -45,14 +45,17 @@ class Node(Struct, frozen=True, eq=False, gc=False):
     free: Mapping[str, str] = {}
     """The size over which each free index runs."""
     switches: frozenset[str] = frozenset()
+    """The laws, definitions and assumptions on which its value may depend."""
     key: str = ""
     """The same for two nodes that were typed alike, but for spelling and brackets."""
     height: int = 0
     size: int = 1
     derivatives: int = 0
+    """How deeply derivatives are nested in it."""
     latex: str = ""
     """How to show it, where that is not as its tree says."""
-    brackets: int = 0
+    bracketed: bool = False
+    """Whether it was typed in brackets."""
     stands_for: str = ""
     """The declared symbol that was typed for it."""
 
@@ -70,9 +73,9 @@ def node(
     height, size = 1 + max((a.height for a in args), default=0), 1 + sum(a.size for a in args)
     derivatives = (op == "derivative") + max((a.derivatives for a in args), default=0)
     if height > MAX_HEIGHT or size > MAX_NODES:
-        raise Slip("This expression is too long to check. Split it into parts.")
+        raise CannotCheck("This expression is too long to check. Split it into parts.")
     if derivatives > 2:
-        raise Slip("Only first and second derivatives can be checked.")
+        raise CannotCheck("Only first and second derivatives can be checked.")
     switches = switches.union([_LAWS[op]] if op in _LAWS else [], *(a.switches for a in args))
     key = f"{op}:{name}:{index}({','.join(a.key for a in args)})"
     free = free_indices(*args) if free is None else free
@@ -84,13 +87,13 @@ def free_indices(*nodes: Node) -> dict[str, str]:
     free: dict[str, str] = {}
     for index, size in (pair for each in nodes for pair in each.free.items()):
         if free.setdefault(index, size) != size:
-            raise Slip(f"The index ${index}$ runs to ${free[index]}$ in one place and to ${size}$ in another.")
+            raise CannotCheck(f"The index ${index}$ runs to ${free[index]}$ in one place and to ${size}$ in another.")
     return free
 
 
 def shown_as(meaning: Node, latex: str, stands_for: str = "") -> Node:
     """The same expression, typeset as one unit in the given way."""
-    return replace(meaning, latex=latex, brackets=0, stands_for=stands_for)
+    return replace(meaning, latex=latex, bracketed=False, stands_for=stands_for)
 
 
 def walk(tree: Node) -> Iterator[Node]:
@@ -132,10 +135,22 @@ def identity(size: str = "?") -> Node:
     return node("identity", name=size, shape=(size, size))
 
 
+def sized(tree: Node) -> Shape:
+    """The expression's shape, in which a zero counts as a number."""
+    return NUMBER if tree.shape == ANY_SHAPE else tree.shape
+
+
+def negative(tree: Node) -> Node:
+    """The expression with a minus sign before it."""
+    return node("negative", tree, shape=tree.shape)
+
+
 def add(op: str, a: Node, b: Node) -> Node:
     """A sum or a difference: `op` is "plus" or "minus"."""
     if not (shape := common_shape(a.shape, b.shape)):
-        raise Slip(f"The shapes do not fit: this adds or subtracts {described(a.shape)} and {described(b.shape)}.")
+        raise CannotCheck(
+            f"The shapes do not fit: this adds or subtracts {described(a.shape)} and {described(b.shape)}."
+        )
     return node(op, a, b, shape=shape)
 
 
@@ -151,7 +166,7 @@ def product_shape(a: Shape, b: Shape) -> Shape | None:
 def times(a: Node, b: Node) -> Node:
     """A product of numbers or matrices."""
     if not (shape := product_shape(a.shape, b.shape)):
-        raise Slip(
+        raise CannotCheck(
             f"The shapes do not fit: this multiplies {described(a.shape)} by {described(b.shape)}. "
             "Check the order and the transposes."
         )
@@ -161,8 +176,21 @@ def times(a: Node, b: Node) -> Node:
 def over(a: Node, b: Node) -> Node:
     """A quotient."""
     if not is_number(b):
-        raise Slip(f"This divides by {described(b.shape)}. For the inverse of a matrix, write `A^-1`.")
+        raise CannotCheck(f"This divides by {described(b.shape)}. For the inverse of a matrix, write `A^-1`.")
     return node("over", a, b, shape=a.shape)
+
+
+def product(factors: list[tuple[bool, Node]]) -> Node:
+    """The product of factors that each multiply or divide, in which a run that makes a number may go first."""
+    (_, tree), *rest = factors
+    while rest:
+        divides, factor = rest.pop(0)
+        # So A Y' Y is A (Y' Y), though A and Y' do not fit.
+        if not divides and not product_shape(tree.shape, factor.shape) and factor.shape[0] == "1":
+            while rest and not rest[0][0] and not is_number(factor):
+                factor = times(factor, rest.pop(0)[1])
+        tree = over(tree, factor) if divides else times(tree, factor)
+    return tree
 
 
 def transpose(a: Node) -> Node:
@@ -173,15 +201,17 @@ def transpose(a: Node) -> Node:
 def power(a: Node, exponent: Node) -> Node:
     """A power of a number, or a whole power or the inverse of a square matrix."""
     if not is_number(exponent):
-        raise Slip(f"An exponent must be a number, and this is {described(exponent.shape)}.")
+        raise CannotCheck(f"An exponent must be a number, and this is {described(exponent.shape)}.")
     if is_number(a):
         return node("power", a, exponent)
     if a.shape[0] != a.shape[1]:
-        raise Slip(f"Only a number or a square matrix has powers or an inverse, and this is {described(a.shape)}.")
+        raise CannotCheck(
+            f"Only a number or a square matrix has powers or an inverse, and this is {described(a.shape)}."
+        )
     if exponent.op == "negative" and exponent.args[0].key == number("1").key:
         return node("inverse", a, shape=a.shape)
     if exponent.op != "number" or exponent.name not in ("1", "2", "3", "4"):
-        raise Slip("A matrix may be raised only to the powers -1, 1, 2, 3 and 4.")
+        raise CannotCheck("A matrix may be raised only to the powers -1, 1, 2, 3 and 4.")
     return node("power", a, exponent, shape=a.shape)
 
 
@@ -190,7 +220,7 @@ def moment(op: str, args: list[Node], given: str) -> Node:
     shape = args[0].shape
     if op != "E":
         if wide := [a for a in args if a.shape[1] != "1" and not is_number(a)]:
-            raise Slip(f"`{op}` takes numbers or columns, and this is {described(wide[0].shape)}.")
+            raise CannotCheck(f"`{op}` takes numbers or columns, and this is {described(wide[0].shape)}.")
         zero = ANY_SHAPE in (args[0].shape, args[-1].shape)
         shape = ANY_SHAPE if zero else (shape[0], args[-1].shape[0])
     return node(op, *args, name=given, shape=shape, switches=CONDITIONING if given else frozenset())
@@ -199,14 +229,14 @@ def moment(op: str, args: list[Node], given: str) -> Node:
 def trace(a: Node) -> Node:
     """A trace."""
     if a.shape[0] != a.shape[1]:
-        raise Slip(f"Only a square matrix has a trace, and this is {described(a.shape)}.")
+        raise CannotCheck(f"Only a square matrix has a trace, and this is {described(a.shape)}.")
     return node("tr", a)
 
 
 def stacked(a: Node) -> Node:
     """The column or the matrix whose row i is this expression."""
     if list(a.free) != ["i"] or "1" not in a.shape:
-        raise Slip("This needs a subscript, as in `x_i`.")
+        raise CannotCheck("This needs a subscript, as in `x_i`.")
     return node("stack", a, shape=(a.free["i"], a.shape[0] if a.shape[1] == "1" else a.shape[1]), free={})
 
 
@@ -225,7 +255,7 @@ def entry(a: Node, indices: str) -> Node:
 
     column = transpose(a) if a.shape[0] == "1" else a
     if a.shape in SIZELESS or len(indices) > 2 - (column.shape[1] == "1"):
-        raise Slip(f"This is {described(a.shape)}, so that subscript does not fit.")
+        raise CannotCheck(f"This is {described(a.shape)}, so that subscript does not fit.")
     row = times(transpose(unit(indices[0], column.shape[0])), column)
     return times(row, unit(indices[1], a.shape[1])) if indices[1:] else row
 
@@ -235,6 +265,6 @@ def derivative(a: Node, variable: Node) -> Node:
     shape = a.shape
     if variable.shape != NUMBER:
         if variable.shape[1] != "1" or not ("1" in shape or is_number(a)):
-            raise Slip("Only a number or a vector can be differentiated in a vector.")
+            raise CannotCheck("Only a number or a vector can be differentiated in a vector.")
         shape = variable.shape if is_number(a) else (shape[shape[0] == "1"], variable.shape[0])
     return node("derivative", a, variable, shape=shape)

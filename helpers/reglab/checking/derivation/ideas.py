@@ -47,7 +47,7 @@ def is_definition(switch: str) -> bool:
 
 
 def progress_switches(setting: Setting, leniency: int) -> frozenset[str]:
-    """The switches that are off in the world where lines that differ only by padding are still equal."""
+    """The switches that a step must need if it is to count as progress, at this level of `PROGRESS`."""
     definitions = set(filter(is_definition, setting.reasons))
     first = {*LAWS, *ROUTINE, *setting.reasons} - definitions - {ex.LINEARITY}
     levels = [first, {ex.LINEARITY}, definitions - setting.notation, {ex.EXPANDING}]
@@ -59,7 +59,7 @@ def ideas_used(space: Workspace, a: Node, b: Node) -> frozenset[str]:
     setting, present = space.world.setting, a.switches | b.switches
     # Where there are two routes, the one that is tried last is kept.
     candidates = [each for each in (*LAWS, *reversed(setting.reasons)) if each in present]
-    spared = _spared(space, a, b, frozenset(), candidates)
+    spared = _spared(space, a, b, candidates)
     used = frozenset(candidates) - spared
     # An assumption or a law may lean on routine rules in a way that a reader would not call using them.
     routine = [ex.CALCULUS] if cost(used) else list(ROUTINE)
@@ -73,22 +73,29 @@ def ideas_used(space: Workspace, a: Node, b: Node) -> frozenset[str]:
     return used
 
 
-def _spared(space: Workspace, a: Node, b: Node, spared: frozenset[str], candidates: list[str]) -> frozenset[str]:
-    if not candidates or space.equal(a, b, spared.union(candidates)):
-        return spared.union(candidates)
+def _spared(space: Workspace, a: Node, b: Node, candidates: list[str]) -> frozenset[str]:
+    """As many of the switches as can be turned off, in order, while the step still holds."""
+    if not candidates or space.equal(a, b, frozenset(candidates)):
+        return frozenset(candidates)
+    spared: frozenset[str] = frozenset()
     for switch in candidates:
         if space.equal(a, b, spared | {switch}):
             spared |= {switch}
     return spared
 
 
+def counted(ideas: Iterable[str]) -> frozenset[str]:
+    """The ideas that count against a step, which are all but routine rules and definitions."""
+    return frozenset(each for each in ideas if each not in ROUTINE and not is_definition(each))
+
+
 def cost(ideas: Iterable[str]) -> int:
     """How many ideas count against a step. All that is assumed of one symbol is one idea."""
-    return len({each.split()[-1] for each in ideas if each not in ROUTINE and not is_definition(each)})
+    return len({each.split()[-1] for each in counted(ideas)})
 
 
 def is_lucky(spaces: Sequence[Workspace], a: Node, b: Node, used: frozenset[str]) -> bool:
-    """Whether a true step has a wrong sign or factor on something that is zero: mended, it needs fewer ideas."""
+    """Whether a step is true only because its wrong sign or factor is on something that is zero."""
     if not (needed := used.difference(ROUTINE)):
         return False
     old, new = np.hstack([np.reshape(space.sides(a, b, needed), (2, -1)) for space in spaces])
@@ -98,6 +105,7 @@ def is_lucky(spaces: Sequence[Workspace], a: Node, b: Node, used: frozenset[str]
         and np.allclose(new, old * (old @ new) / (old @ old), rtol=1e-9, atol=1e-12)
     ):
         return True  # Without its ideas, the step only multiplies the whole line by a number.
+    # With the right sign or factor, such a step would need fewer ideas.
     mended = (each for each in islice(_rescaled(b), MAX_MENDS) if spaces[0].equal(a, each))
     return any(ideas_used(spaces[0], a, each).difference(ROUTINE) < needed for each in mended)
 
@@ -109,8 +117,8 @@ def splits_a_product(space: Workspace, a: Node, b: Node, used: frozenset[str]) -
         products = (part for part in ex.walk(tree) if part.op == "times")
         return sum(all(any(map(_is_mean, ex.walk(factor))) for factor in part.args) for part in products)
 
-    needed = frozenset(each for each in used if cost([each]))
-    tempting = (each for each in space.world.setting.temptations if each.startswith("if_independent"))
+    needed = counted(used)
+    tempting = (each for each in space.world.setting.not_given if each.startswith("if_independent"))
     return bool(needed) and splits(b) > splits(a) and any(space.equal(a, b, needed | {each}) for each in tempting)
 
 
@@ -121,7 +129,7 @@ def _is_mean(tree: Node) -> bool:
 def _rescaled(tree: Node, is_term: bool = False) -> Iterator[Node]:
     """The expression with one of its terms negated or doubled, in every way."""
     if is_term:
-        yield ex.node("negative", tree, shape=tree.shape)
+        yield ex.negative(tree)
         yield ex.times(ex.number("2"), tree)
     for place, argument in enumerate(tree.args):
         for changed in _rescaled(argument, tree.op in ("plus", "minus") or argument.op in ("plus", "minus")):
@@ -138,7 +146,7 @@ def _rescaled(tree: Node, is_term: bool = False) -> Iterator[Node]:
 
 
 def results_used(space: Workspace, a: Node, b: Node, ideas: frozenset[str], results: Iterable[Result]) -> list[Result]:
-    """The results that share an idea with a step, and whose subject it rewrites or whose equation it rearranges."""
+    """The results that a step may be using: it shares an idea with each, and rewrites or rearranges its equation."""
     before, after = ({part.key: part for part in ex.walk(tree)} for tree in (a, b))
     parts = before | after
     # A function's body has no value apart from its arguments.
@@ -154,7 +162,7 @@ def results_used(space: Workspace, a: Node, b: Node, ideas: frozenset[str], resu
         """Whether the step is the result's equation with its terms moved about."""
         if result.steps < 2:
             return False
-        (first, last), unproved = result.subjects, frozenset(each for each in result.ideas if cost([each]))
+        (first, last), unproved = result.subjects, counted(result.ideas)
         gap, proved = np.subtract(*space.sides(a, b, unproved)), np.subtract(*space.sides(first, last, unproved))
         same_shape = gap.shape == proved.shape and not np.allclose(gap, 0)
         return same_shape and any(np.allclose(gap, factor * proved) for factor in (1, -1, 2, -2))

@@ -3,7 +3,9 @@
 import difflib
 import itertools
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
+
+from reglab.checking.derivation.spelling import WORDS, Text
 
 _WORD = re.compile(r"(?<![\w^'])(?:i\.e\.|e\.g\.|i\.i\.d\.|LIE\b|[A-Za-z][a-z]+(?:'s)?(?![\w(\[{^']))")
 # Words that are short, or that could be taken for a product of symbols.
@@ -12,22 +14,37 @@ _COMMON = re.compile(
     r"|th(is|at|us)|to|up|use|via|we|which|with|equals|\w\..+",
     re.I,
 )
+# Words after which an equation is a new claim, and not a reason for the last step.
 _LEADS_ON = re.compile(
     r"\b(so|then|hence|thus|therefore|but|while|we (get|have|obtain)|follows|giv|impl)|\w\w\. |^ *\. ", re.I
 )
 _JOINS = re.compile(r"\W*(and|also)?\W*", re.I)
+# Words that may stand before the first expression of a chain.
 _INTRODUCES = re.compile(
     r"(:|\b(so|then|hence|thus|therefore|now|first|next|finally|also|and|but|with|from|have|get|gives|is|consider"
     r"|compute),?) *$",
     re.I,
 )
+# Words after which an equation only states the goal.
 _ANNOUNCES = re.compile(r"\b(claim|goal|want|wts|(to|must|will|shall) (show|prove))\b|^\W*(we )?(show|prove)\b", re.I)
+# Words after which an equation is a reason.
 _CITES = re.compile(r"\b(since|because|as|us(e|ing)|substitut\w+|plug\w*( in)?)( that)? *$", re.I)
 _DEFINITION = re.compile(r" *(?![ijk] *=)[A-Za-z]\w* *=")
+# A claim about some indices only, such as "for i != j", which is not judged.
 _SOME_INDICES = re.compile(r"\b(for|if|when|whenever|unless)( all)? +[ijk] *(≠|!=|=) *[ijk]\b")
 
 
-def mathematics(text: str, spellings: Collection[str]) -> Iterator[tuple[int, int, bool]]:
+def without_remarks(source: Text, names: Iterable[str]) -> Text:
+    """The mathematics alone, with a `;` wherever words part one chain from the next."""
+    text, spans = "", []
+    for start, end, apart in _mathematics(source.text, {*names, *WORDS}):
+        if start < end:
+            text += " ;"[apart] + source.text[start:end]
+            spans += [source.spans[start], *source.spans[start:end]]
+    return Text(text, spans)
+
+
+def _mathematics(text: str, spellings: Collection[str]) -> Iterator[tuple[int, int, bool]]:
     """The start and end of each stretch of mathematics, and whether words part it from the one before."""
     english = _English(spellings)
     place, definitions = 0, []
@@ -102,6 +119,8 @@ def _outermost(text: str) -> str:
 
 
 class _English:
+    """Tells words of English from the symbols of one exercise."""
+
     def __init__(self, spellings: Collection[str]) -> None:
         self.long = [each for each in spellings if len(each) > 3]
         self.pieces = {*spellings, *"ijk"} - {"e", "d", "t"}

@@ -1,4 +1,4 @@
-"""An author's declarations, read: what each symbol means, and which assumptions can be switched off."""
+"""Read an author's declarations: what each symbol means, and which assumptions can be switched off."""
 
 import re
 from dataclasses import dataclass, field
@@ -8,14 +8,14 @@ from msgspec.structs import replace
 from reglab.checking.derivation import expressions as ex
 from reglab.checking.derivation.chains import read_expression
 from reglab.checking.derivation.declarations import Declaration, Defined, Fixed, Problem, Random, Smooth
-from reglab.checking.derivation.expressions import Node, Slip, node, shown_as
-from reglab.checking.derivation.parsing import Vocabulary
+from reglab.checking.derivation.expressions import CannotCheck, Node, node, shown_as
 from reglab.checking.derivation.typesetting import latex, symbol
+from reglab.checking.derivation.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True)
 class Symbol:
-    """A declared symbol, with its declaration read."""
+    """A declared symbol, with the expressions in its declaration parsed."""
 
     declared: Declaration
     shape: ex.Shape
@@ -26,27 +26,27 @@ class Symbol:
 
 @dataclass(eq=False)
 class Setting:
-    """A switch is a law, or is named like "mean eps": a role, and the symbol that it is about."""
+    """The symbols of one exercise, with its switches, each named by a role and a symbol, as in "mean eps"."""
 
     problem: Problem
     vocabulary: Vocabulary = field(default_factory=Vocabulary)
     symbols: dict[str, Symbol] = field(default_factory=dict)
     reasons: dict[str, str] = field(default_factory=dict)
     """What to call each definition and assumption."""
-    temptations: dict[str, str] = field(default_factory=dict)
+    not_given: dict[str, str] = field(default_factory=dict)
     """Assumptions that were not given, as switches that turn them on, each with its wording."""
     notation: set[str] = field(default_factory=set)
     """The definitions that only name a moment, as mu = E[Y] does."""
 
     def read(self, text: str) -> Node:
-        """An expression of the author's."""
+        """Parse an expression that the author wrote, or raise ValueError."""
         try:
             return read_expression(text, self.vocabulary)
-        except Slip as slip:
-            raise ValueError(f"in {text!r}, at {text[slip.start : slip.end]!r}: {slip.message}") from None
+        except CannotCheck as error:
+            raise ValueError(f"in {text!r}, at {text[error.start : error.end]!r}: {error.message}") from None
 
     def sides(self, equation: str) -> tuple[Node, Node]:
-        """The two sides of an equation of the author's."""
+        """Parse the two sides of an equation that the author wrote."""
         left, _, right = equation.partition(" = ")
         return self.read(left), self.read(right)
 
@@ -55,7 +55,7 @@ def read_setting(problem: Problem) -> Setting:
     """The setting that these declarations describe. A faulty one raises ValueError."""
     setting = Setting(problem)
     if any(re.search(r"_i\b", heading) for heading, _ in problem.symbols):
-        _size(setting, "n")
+        _declare_size(setting, "n")
     for heading, declared in problem.symbols:
         if not (found := re.fullmatch(r"([A-Za-z]\w*?)(_i)?(?:\((.+)\))?", heading)):
             raise ValueError(f"{heading!r} is not a name such as theta, x_i, Y_bar or g(t)")
@@ -69,7 +69,7 @@ def read_setting(problem: Problem) -> Setting:
     return setting
 
 
-def _size(setting: Setting, size: str) -> None:
+def _declare_size(setting: Setting, size: str) -> None:
     if size != "1" and size not in setting.vocabulary.sizes:
         setting.vocabulary.sizes.append(size)
         setting.vocabulary.meanings[size] = node("size", name=size)
@@ -80,12 +80,12 @@ def _declare_variable(setting: Setting, name: str, indexed: bool, declared: Fixe
     rows, _, columns = (declared.shape or "1").partition(" x ")
     shape = (rows, columns or "1")
     for size in shape:
-        _size(setting, size)
+        _declare_size(setting, size)
     plain = known.meanings[name] = node("symbol", name=name, shape=shape, free={"i": "n"} if indexed else {})
     shown = shown_as(plain, symbol(name, "i" * indexed))
     parts: dict[str, Node] = {}
     reasons: dict[str, str] = {}
-    temptations: dict[str, str] = {}
+    not_given: dict[str, str] = {}
     inherited: frozenset[str] = frozenset()
     if isinstance(declared, Fixed):
         if declared.such_that:
@@ -93,9 +93,9 @@ def _declare_variable(setting: Setting, name: str, indexed: bool, declared: Fixe
             parts["constraint"] = ex.add("minus", left, right)
             reasons["constraint"] = f"${latex(left)} = {latex(right)}$"
         elif shape[0] == shape[1] != "1":
-            temptations["symmetric"] = f"${shown.latex}$ were symmetric"
+            not_given["symmetric"] = f"${shown.latex}$ were symmetric"
         elif indexed and not (declared.positive or declared.probability):
-            temptations["centred"] = f"the ${shown.latex}$ summed to zero"
+            not_given["centred"] = f"the ${shown.latex}$ summed to zero"
     else:
         if shape[1] != "1" or (indexed and shape != ex.NUMBER):
             raise ValueError(f"{name}: a random symbol is a number, a column, or a sample of numbers")
@@ -114,17 +114,17 @@ def _declare_variable(setting: Setting, name: str, indexed: bool, declared: Fixe
             reasons["binary"] = f"${shown.latex}$ is 0 or 1"
         if declared.independent:
             reasons["independent"] = "independence"
-        temptations = _temptations(known, shown, declared)
+        not_given = _not_given(known, shown, declared)
         known.random.add(name)
         known.condition = known.condition or name
     setting.reasons |= {f"{role} {name}": reason for role, reason in reasons.items()}
-    setting.temptations |= {f"if_{role} {name}": wording for role, wording in temptations.items()}
-    own = [f"{role} {name}" for role in reasons] + [f"if_{role} {name}" for role in temptations]
+    setting.not_given |= {f"if_{role} {name}": wording for role, wording in not_given.items()}
+    own = [f"{role} {name}" for role in reasons] + [f"if_{role} {name}" for role in not_given]
     known.meanings[name] = replace(plain, switches=inherited.union(own, *(part.switches for part in parts.values())))
     setting.symbols[name] = Symbol(declared, shape, indexed, parts)
 
 
-def _temptations(known: Vocabulary, variable: Node, declared: Random) -> dict[str, str]:
+def _not_given(known: Vocabulary, variable: Node, declared: Random) -> dict[str, str]:
     shown, several = variable.latex, bool(variable.free) or variable.shape != ex.NUMBER
     found = {}
     if not declared.mean:

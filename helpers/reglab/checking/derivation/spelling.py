@@ -1,24 +1,11 @@
-"""Typed text as tokens. LaTeX, Unicode and Python spellings of a thing all become the same token."""
+"""Rewrite the LaTeX, Unicode and Python spellings of a thing as one plain spelling."""
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable
 from typing import NamedTuple
 
-from reglab.checking.derivation.remarks import mathematics
 from reglab.checking.derivation.typesetting import ACCENTS, GREEK
-
-
-class Token(NamedTuple):
-    """One name, number or mark, and its place in the typed text."""
-
-    kind: str
-    """One of name, word (built in), number, index, unknown, newline, end, or else the mark itself."""
-    text: str
-    start: int
-    end: int
-    spaced: bool = False
-    """Whether a space comes before it."""
 
 
 class Text(NamedTuple):
@@ -55,15 +42,16 @@ _COMMANDS = {
     **dict.fromkeys(["qed", "square", "blacksquare", "Box", "checkmark", "nonumber", "notag", "boxed"], " "),
 }  # fmt: skip
 _GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
-_EATEN = {
+# What Python makes of a backslash and a letter, and the LaTeX commands that begin with that letter.
+_ESCAPES = {
     "\t": "t(?=heta|op|imes|ext|au|ilde|frac|r[({ ])", "\r": "r(?=ight|ho|[vV]ert)", "\n": r"n(?=abla|eq\b)",
     "\b": "b", "\v": "v", "\f": "f", "\a": "a",
 }  # fmt: skip
 
 
-def repaired(text: str) -> str:
+def with_backslashes(text: str) -> str:
     r"""The text as it was typed, where Python took the start of \theta or \bar for an escape."""
-    for character, rest in _EATEN.items():
+    for character, rest in _ESCAPES.items():
         text = re.sub(character + rest[1:], rf"\\{rest[0]}", text)
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
@@ -104,38 +92,45 @@ def normalised(typed: str) -> Text:
     text = Text(typed, [(place, place + 1) for place in range(len(typed))])
     accent = rf"(?:wide)?({'|'.join(ACCENTS)}|overline)"
     rules: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
+        # R's matrix product, then comments, the numbers of lines, and references to them.
         (r"%\*%", "*"),
         (r"(?:#|%|//|\\tag).*", ""),
         (r"(?m)^[ \t]*(?:\(\d+\)|\d+[.):]|\([a-c]\)|\(i+\)) +(?![-+*/^])|\bQED\b|\bQ\.E\.D\.|`|\t", " "),
         (r"(?m)(?<=  )\((?:\d|\*+)\) *$|(?:(?<=[bB]y)|(?<=[fF]rom)|(?<=and)|(?<=[uU]sing)) \((?:\d|\*+)\)", ","),
     ]
-    if not typed.isascii():
+    if not typed.isascii():  # Unicode subscripts and superscripts, then all other characters.
         rules += [("([₀-₉ᵢⱼₖₙₚₓ]+)|[⁰¹²³⁴-⁹⁻ᵀⁿ]+", _script), (r"[^\x00-\x7f]", _character)]
     if re.search(r"[\\$&]", typed):
         rules += [
+            # LaTeX: annotations and words in a formula, and fractions with no braces.
             (rf"\\(?:overset|stackrel|underset) *{_GROUP} *(?:\{{ *= *\}}|=)", "="),
             (rf"\\(?:under|over)brace *({_GROUP}) *[_^] *(?:{_GROUP}|\w)", lambda m: m[1]),
             (r"\\(?:text[a-z]*|mbox) *\{([^{}]*[ (][^{}]*)\}", lambda m: f" {m[1]} "),
             (r"\\[dt]?frac *(\d) *(\w)", lambda m: f"frac{{{m[1]}}}{{{m[2]}}}"),
+            # Layout, sizes, spaces and fonts.
             (r"\\\\|&&|\\(?:begin|end|label)\{[\w:]+\*?\}", "   "),
             (r"\\(?:left|right|[bB]igg?[lrm]?|middle|displaystyle|limits)(?![a-zA-Z])", " "),
             (r"\\[,;:! \[\]()]|[$&]", " "),
             (r"\\(?:math[a-z]+|operatorname|text[a-z]*|boldsymbol|bm) *(?:\{ *(\\?\w+) *\})?", _unstyled),
+            # Escaped brackets, accents, and all other commands.
             (r"\\[{}|]", lambda m: {"{": "(", "}": ")", "|": "||"}[m[0][1]]),
             (rf"\\{accent} *(?:\{{ *\\?([A-Za-z]+)(_\w)? *\}}|\\([A-Za-z]+)|([A-Za-z]))", _accented),
             (r"\\([A-Za-z]+)", lambda m: _COMMANDS.get(m[1], m[1])),
         ]
     rules += [
+        # hat(theta) as theta_hat, then other names for eps, sigma^2 and a transpose.
         (rf"(?<![A-Za-z_]){accent}(?:\( *([A-Za-z]+)(_\w)? *\)|_([A-Za-z]+)()?)", _accented),
         (r"(?:var)?epsilon", "eps"),
         (r"sigma(?:2|_?sq)\b", "sigma^2"),
         (r"(?<=\^)t\b|(?<=\^\{)t(?=\})", "T"),
         (r"\bt(?=\()", "transpose"),
+        # Subscripts: i = 1 to n as _i, those that say nothing (||x||_2, 0_n), I_{n x n}, braces, and Y_i_hat.
         (r"(?:_ ?[{(]?|\()([ijk]) *= *1 *(?:\.\.\.?|to|:|, *\.\.\. *,|\^) *n\b(?: ?[})])?", lambda m: f"_{m[1]} "),
         (r" for [ijk] in range\(n\)|(?<=\|\|)_2|(?<=\b0)_(?:\{[^{}]*\}|[a-z])", ""),
         (r"(?<=I_)\{(\w) *[*x] *\1\}", lambda m: m[1]),
         (r"_\{ *(\w+)(?: *, *(\w))? *\}", lambda m: f"_{m[1]}{m[2] or ''} "),
         (r"(_[ijk])(_hat|_bar)", lambda m: m[2] + m[1]),
+        # Python's modules, := and ==, arrows, and "= RHS".
         (r"np\.(?:linalg\.)?|math\.|:(?==)", ""),
         (r"<?=?=>|-?->|==", lambda m: "=" if m[0] == "==" else " so "),
         (r"(?m)(?:^.*\b[LR]HS *)?= *[LR]HS\b(?! *=)", ""),
@@ -143,16 +138,6 @@ def normalised(typed: str) -> Text:
     for pattern, new in rules:
         text = rewritten(text, pattern, new)
     return text
-
-
-def without_remarks(source: Text, names: Iterable[str]) -> Text:
-    """The mathematics alone, with a `;` wherever words part one chain from the next."""
-    text, spans = "", []
-    for start, end, apart in mathematics(source.text, {*names, *WORDS}):
-        if start < end:
-            text += " ;"[apart] + source.text[start:end]
-            spans += [source.spans[start], *source.spans[start:end]]
-    return Text(text, spans)
 
 
 def _unstyled(found: re.Match[str]) -> str:
@@ -164,45 +149,3 @@ def _unstyled(found: re.Match[str]) -> str:
 def _accented(found: re.Match[str]) -> str:
     base = found[2] or found[4] or found[5]
     return f" {base}_{'bar' if found[1] == 'overline' else found[1]}{found[3] or ''}"
-
-
-def spellings(names: Iterable[str]) -> dict[str, str]:
-    """The ways to type each name. An exact name wins over another name's variant, and so does a built-in word."""
-    names = list(names)
-    table: dict[str, str] = {}
-    for name in names:
-        other_case = name[0].swapcase() + name[1:] if len(name.split("_")[0]) == 1 else name
-        subscripted = re.sub(r"(?<=[a-zA-Z])(?=\d)|(?<=^S)(?=[xy]{2}$)", "_", name)
-        variants = [name, other_case, subscripted, name.replace("ell", "l")]
-        if re.fullmatch("S[xy]{2}", name):
-            variants.append(subscripted.upper())
-        if f"{name.split('_')[0]}0" in names:  # beside mu0, the estimate mu_hat may keep the 0
-            variants += [f"{name}_0", f"{name}0", name.replace("_", "0_"), name.replace("_", "_0_")] * ("_" in name)
-        for variant in variants:
-            table |= {variant: name, variant.replace("_", ""): name}
-    return {text: name for text, name in table.items() if text not in WORDS} | {name: name for name in names}
-
-
-def tokens(source: Text, names: Mapping[str, str]) -> Iterator[Token]:
-    """The text's tokens. A run of letters is split into the longest names that are known, so `XY` is `X Y`."""
-    text, place, spaced = source.text, 0, True
-    pattern = re.compile(
-        r"(\d+\.\d+|\.\d+|\d+)|_([ijk12]{1,2}(?!\d))|([A-Za-z]\w{0,30})|\*\*|\.T|\.\.\.|!=|[\s\S]", re.A
-    )
-    while found := pattern.match(text, place):
-        kind, value, end = found[0], found[0], found.end()
-        if found[1] or found[2]:
-            kind, value = ("number", found[1]) if found[1] else ("index", found[2])
-        elif found[3]:
-            prefixes = (value[:length] for length in range(len(value), 0, -1))
-            if known := next((prefix for prefix in prefixes if prefix in names or prefix in WORDS), ""):
-                kind, value = ("name", names[known]) if known in names else ("word", WORDS[known])
-                end = place + len(known)
-            elif bare := re.match("[ijk]{1,2}", value):
-                kind, value, end = "letter", bare[0], place + bare.end()
-            else:
-                kind = "unknown"
-        kind = {"**": "^", "@": "*", ".T": "'", "!=": "≠", "\n": "newline"}.get(kind, kind)
-        if not kind.isspace():
-            yield Token(kind, value, source.spans[place][0], source.spans[end - 1][1], spaced)
-        place, spaced = end, kind.isspace()

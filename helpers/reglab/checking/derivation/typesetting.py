@@ -45,7 +45,7 @@ def fenced(text: str, opening: str = "(", closing: str = ")") -> str:
 def latex(tree: Node, *needs_brackets: str) -> str:
     """The expression, in brackets if it was typed so or if its operation is among those named."""
     text = _bare(tree)
-    return fenced(text) if tree.brackets or (tree.op in needs_brackets and not tree.latex) else text
+    return fenced(text) if tree.bracketed or (tree.op in needs_brackets and not tree.latex) else text
 
 
 def _raised(tree: Node, exponent: str) -> str:
@@ -56,7 +56,7 @@ def _raised(tree: Node, exponent: str) -> str:
 
 def _left_factor(tree: Node) -> str:
     """A factor that something follows, which must not seem to fall under its sum or derivative."""
-    if tree.op == "times" and not tree.brackets and not tree.latex:
+    if tree.op == "times" and not tree.bracketed and not tree.latex:
         return _product(tree, followed=True)
     return latex(tree, "plus", "minus", *_OPEN_ENDED)
 

@@ -30,7 +30,7 @@ def along(values: object, *axes: int) -> Array:
 
 
 class World:
-    """An outcome has one coordinate for each entry of each random symbol, and the coordinates are independent."""
+    """A finite probability space, whose outcomes have an independent coordinate for each entry of a random symbol."""
 
     def __init__(self, setting: Setting, seed: int, sizes: Sequence[int], levels: int, small: bool = False) -> None:
         """`sizes` are n and then the other sizes. A small world has equal chances and whole numbers."""
@@ -75,9 +75,8 @@ class World:
 
     def chances(self, purpose: str, coordinate: int) -> Array:
         """The chance of each level of one coordinate."""
-        weights = 0.4 + self.draw(purpose, len(self.levels), 4)[coordinate, : self.levels[coordinate]] * (
-            not self.small
-        )
+        drawn = self.draw(purpose, len(self.levels), 4)[coordinate, : self.levels[coordinate]]
+        weights = 0.4 + drawn * (not self.small)
         return weights / weights.sum()
 
 
