@@ -7,8 +7,8 @@ from reglab.checking.derivation.declarations import Defined, Fixed, Random
 from reglab.problems.bank import Generator, Problem, draw, generator, generators
 from reglab.problems.draft import Draft
 from reglab.problems.plot import Plot
-from reglab.problems.quantity import Quantity, exp, log, logistic, normal_cdf, roundable, sqrt
-from reglab.problems.text import column, dot, matrix, printout, products, table
+from reglab.problems.quantity import Quantity, dot, exp, log, logistic, normal_cdf, roundable, sqrt
+from reglab.problems.text import column, matrix, printout, products, table
 
 if TYPE_CHECKING:
     from reglab.problems.notebook import practice

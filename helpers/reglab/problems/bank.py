@@ -74,14 +74,14 @@ class Generator:
                 details=msgspec.json.decode(msgspec.json.encode(asked.task)),
             )
         questions = draft.questions
-        lead = {label: f"**({label})** " if len(questions) > 1 else "" for label in questions}
+        prefix = {label: f"**({label})** " if len(questions) > 1 else "" for label in questions}
         return key(
             points=float(len(questions)),
-            hints=[lead[label] + tidy(question.hint) for label, question in questions.items()],
+            hints=[prefix[label] + tidy(question.hint) for label, question in questions.items()],
             task=Task("problem"),
             truth=Truth("", [Target(msgspec.to_builtins(question.part())) for question in questions.values()]),
             parts=list(questions),
-            solution="\n\n".join(lead[label] + _worked(question) for label, question in questions.items()),
+            solution="\n\n".join(prefix[label] + _worked(question) for label, question in questions.items()),
             details={"options": {label: len(q.options) for label, q in questions.items() if q.options}},
         )
 
@@ -97,7 +97,7 @@ def generators(course: Path | None = None) -> dict[str, Generator]:
     for path in sorted(Path(course, "problems").glob("[!._]*.py")) if course else []:
         with _blamed_on(path):
             namespace = runpy.run_path(str(path))
-        for own in _among(namespace.values()):
+        for own in _generators_among(namespace.values()):
             if found.setdefault(own.name, own) is not own:
                 raise Refusal(f"{path}: there is already a generator called {own.name!r}. Rename this one.")
     return found
@@ -126,10 +126,10 @@ def _bank() -> dict[str, Generator]:
     modules = (
         import_module(f"{__package__}.{path.stem}") for path in sorted(Path(__file__).parent.glob("lesson_*.py"))
     )
-    return {found.name: found for module in modules for found in _among(vars(module).values())}
+    return {found.name: found for module in modules for found in _generators_among(vars(module).values())}
 
 
-def _among(values: Iterable[object]) -> list[Generator]:
+def _generators_among(values: Iterable[object]) -> list[Generator]:
     return [value for value in values if isinstance(value, Generator)]
 
 

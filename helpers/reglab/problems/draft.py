@@ -20,7 +20,7 @@ Option = tuple[str, str]
 
 TOLERANCE = 0.01
 LOOSEST_TOLERANCE = 0.04
-SIZES = (1e-4, 1e6)
+SMALLEST_ANSWER, LARGEST_ANSWER = 1e-4, 1e6
 
 
 class Redraw(Exception):
@@ -47,7 +47,7 @@ class Question:
 
 
 @dataclass(frozen=True)
-class Derivation:
+class WorkedDerivation:
     """A result to derive, with a chain of equalities that does it."""
 
     task: declarations.Problem
@@ -62,6 +62,7 @@ class Picked:
 
     index: Quantity
     names: list[str]
+    """Each option's mistake, in the order shown, with "" for the right one."""
 
     def value(self, right: Number, **wrong: Number) -> Quantity:
         """The number that goes with the option. Pass one for each, as they were passed to `choice`."""
@@ -75,7 +76,7 @@ class Draft:
     random: random.Random
     statement: list[str | Plot] = field(default_factory=list)
     questions: dict[str, Question] = field(default_factory=dict)
-    to_derive: Derivation | None = None
+    to_derive: WorkedDerivation | None = None
 
     def pick(self, *items: Any) -> Any:
         """One of the items."""
@@ -103,7 +104,7 @@ class Draft:
         self.statement += [item if isinstance(item, Plot) else tidy(item, given=True) for item in paragraphs]
 
     def number(self, text: str, answer: Number, *, hint: str, working: str, within: float | None = None) -> Quantity:
-        """Ask for a number. Work later parts out from what this returns, and their marking follows through.
+        """Ask for a number, and return it so that later parts can be worked out, and marked, from the student's own.
 
         An answer passes within 1%, or more where rounding on the way can move it further. Give `within` for a count,
         a value that can be zero, or one that is read from a plot.
@@ -113,7 +114,7 @@ class Draft:
         self.require(math.isfinite(size), f"part ({label}) has no finite answer")
         if within is None:
             within = max(TOLERANCE * size, TOLERANCE / 2 * size + 1.1 * right.drift)
-            self.require(SIZES[0] < size < SIZES[1], f"part ({label}) is zero, tiny or huge")
+            self.require(SMALLEST_ANSWER < size < LARGEST_ANSWER, f"part ({label}) is zero, tiny or huge")
             self.require(within <= LOOSEST_TOLERANCE * size, f"part ({label}) is too sensitive to rounding")
         self._ask(Question(text, hint, working, right.value, right.formula, max(within, 1e-9)))
         return roundable(Quantity(right.value, label, right.drift))
@@ -125,6 +126,7 @@ class Draft:
         others = {"the answer": question.value} | {other: q.value for other, (q, _) in question.mistakes.items()}
         for other, known in others.items():
             size = max(abs(known), abs(wrong.value), abs(question.value))
+            # The allowance grows with the size of a value, unless the answer is about zero.
             scale = size / abs(question.value) if abs(question.value) > question.within else 1.0
             self.require(abs(wrong.value - known) > 2 * question.within * scale, f"{name!r} coincides with {other}")
         question.mistakes[name] = (wrong, message)
@@ -142,7 +144,7 @@ class Draft:
         return Picked(Quantity(index, self._ask(question)), [name for name, _ in options])
 
     def decision(self, text: str, margin: Quantity, above: str, below: str, *, hint: str, working: str) -> None:
-        """Ask which of two conclusions follows: `above` if the margin is positive. Its marking follows through."""
+        """Ask which conclusion follows from the student's own numbers: `above` if the margin is positive."""
         self.require(abs(margin.value) > 3 * margin.drift + 1e-9, "the decision is too close to call")
         first = self.pick(0, 1)
         right, wrong = apply("if_positive", margin, first, 1 - first), apply("if_positive", margin, 1 - first, first)
@@ -161,11 +163,11 @@ class Draft:
         working: str,
         leniency: int = 0,
     ) -> None:
-        """Ask, as the whole problem, for a typed derivation from the first line of `chain`, which is the worked one."""
+        """Make the whole problem a typed derivation, which starts at the first line of the worked `chain`."""
         chain = tidy(textwrap.dedent(chain).strip(), given=True)
         start = chain.partition("\n")[0]
         task = declarations.Problem(list(symbols.items()), start, ending_in=list(ending_in), leniency=leniency)
-        self.to_derive = Derivation(task, chain, [tidy(hint) for hint in hints], tidy(working))
+        self.to_derive = WorkedDerivation(task, chain, [tidy(hint) for hint in hints], tidy(working))
         self.say(
             f"Write a chain of equalities, with one idea in each step. Start from `{start}`, and end in a formula "
             f"that uses only {', '.join(f'`{name}`' for name in ending_in)} and numbers. "

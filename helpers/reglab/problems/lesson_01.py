@@ -1,6 +1,8 @@
 """Problems on signal, noise and R²."""
 
 from reglab.problems import Draft, dot, generator, products, roundable, stories, table
+from reglab.problems.quantity import squares_about_mean
+from reglab.problems.text import listed
 
 
 @generator("01", "Signal and noise in three groups")
@@ -118,10 +120,10 @@ def sample_r_squared(p: Draft) -> None:
         "Find the residual sum of squares.",
         dot(residuals, residuals),
         hint="Subtract each fitted value from its outcome, square, and add.",
-        working=rf"The residuals are ${', '.join(map(str, residuals))}$. Square them and add.",
+        working=rf"The residuals are ${listed(residuals)}$. Square them and add.",
     )
     p.mistake("mean_for_sum", dot(residuals, residuals) / 5, "That is the mean of the squares, and not their sum.")
-    tss = sum((value - middle) ** 2 for value in y)
+    tss = squares_about_mean(y)
     p.number(
         "Find the sample $R^2$.",
         1 - rss / tss,

@@ -4,6 +4,8 @@ import math
 
 from reglab.problems import Defined, Draft, Fixed, Random, dot, generator, products, roundable, sqrt, stories, table
 from reglab.problems.quantiles import Z
+from reglab.problems.quantity import squares_about_mean
+from reglab.problems.text import listed
 
 SLOPE = r"$\hat\theta = \sum x_i Y_i / \sum x_i^2$"
 
@@ -25,7 +27,7 @@ def spread_of_slope(p: Draft) -> None:
         working=rf"$\Var\hat\theta = \sigma^2/\sum x_i^2 = {variance}/{dot(x, x)}$. Take the square root.",
     )
     p.mistake("variance_for_sd", variance / dot(x, x), "That is the variance.")
-    p.mistake("centred", sqrt(variance / (dot(x, x) - sum(x) ** 2 / 4)), "With no intercept, $x$ is not centred.")
+    p.mistake("centred", sqrt(variance / squares_about_mean(x)), "With no intercept, $x$ is not centred.")
     p.mistake("sd_of_a_mean", sqrt(variance / 4), r"That is for $\bar Y$. The slope's spread depends on the $x_i$.")
     p.number(
         rf"Find $c$ such that $P(|\hat\theta - \theta| \le c) = {level / 100}$. "
@@ -120,7 +122,7 @@ def rival_estimator(p: Draft) -> None:
         r"Find $\Var T$.",
         variance * dot(weights, weights),
         hint=r"Write $T$ as $\sum a_i Y_i$, and find the weights.",
-        working=rf"$T = \sum a_i Y_i$ with weights ${', '.join(f'{a}' for a in weights)}$, "
+        working=rf"$T = \sum a_i Y_i$ with weights ${listed(weights)}$, "
         rf"so $\Var T = \sigma^2 \sum a_i^2 = {variance} \times {dot(weights, weights)}$.",
     )
     p.mistake("least_squares_variance", variance / dot(x, x), "That is the variance of least squares, and not of $T$.")

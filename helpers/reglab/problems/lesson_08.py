@@ -1,6 +1,7 @@
 """Problems on leverage and prediction, with σ known."""
 
 from reglab.problems import Draft, generator, matrix, sqrt, stories, table
+from reglab.problems.quantity import squares_about_mean
 
 MODEL = r"The linear model is right, and its errors are independent $N(0, \sigma^2)$"
 
@@ -120,8 +121,7 @@ def standardised_residual(p: Draft) -> None:
         rf"The residual at the largest $x$ is $\hat u = {residual}$.",
         table({"$x$": x}),
     )
-    mx = sum(x) // 5
-    sxx = sum((value - mx) ** 2 for value in x)
+    mx, sxx = sum(x) // 5, squares_about_mean(x)
     h = p.number(
         "Find the leverage of that point.",
         1 / 5 + (x[4] - mx) ** 2 / sxx,

@@ -4,6 +4,7 @@ import math
 from statistics import NormalDist
 
 from reglab.problems import Draft, Plot, exp, generator, log, logistic, normal_cdf, printout, stories, table
+from reglab.problems.text import listed
 
 
 @generator("09", "A logistic prediction")
@@ -118,7 +119,7 @@ def bernoulli_log_likelihood(p: Draft) -> None:
         rf"Find the log-likelihood at $\theta_0 = {a}$ and $\theta_1 = {b}$. Use natural logarithms.",
         total,
         hint=r"Each observation adds $y\eta - \log(1 + e^\eta)$.",
-        working=rf"The linear predictors are ${', '.join(f'{e}' for e in eta)}$. "
+        working=rf"The linear predictors are ${listed(eta)}$. "
         rf"Adding $y\eta - \log(1 + e^\eta)$ for each gives ${' + '.join(f'{term}' for term in terms)}$.",
     )
     ones = sum(term.value for term, outcome in zip(terms, y, strict=True) if outcome)

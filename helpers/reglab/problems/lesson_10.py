@@ -1,6 +1,7 @@
 """Problems on Newton's method and iteratively reweighted least squares."""
 
 from reglab.problems import Draft, dot, exp, generator, logistic, matrix, products, sqrt, stories, table
+from reglab.problems.text import listed
 
 
 @generator("10", "One step of Newton's method")
@@ -155,28 +156,20 @@ def spot_separation(p: Draft) -> None:
         "For which outcomes, in the same order, is there no finite maximum likelihood estimate?",
         hint="Look for a value of $x$ with all the zeros on one side and all the ones on the other.",
         right=(
-            ", ".join(map(str, separated)),
+            listed(separated),
             f"A threshold between {x[cut - 1]} and {x[cut]} separates the zeros from the ones.",
         ),
-        **{f"overlap_{number}": (", ".join(map(str, y)), overlap) for number, y in enumerate(mixed, 1)},
+        **{f"overlap_{number}": (listed(y), overlap) for number, y in enumerate(mixed, 1)},
     )
+    right, wrong = ("-", "+") if flip else ("+", "-")
     p.choice(
         "For those outcomes, what happens as the likelihood is pushed higher and higher?",
         hint="The curve approaches a step. Which way does it face, and how large can a probability be?",
         right=(
-            rf"$\theta_1 \to {'-' if flip else '+'}\infty$ and $\ell \to 0$",
+            rf"$\theta_1 \to {right}\infty$ and $\ell \to 0$",
             "The curve steepens into a step, and the probability of the data approaches 1.",
         ),
-        wrong_direction=(
-            rf"$\theta_1 \to {'+' if flip else '-'}\infty$ and $\ell \to 0$",
-            "Which side are the ones on?",
-        ),
-        unbounded=(
-            rf"$\theta_1 \to {'-' if flip else '+'}\infty$ and $\ell \to \infty$",
-            "A probability is at most 1.",
-        ),
-        both_wrong=(
-            rf"$\theta_1 \to {'+' if flip else '-'}\infty$ and $\ell \to \infty$",
-            "A probability is at most 1.",
-        ),
+        wrong_direction=(rf"$\theta_1 \to {wrong}\infty$ and $\ell \to 0$", "Which side are the ones on?"),
+        unbounded=(rf"$\theta_1 \to {right}\infty$ and $\ell \to \infty$", "A probability is at most 1."),
+        both_wrong=(rf"$\theta_1 \to {wrong}\infty$ and $\ell \to \infty$", "A probability is at most 1."),
     )

@@ -1,5 +1,6 @@
 """Problems on a Normal model with a nonlinear mean."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,9 +15,9 @@ class Curve:
     theta: float
     shape: str
     derivative: str
-    mean: Any
-    slope: Any
-    slope_in_x: Any
+    mean: Callable[[float], Any]
+    slope: Callable[[float], Any]
+    slope_in_x: Callable[[float], Any]
 
     def model(self, sd: float) -> str:
         """The sentence that states the model."""

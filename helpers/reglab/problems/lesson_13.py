@@ -5,8 +5,8 @@ from reglab.problems import Defined, Draft, Fixed, Random, dot, exp, generator, 
 MODEL = r"Given the $x_i$, the outcomes are independent and exponential, with mean $e^{\theta x_i}$."
 
 
-def setting(p: Draft) -> str:
-    """A story, and the model."""
+def story_and_model(p: Draft) -> str:
+    """The sentences that say what the variables are, and state the model."""
     outcome, predictor = p.pick(*stories.WAITS)
     return f"$Y$ is {outcome}, and $x$ is {predictor}, measured from a standard level. {MODEL}"
 
@@ -15,7 +15,7 @@ def setting(p: Draft) -> str:
 def exponential_score_by_hand(p: Draft) -> None:
     """The score of exponential regression, and a step of Fisher scoring."""
     x, y, theta = p.integers(-2, 3, 3), [p.decimal(0.5, 5, 0.5) for _ in range(3)], p.pick(-0.5, 0.2, 0.5)
-    p.say(setting(p), table({"$x$": x, "$y$": y}))
+    p.say(story_and_model(p), table({"$x$": x, "$y$": y}))
     ratios = [outcome * exp(-theta * value) for value, outcome in zip(x, y, strict=True)]
     score = p.number(
         rf"Find the score at $\theta = {theta}$.",
@@ -47,7 +47,7 @@ def exponential_interval(p: Draft) -> None:
     n, mx, spread = p.pick(20, 30, 40, 50), p.decimal(-1, 1, 0.2), p.integer(8, 30)
     theta, squares = p.decimal(-0.9, 0.9, 0.05), spread + n * mx**2
     p.say(
-        setting(p),
+        story_and_model(p),
         rf"A sample of $n = {n}$ has $\bar x = {mx}$ and $\sum (x_i - \bar x)^2 = {spread}$, and no one $x_i$ "
         rf"dominates. It gives $\hat\theta = {theta}$.",
     )
@@ -64,8 +64,7 @@ def exponential_interval(p: Draft) -> None:
     )
     p.number(
         r"One more unit of $x$ multiplies the mean by $e^\theta$. Carry the approximate 95% interval for $\theta$, "
-        "with "
-        "1.96, over to this factor. Give the lower end.",
+        "with 1.96, over to this factor. Give the lower end.",
         exp(theta - 1.96 * se),
         hint="Transform the end of the interval.",
         working=rf"The lower end is $\exp({theta} - 1.96 \times {se})$.",
@@ -78,7 +77,7 @@ def exponential_interval(p: Draft) -> None:
 def exponential_two_levels(p: Draft) -> None:
     """The MLE when x takes one value besides zero, and a survival probability."""
     level, y, t = p.pick(-2, 0.5, 2, 3), [p.decimal(0.5, 7, 0.5) for _ in range(5)], p.integer(2, 5)
-    p.say(setting(p), table({"$x$": [0, 0, level, level, level], "$y$": y}))
+    p.say(story_and_model(p), table({"$x$": [0, 0, level, level, level], "$y$": y}))
     mean = sum(y[2:]) / 3
     theta = p.number(
         r"Find the maximum likelihood estimate $\hat\theta$.",

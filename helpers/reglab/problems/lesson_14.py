@@ -2,6 +2,8 @@
 
 from reglab.problems import Draft, dot, generator, roundable, sqrt, stories, table
 from reglab.problems.quantiles import CHI_SQUARED, T, Z
+from reglab.problems.quantity import squares_about_mean
+from reglab.problems.text import listed
 
 SAMPLES = [
     "the mass of a tablet (mg)",
@@ -132,11 +134,11 @@ def paired_interval(p: Draft) -> None:
         "Find the standard error of the mean change, after minus before.",
         sqrt(rss / (n - 1) / n),
         hint="A person's two values are not independent. Work with the differences.",
-        working=f"The differences are ${', '.join(map(str, differences))}$, "
+        working=f"The differences are ${listed(differences)}$, "
         f"with mean ${gain}$ and a sum of squares about it "
         rf"of {rss}. The standard error is $\sqrt{{{rss}/({n - 1} \times {n})}}$.",
     )
-    apart = sum(dot(row, row) - sum(row) ** 2 / n for row in (before, after))
+    apart = squares_about_mean(before) + squares_about_mean(after)
     p.mistake("unpaired", sqrt(apart / (n - 1) / n), "That treats the two rows as independent samples.")
     end = p.number(
         f"Find the {'lower' if gain > 0 else 'upper'} end of the exact 95% interval for the mean change.",

@@ -82,6 +82,7 @@ class Practice:
         self._record("missed")
 
     def _is_left_over(self, answer: Any) -> bool:
+        """Whether the answer was typed for an earlier problem, and is still in the cell."""
         too_soon, self.read_by = time.monotonic() < self.read_by, -math.inf
         return _schedule.note_answer(self.call, repr(answer)) or too_soon
 

@@ -1,7 +1,11 @@
 """Numbers that remember how they were worked out from earlier answers, so that marking can follow through."""
 
+import functools
 import math
+import operator
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from reglab.checking.kinds.problem import Formula, evaluate
 
@@ -78,9 +82,21 @@ def apply(operation: str, *numbers: Number) -> Quantity:
 
 
 def roundable(number: Number) -> Quantity:
-    """A value that a student may write down to three figures, and then work on from."""
+    """The same value, marked as one that a student may round to three figures before going on."""
     exact = quantity(number)
     return Quantity(exact.value, exact.formula, exact.drift + abs(float(f"{exact.value:.3g}") - exact.value))
+
+
+def dot(*factors: Iterable[Any]) -> Any:
+    """The sum of products, entry by entry: `dot(x, y)` is Σxy, and `dot(w, x, x)` is Σwx²."""
+    terms = (functools.reduce(operator.mul, term) for term in zip(*factors, strict=True))
+    # Not the built-in sum, whose rounding of floats changed in Python 3.12.
+    return functools.reduce(operator.add, terms, 0)
+
+
+def squares_about_mean(values: Sequence[float]) -> float:
+    """The sum of the squared distances of the values from their mean."""
+    return dot(values, values) - sum(values) ** 2 / len(values)
 
 
 def exp(x: Number) -> Quantity:

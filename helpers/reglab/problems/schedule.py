@@ -13,7 +13,7 @@ from pathlib import Path
 from reglab.problems.bank import Generator
 
 HISTORY_FILE = "practice_history.txt"
-GAP = 2
+PROBLEMS_BETWEEN = 2
 """How many other problems come before one is seen again."""
 ANSWERS_KEPT = 20
 """How many of the latest answers are recognised when they are given to another problem."""
@@ -32,7 +32,7 @@ class Schedule:
     shown: list[Generator] = field(default_factory=list)
     unsaved: list[str] = field(default_factory=list)
     """Lines that the file could not take, as in a folder that is read-only."""
-    last_was_a_miss: bool = False
+    last_was_a_retry: bool = False
 
     def record(self, name: str, outcome: str) -> None:
         """Remember how a draw of this generator went."""
@@ -68,14 +68,14 @@ class Schedule:
         return "\n".join([saved, *self.unsaved])
 
     def next(self, pool: Sequence[Generator]) -> Generator:
-        """A miss that is due, or else the least practised, from the lesson that was visited longest ago."""
+        """Choose a missed problem that is due, or else the least practised, from the lesson visited longest ago."""
         outcomes, names = self.outcomes(), [found.name for found in self.shown]
         latest, turn = dict(outcomes), {name: at for at, name in enumerate(names)}
-        rested = [found for found in pool if found.name not in names[-GAP:]] or pool
+        rested = [found for found in pool if found.name not in names[-PROBLEMS_BETWEEN:]] or pool
         due = [found for found in rested if latest.get(found.name) == "missed"]
         # Misses are brought back on every other turn at most, so that a hard few cannot crowd out the rest.
-        self.last_was_a_miss = bool(due) and not self.last_was_a_miss
-        if self.last_was_a_miss:
+        self.last_was_a_retry = bool(due) and not self.last_was_a_retry
+        if self.last_was_a_retry:
             chosen = min(due, key=lambda found: (turn.get(found.name, -1), self.source.random()))
         else:
             times = Counter(name for name, _ in outcomes) | Counter(names)

@@ -13,9 +13,11 @@ _TIDYING = [
     for pattern, replacement in [
         (r"\\(Var|Cov|Corr|tr|se|logit)(?![a-zA-Z])", r"\\operatorname{\1}"),
         (r"\\(RSS|TSS)(?![a-zA-Z])", r"\\mathrm{\1}"),
+        # Signs: "+ -2" and "- -2", and brackets for a negative factor.
         (r"\+ -(?=\d)", "- "),
         (r"- -(?=\d)", "+ "),
         (r"(\\times |/)(-\d+(\.\d+)?)", r"\1(\2)"),
+        # "1x" as "x", and "(3)^2" as "3^2".
         (r"(?<![\w.^])1(?=[xXYZH])", ""),
         (r"(?<![\w')}])\((\d+(\.\d+)?)\)\^", r"\1^"),
     ]
@@ -48,10 +50,15 @@ def table(rows: Mapping[str, Sequence[Any]]) -> str:
     """A table with a heading at the left of each row. A single row is written as a sentence."""
     if len(rows) == 1:
         ((name, values),) = rows.items()
-        return f"The values of {name} are ${', '.join(f'{value}' for value in values)}$."
+        return f"The values of {name} are ${listed(values)}$."
     cells = [[name, *(re.sub("^-", "−", f"{value}") for value in values)] for name, values in rows.items()]
     lines = [f"| {' | '.join(row)} |" for row in cells]
     return "\n".join([lines[0], "|:--|" + "--:|" * (len(cells[0]) - 1), *lines[1:]])
+
+
+def listed(values: Iterable[Any]) -> str:
+    """The values with commas between them."""
+    return ", ".join(f"{value}" for value in values)
 
 
 def matrix(rows: Iterable[Iterable[Any]]) -> str:
@@ -71,16 +78,6 @@ def printout(headings: Sequence[str], rows: Mapping[str, Sequence[str]], *footer
     return "\n".join(["```text", *lines, *([""] if footer else []), *footer, "```"])
 
 
-def dot(*factors: Iterable[Any]) -> Any:
-    """The sum of products, entry by entry: `dot(x, y)` is Σxy, and `dot(w, x, x)` is Σwx²."""
-    total: Any = 0
-    for first, *rest in zip(*factors, strict=True):
-        for factor in rest:
-            first = first * factor
-        total = total + first
-    return total
-
-
 def products(*factors: Iterable[Any]) -> str:
-    """The same sum as `dot`, written out in LaTeX."""
+    """The sum of products that `dot` works out, written in LaTeX."""
     return " + ".join(r" \times ".join(f"{value}" for value in term) for term in zip(*factors, strict=True))
