@@ -1,17 +1,18 @@
 """`reglab build`: the student notebooks and the practice keys, from the solutions and the records."""
 
-import itertools
 import json
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from reglab.authoring import review
 from reglab.authoring.faults import all_faults, noted_in
 from reglab.authoring.keys import PRACTICE_SEED, make_key
-from reglab.authoring.lesson import Lesson, Passage
-from reglab.authoring.lesson_files import header_faults, lesson_names, read_lesson, read_sound_parts
+from reglab.authoring.lesson import Lesson
+from reglab.authoring.lesson_files import lesson_names, read_sound_parts
+from reglab.authoring.lesson_map import check_header as check_header
+from reglab.authoring.lesson_map import contents_for, header_faults
 from reglab.authoring.notebooks import notebook, notebook_bytes
 from reglab.checking.key_files import BLANK_NOTEBOOK, key_paths, key_text
 from reglab.files import write_if_changed
@@ -30,45 +31,13 @@ def build(root: Path, wanted: list[str] | None = None, check: bool = False) -> l
     present = [path for folder in folders for path in folder.glob("*.json")]
     present += [] if wanted else (root / "notebooks").glob("[0-9][0-9]_*.ipynb")
     obsolete = [path for path in present if path not in outputs]
-    stale = [path for path, content in outputs.items() if not _current(path, content)]
+    stale = [path for path, content in outputs.items() if not _is_up_to_date(path, content)]
     if not check:
         for path in stale:
             write_if_changed(path, outputs[path])
         for path in obsolete:
             path.unlink()
     return [path.relative_to(root) for path in stale + obsolete]
-
-
-def contents_for(root: Path, lesson: Lesson, course: list[str], read: Iterable[Lesson] = ()) -> str:
-    """The map of lessons and the index of topics, if this lesson has a place for them. `read` spares reading again."""
-    if not any(isinstance(item, Passage) and "<!-- lesson map -->" in item.source for item in lesson.items):
-        return ""
-    rows = ["| | Lesson | What it settles | Minutes | Needs |", "|:--|:--|:--|--:|:--|"]
-    index: dict[str, list[str]] = {}
-    by_name = {other.name: other for other in read}
-    for other in (by_name.get(name) or _with_header(root, name) for name in course if name != lesson.name):
-        about, number = other.about, other.name[:2]
-        needs = ", ".join(f"{need:0>2}" for need in about["needs"])
-        link = f"[{other.title}]({other.name}.ipynb)<br>`{other.name[3:]}`"
-        rows.append(f"| {number} | {link} | {about['summary']} | {about['minutes']} | {needs} |")
-        for topic, heading in about["topics"].items():
-            anchor = heading.replace(" ", "-").replace("(", "%28").replace(")", "%29")
-            index.setdefault(topic, []).append(f"[{number}]({other.name}.ipynb#{anchor})")
-    by_letter = itertools.groupby(sorted(index, key=str.casefold), lambda topic: topic[0].casefold())
-    lines = [" · ".join(f"{topic} {', '.join(index[topic])}" for topic in topics) for _, topics in by_letter]
-    return "\n".join([*rows, "", "**Index of topics**", "", *(f"- {line}" for line in lines)])
-
-
-def check_header(lesson: Lesson) -> None:
-    """Refuse a lesson whose header lacks what the map of lessons needs."""
-    with all_faults() as faults:
-        faults += header_faults(lesson)
-
-
-def _with_header(root: Path, name: str) -> Lesson:
-    lesson = read_lesson(root, name)
-    check_header(lesson)
-    return lesson
 
 
 def _lessons_and_keys(root: Path, names: list[str]) -> tuple[list[Lesson], dict[Path, bytes]]:
@@ -98,7 +67,7 @@ def _notebooks(root: Path, lessons: list[Lesson]) -> Iterator[tuple[Path, bytes]
         yield root / KEYS / lesson.name / BLANK_NOTEBOOK, json.dumps(student, sort_keys=True).encode() + b"\n"
 
 
-def _current(path: Path, content: bytes) -> bool:
+def _is_up_to_date(path: Path, content: bytes) -> bool:
     if not path.exists():
         return False
     try:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from reglab.authoring.lesson import Exercise, Lesson, Passage
 from reglab.authoring.lesson_files import numbered
 from reglab.authoring.needs import needs, with_needs
-from reglab.authoring.notebooks import without_links
+from reglab.authoring.notebooks import points_text, without_links
 
 VERBS = "from reglab import check, data, explore, hint, once_written, progress, solution, use_keys"
 HOW_TO = (
@@ -60,9 +60,8 @@ def whole(lesson: Lesson, also: set[str], dropped: set[str]) -> Part:
             line = next((line for line in user.source.split("\n") if name in line), user.source.split("\n")[0])
             raise StillUsed(name, user.name if isinstance(user, Exercise) else f"the cell with `{line.strip()}`")
     items = [item for at, item in enumerate(lesson.items) if at in kept and item is not lesson.set_up]
-    return Part(
-        lesson, [replace(i, source=_without_headings(i, "#")) if i is lesson.items[0] else i for i in items], []
-    )
+    untitled = [replace(i, source=_without_headings(i, "#")) if i is lesson.items[0] else i for i in items]
+    return Part(lesson, untitled, [])
 
 
 def compose(name: str, title: str, due: str, intro: str, parts: list[Part], points: Mapping[str, float]) -> Lesson:
@@ -73,9 +72,8 @@ def compose(name: str, title: str, due: str, intro: str, parts: list[Part], poin
         own_imports, rest = _split_set_up(part.lesson)
         imports |= dict.fromkeys(own_imports)
         items = [*part.items]
-        items.insert(
-            next((at for at, item in enumerate(items) if not _is_opening(item, part)), 0), Passage("code", rest)
-        )
+        after_opening = next((at for at, item in enumerate(items) if not _is_opening(item, part)), 0)
+        items.insert(after_opening, Passage("code", rest))
         if len(parts) > 1:
             items.insert(0, Passage("markdown", f"## {part.lesson.title}"))
         for item in items:
@@ -86,9 +84,10 @@ def compose(name: str, title: str, due: str, intro: str, parts: list[Part], poin
             elif item.source.strip() not in ("", "progress()"):
                 body.append(replace(item, source=without_links(item.source), extra=False))
     total = sum(item.record.points for item in body if isinstance(item, Exercise))
-    facts = " ".join(filter(None, [due and f"Due {due}.", f"{total:g} point{'' if total == 1 else 's'}."]))
+    facts = " ".join(filter(None, [due and f"Due {due}.", f"{points_text(total)}."]))
     top = Passage("markdown", "\n\n".join(filter(None, [f"# {title}", f"**{facts}**", intro, HOW_TO])))
-    verbs = VERBS.replace("hint,", "hint, my_problem,") if any(getattr(item, "shows", "") for item in body) else VERBS
+    own_numbers = any(isinstance(item, Exercise) and item.shows for item in body)
+    verbs = VERBS.replace("hint,", "hint, my_problem,") if own_numbers else VERBS
     set_up = Passage("code", "\n".join([*imports, "", verbs, "", f'use_keys("{name}")']).strip())
     return Lesson(name, title, {}, numbered([top, set_up, *body, Passage("code", "progress()")]))
 

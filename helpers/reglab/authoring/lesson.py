@@ -25,6 +25,7 @@ class Passage:
     extra: bool = False
     """Whether it is left out of the lesson's notebook, and kept for assignments."""
     halfway: bool = False
+    """Whether the second half of the lesson starts here."""
 
 
 @dataclass(frozen=True)

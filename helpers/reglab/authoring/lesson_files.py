@@ -72,24 +72,6 @@ def read_sound_parts(root: Path, name: str, faults: list[str]) -> Lesson:
     return Lesson(name, title[1] if title else "", about, numbered(items))
 
 
-def header_faults(lesson: Lesson) -> Iterator[str]:
-    """What the lesson's header lacks or gets wrong, of what the map of lessons needs."""
-    where = f"solutions/{lesson.name}.py:1"
-    if missing := {"summary", "minutes", "needs", "topics"} - set(lesson.about):
-        yield f"{where}: the header's lesson entry lacks {', '.join(sorted(missing))}"
-    needs, topics = lesson.about.get("needs", []), lesson.about.get("topics", {})
-    if not isinstance(needs, list):
-        yield f'{where}: write the lessons that this one needs as a list, as in needs: ["02"]'
-    if not isinstance(topics, dict):
-        yield f"{where}: write each of the topics on a line of its own, as in `an entry: Its heading`"
-        return
-    text = "\n".join(item.source for item in lesson.items if isinstance(item, Passage))
-    headings = re.findall(r"^#+ (.+)$", text, re.MULTILINE)
-    for topic, heading in topics.items():
-        if heading not in headings:
-            yield f"{where}: the topic {topic!r} points to {heading!r}, which is not a heading"
-
-
 def numbered(items: list[Passage | Exercise]) -> list[Passage | Exercise]:
     """Give the exercises their positions, in order, with the extra ones last."""
     exercises = sorted((item for item in items if isinstance(item, Exercise)), key=lambda exercise: exercise.extra)
@@ -127,9 +109,9 @@ def _add_cell(cell: _Cell, here: str, lesson: str, items: list[Passage | Exercis
             raise Refusal(f"{here}: a solution comes straight after the answer cell of its exercise")
         items[-1] = replace(last, reasoning=cell.source.strip())
     else:
-        lists = tuple(options.get("uses", ())), tuple(options.get("reveals", ()))
-        flags = options.get("extra", False), options.get("halfway", False)
-        items.append(Passage(cell.cell_type, cell.source, options.get("passage", ""), *lists, *flags))
+        uses, reveals = tuple(options.get("uses", ())), tuple(options.get("reveals", ()))
+        extra, halfway = options.get("extra", False), options.get("halfway", False)
+        items.append(Passage(cell.cell_type, cell.source, options.get("passage", ""), uses, reveals, extra, halfway))
 
 
 def _exercise(cell: _Cell, here: str, lesson: str, above: list[Passage | Exercise], records: Records) -> Exercise:

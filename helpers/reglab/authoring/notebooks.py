@@ -52,6 +52,11 @@ def without_links(text: str, kept: Collection[str] = ()) -> str:
     return _LESSON_LINK.sub(lambda link: link[0] if link[2] in kept else link[1], text)
 
 
+def points_text(points: float) -> str:
+    """A number of points in words, as in "1 point" or "2.5 points"."""
+    return f"{points:g} point{'' if points == 1 else 's'}"
+
+
 def checksum(cell: Cell) -> str:
     """nbgrader's checksum of one of its cells. Importing nbgrader for it would cost a second."""
     flags = cell["metadata"]["nbgrader"]
@@ -90,9 +95,7 @@ def _with_placeholder(exercise: Exercise) -> str:
 
 def _exercise_cells(exercise: Exercise, edition: Edition) -> Iterator[Cell]:
     name, worth = exercise.name, exercise.record.points
-    note = f"{worth:g} point{'' if worth == 1 else 's'}"
-    if not worth:
-        note = "For no points"
+    note = points_text(worth) if worth else "For no points"
     if exercise.stretch:
         note = f"Stretch exercise, {note}"
     if exercise.kind.by_hand:
@@ -137,6 +140,8 @@ def _cell(cell_type: str, name: str, source: str, solution: bool = False, points
 
 
 def _links(name: str, course: list[str]) -> str:
+    """The last cell of a lesson, which leads to the lessons before and after it."""
+
     def link(other: str) -> str:
         return f"[Lesson {other[:2]}]({other}.ipynb)"
 

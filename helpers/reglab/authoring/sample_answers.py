@@ -19,7 +19,7 @@ def answer_cells(exercise: Exercise) -> tuple[list[str], list[str]]:
 
 
 def _cell(exercise: Exercise, answer: Answer, module: ast.Module) -> str:
-    """Empty where the answer cannot stand without the rest of its record."""
+    """The answer as the source of a cell, or nothing if it cannot stand without the rest of its record."""
     code = getattr(answer, "__code__", None)
     if code is None or code.co_freevars:
         return ""

@@ -17,7 +17,7 @@ from reglab.checking.compare import agree, as_array, as_parts, judged_parts, sum
 from reglab.checking.key import Key, KnownMistake, Target, Task, Truth
 
 FORMULA_POINTS = 5
-DRAWS = 5
+MOST_DRAWS = 5
 
 
 def named(function: str) -> dict[str, str]:
@@ -52,13 +52,14 @@ class Computed(Checked):
         """Add drawn inputs to the key, with the reference's results and each mistake's."""
         words = set(re.findall(r"\w+", worked))
         # Now and then the inputs happen to hide a mistake, which would then earn full marks for a whole term.
-        for _ in range(DRAWS):
+        for _ in range(MOST_DRAWS):
             task = Task(self.kind, self._cases(rng))
             targets, wrong = self._targets(task, rng)
             mistakes = [KnownMistake(m.name, m.message, theirs) for m, theirs in zip(self.mistakes, wrong, strict=True)]
             for mistake in mistakes:
                 if all(result.raises for result in mistake.targets):
                     raise ValueError(f"the mistake {mistake.name!r} always raises, so it cannot be recognised")
+            # The arguments that the worked answer does not use.
             spare = [name for case in task.cases[:1] for name in case if name not in words]
             truth = Truth(self.why, targets, mistakes, rtol=self.rtol, atol=self.atol, spare=spare)
             drawn = replace(key, task=task, truth=truth, parts=list(self.parts))
@@ -78,13 +79,16 @@ class Computed(Checked):
         return targets, [_results(mistake.answer, task) for mistake in self.mistakes]
 
     def _passes(self, mistake: KnownMistake, key: Key) -> bool:
+        """Whether the mistake would earn full points on this key."""
         assert key.truth
         got, expected = (judged_parts([t.value for t in ts], key) for ts in (mistake.targets, key.truth.targets))
         return all(all(agree(a, b, key.truth)) for a, b in zip(got, expected, strict=True))
 
 
 @dataclass(frozen=True, kw_only=True)
-class _OfArguments(Computed):
+class _UpToConstant(Computed):
+    """A record whose results may be judged up to a constant, by their differences within pairs of cases."""
+
     up_to_constant_in: Sequence[str] = ()
     """For a log-likelihood: its parameters. Terms that hold none of them may be dropped."""
 
@@ -101,7 +105,7 @@ class _OfArguments(Computed):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Function(_OfArguments):
+class Function(_UpToConstant):
     """The record of a function of arrays and numbers."""
 
     kind = "function"
@@ -115,7 +119,7 @@ class Function(_OfArguments):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Formula(_OfArguments):
+class Formula(_UpToConstant):
     """The record of a function that is called with SymPy symbols."""
 
     kind = "formula"

@@ -37,7 +37,7 @@ class Derivation(Checked):
     _problems: dict[str, Problem] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def problem(self, worked: str) -> Problem:
-        """The setting, with the strictest test for a jump that the worked chain and the alternatives all pass."""
+        """The problem for the key, with the least leniency at which the worked chain and the alternatives pass."""
         # The search judges every chain several times, and each key would repeat it twice.
         if worked not in self._problems:
             self._problems[worked] = self._strictest_problem(worked)
@@ -71,7 +71,7 @@ class Derivation(Checked):
         return [f"{self.start} = {end}" for end in ends]
 
     def complete(self, key: Key, rng: np.random.Generator, worked: str) -> Key:
-        """Add the symbols, the start, the end and the test for a jump to the key."""
+        """Add the symbols, the start, the end and the leniency to the key."""
         details = msgspec.json.decode(msgspec.json.encode(self.problem(chain_in(worked))))
         return replace(key, truth=Truth(self.why), details=details)
 

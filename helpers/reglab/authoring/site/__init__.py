@@ -1,1 +1,1 @@
-"""The course as a static website. It is made from the notebooks and keys that students get, so it knows no more."""
+"""The course as a static website, made only from the notebooks and keys that students get, so that it leaks nothing."""

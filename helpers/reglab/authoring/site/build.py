@@ -1,7 +1,7 @@
 """Every file of the website, from a folder of notebooks and their keys."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -42,10 +42,7 @@ def site_files(content: Content, earlier: Mapping[str, bytes], most_pictures: in
     manual = files_under(content.manual) if content.manual else {}
     files = {name: data for name, data in manual.items() if name.startswith("images/")}
     files |= {f"data/{name}": data for name, data in files_under(content.notebooks / "data").items()}
-    addresses = {Path(name).name: name for name in files} | {"README.md": "index.html"}
-    addresses |= {name: f"{Path(name).stem}.html" for name in manual if name.endswith(".md")}
-    addresses |= {path.name: f"{_page_name(path.stem)}.html" for path in paths}
-    addresses[results_sheet.FILE] = results_sheet.FILE
+    addresses = _addresses(files, manual, paths)
     files |= {f"notebooks/{path.name}": path.read_bytes() for path in paths} | {"regression-lab.zip": content.download}
 
     pool = ThreadPoolExecutor(min(MOST_KERNELS, os.cpu_count() or 1))
@@ -76,8 +73,16 @@ def site_files(content: Content, earlier: Mapping[str, bytes], most_pictures: in
     return {**files, **bind([front, *book])}
 
 
+def _addresses(files: Iterable[str], manual: Iterable[str], notebooks: list[Path]) -> dict[str, str]:
+    """Where on the site each file that a link may name is found."""
+    addresses = {Path(name).name: name for name in files} | {"README.md": "index.html"}
+    addresses |= {name: f"{Path(name).stem}.html" for name in manual if name.endswith(".md")}
+    addresses |= {path.name: f"{_page_name(path.stem)}.html" for path in notebooks}
+    return addresses | {results_sheet.FILE: results_sheet.FILE}
+
+
 def _page_name(notebook: str) -> str:
-    """An assignment may be called anything, even what one of the site's own pages is."""
+    """The name of a notebook's page, which must differ from those of the site's own pages."""
     return f"{notebook}.notebook" if notebook.lower() in ("index", "search", "genindex", RESULTS) else notebook
 
 

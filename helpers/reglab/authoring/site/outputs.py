@@ -17,6 +17,7 @@ from reglab.authoring.site.notebook import Notebook
 from reglab.checking.key_files import KEYS
 from reglab.files import PACKAGE
 
+# Run in the kernel before each cell. It binds no name, so that the lesson sees only its own.
 DRAW = "__import__('importlib').import_module('reglab.authoring.site.figures').draw_for_site"
 
 
