@@ -69,6 +69,8 @@ def test_the_whole_round_trip(system, course, poor, tmp_path, runner):
     enter_mark(course, ANN.email if system == "moodle" else sample.ids[ANN.name], "why_curved", 2, "For Ann.", "hw1")
     assert published(course).summary.triage == []
     sheet, feedback = filled(course, sample.sheet.name), course / "results" / "feedback-hw1.zip"
+    if system != "moodle":
+        sheet = (course / "results" / "upload" / "hw1" / sample.sheet.name).read_bytes()
     if system == "canvas":
         grades = importers.canvas_grades(sheet, 5678)
         pages = importers.canvas_feedback(feedback, {"4701": "980001", "4702": "980002"})
@@ -137,6 +139,37 @@ def test_a_canvas_group_gets_nothing_until_its_members_are_known(course, grade, 
     assert importers.canvas_grades(filled(course), 77) == {"101": 10, "102": 10, "103": 3.33, "104": 3.33}
     results = grade({"teamblue_104_9003_w.ipynb": good}, sheet, groups=groups)
     assert set(importers.canvas_grades(filled(course), 77).values()) == {10} and len(results.rows("grades.csv")) == 4
+
+
+@pytest.mark.parametrize("lone_first", [False, True])
+def test_a_group_has_one_submission_whichever_member_sends_it(course, grade, good, poor, tmp_path, runner, lone_first):
+    sheet = [*CANVAS, *([name, 101 + n, "S", ""] for n, name in enumerate(PEOPLE))]
+    (groups := tmp_path / "groups.csv").write_text("ID,Group\n101,Red\n102,Red")
+    lone = hand_in(tmp_path, {"mail/102.ipynb": good}) / "mail" / "102.ipynb"
+    if lone_first:
+        graded(lone, course, runner)
+    grade({"teamred_101_9001_w.ipynb": poor}, sheet, groups=groups)
+    results = graded(lone, course, runner)
+    assert [(row["student"], row["points"]) for row in results.rows("grades.csv")] == [("101", "3"), ("102", "3")]
+    assert "counts for the whole group" in told(results) and len(results.summary.triage) == 1
+    results = grade({"teamred_102_9002_w.ipynb": poor + b" "}, sheet)
+    assert [(row["student"], row["points"]) for row in results.rows("grades.csv")] == [("101", "1"), ("102", "1")]
+
+
+def test_a_moodle_resubmission_never_takes_the_earlier_files_time(course, grade, good, poor, tmp_path, runner):
+    def worksheet(hour):
+        row = ["Participant 1", "Student A", "", "Submitted for grading", "", "", 12, f"24 September 2026, {hour}", "-"]
+        return [MOODLE.split(","), row]
+
+    first, again = ({"Student A_1_assignsubmission_file/w.ipynb": work} for work in (poor, good))
+    assert grade(first, worksheet("9:26 AM"), due=DUE).grade("1")["late"] == "no"
+    without = graded(write_zip(tmp_path / "again.zip", again), course, runner)
+    assert without.grade("1")["late"] == "unknown" and not list(course.glob("submitted/*/*/timestamp.txt"))
+    outdated = grade(again, worksheet("9:26 AM"))
+    assert outdated.grade("1")["late"] == "unknown" and "worksheet again" in told(without) == told(outdated)
+    for hour in "9:26 PM", "9:26 AM":
+        results = grade(again, worksheet(hour))
+        assert (results.grade("1")["late"], told(results)) == ("yes", "")
 
 
 def test_a_list_of_groups_as_people_save_it():
@@ -219,13 +252,13 @@ def test_blackboard_in_another_language(course, grade, good, poor, word):
 def test_a_column_of_an_unknown_kind_is_written_only_when_a_ta_says_that_it_takes_points(course, grade, good, poor):
     sheet = [
         ["Last Name", "First Name", "Username", "hw1 [Puntos totales: 100 Escala Chilena] |123"],
-        ["One", "Ann", "s101", "6,4"],
+        ["One", "Ann", "s101", ""],
     ]
     for options in {}, {"columns": ["hw1"]}:
         assert "--in-points" in told(grade(blackboard("attempt", good, poor), sheet, **options))
         assert not (course / "results" / "filled-sheet.csv").exists()
     grade(blackboard("attempt", good, poor), sheet, in_points=True)
-    assert filled(course).decode().split()[-1] == 'One,Ann,s101,"50"'
+    assert filled(course).decode().split()[-1] == "One,Ann,s101,50"
 
 
 def test_a_student_number_among_the_fields_of_a_brightspace_name(course, grade, good):

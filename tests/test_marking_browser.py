@@ -226,6 +226,9 @@ def test_finishing_a_question_updates_the_sheet_and_formgrader_has_the_class(cou
     expect(opened.value.get_by_text("Submission #")).to_have_count(len(STUDENTS))
     opened.value.goto(opened.value.url.partition("/gradebook")[0] + "/manage_students")
     expect(opened.value.locator("td.name").first).to_contain_text("sample-")
+    opened.value.goto(opened.value.url.replace("manage_students", f"manage_submissions/{LESSON}"))
+    opened.value.locator("td.autograde a").first.click()
+    expect(opened.value.locator("#error-modal")).to_contain_text("Use `reglab grade`")
 
 
 def test_one_screen_settles_everything_and_sees_work_that_is_graded_meanwhile(browser, tmp_path, runner):

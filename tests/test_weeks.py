@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+import importers
 from classroom import RIGHT_SLOPE, Work, edit, enter_mark, graded, hand_in, published, set_up
 from downloads import download_files, write_zip
 from own_course import CLASS, answered, canvas_sheet, canvas_zip, column, moodle_week, own_course
@@ -208,10 +209,44 @@ def test_a_grade_typed_into_the_filled_sheet_is_kept(course, week, tmp_path):
 
 
 def test_a_grade_leaves_the_sheet_while_its_work_is_in_doubt(course, week, tmp_path):
-    week({ANN: answered(course, "hw1")}, roster=canvas_sheet(tmp_path / "sheet.csv", hw1=["3", "", ""]))
+    week({ANN: answered(course, "hw1")}, roster=canvas_sheet(tmp_path / "sheet.csv", hw1=None))
     results = week({ANN: [answered(course, "hw1", doubled=WRONG), answered(course, "hw1")]})
-    assert results.grade(ANN.number)["status"] == "ambiguous" and column(course, "hw1")[0] == "3"
-    assert [(row["old"], row["new"]) for row in results.rows("changes.csv")] == [("3", "2 of 2"), ("2 of 2", "")]
+    assert results.grade(ANN.number)["status"] == "ambiguous" and column(course, "hw1")[0] == ""
+    assert [(row["old"], row["new"]) for row in results.rows("changes.csv")] == [("2 of 2", "")]
+
+
+def test_a_grade_that_the_lms_already_held_is_kept_and_listed_until_its_cell_is_emptied(course, week, tmp_path):
+    week({ANN: answered(course, "hw1")}, roster=canvas_sheet(tmp_path / "sheet.csv", hw1=["3", "", ""]))
+    assert "holds 3, which somebody typed" in published(course).summary.triage[0][1]
+    assert column(course, "hw1")[0] == "3"
+    edit(course / "results" / "filled-sheet.csv", "4701,A,3", "4701,A,")
+    assert published(course).summary.triage == [] and column(course, "hw1")[0] == "10"
+    shutil.rmtree(course / "results")
+    assert published(course).summary.triage == [] and column(course, "hw1")[0] == "10"
+
+
+def test_the_sheet_to_upload_has_no_cell_but_this_assignments_grades(course, week, tmp_path):
+    export = canvas_sheet(tmp_path / "sheet.csv", hw1=["", "0", ""], hw2=["1", "2", "3"])
+    week({ANN: answered(course, "hw1")}, roster=export)
+    edit(course / "results" / "filled-sheet.csv", "4703,A,", "4703,A,4")
+    published(course)
+    header, rows = importers.table((course / "results" / "upload" / "hw1" / "sheet.csv").read_bytes())
+    assert header == ["Student", "ID", "Section", "hw1 (901)"]
+    assert [(row[1], row[3]) for row in rows] == [("", "10"), ("4701", "10"), ("4703", "4")]
+
+
+def test_a_notebook_whose_question_and_answer_have_changed_is_held_but_not_for_a_reworded_one(course, week, runner):
+    work = {ANN: answered(course, "hw1")}
+    edit(course / "solutions" / "cars.py", "Return twice", "Please return twice")
+    set_up(course, runner, "hw1")
+    assert week(work).grade(ANN.number)["status"] == "graded"
+    edit(course / "solutions" / "cars.py", "return twice", "return thrice")
+    edit(course / "solutions" / "cars.py", "x + x", "3 * x")
+    edit(course / "autograde_tests" / "cars.py", "2 * x", "3 * x")
+    set_up(course, runner, "hw1")
+    results = week(work | {BOB: answered(course, "hw1", doubled="def doubled(x): return 3 * x")})
+    assert results.grade(ANN.number)["status"] == "held" and results.points(BOB.number) == 2
+    assert "right answer of `doubled` have changed" in results.summary.triage[0][1]
 
 
 def test_a_lost_seed_is_refused(course, week):

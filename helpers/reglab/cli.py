@@ -87,8 +87,11 @@ def copy(
 ) -> None:
     """Copy a lesson or an example assignment into your course folder, where you can change it."""
     from reglab.staff.assignments.material import Material
+    from reglab.staff.course_folder import keep_out_of_git, refuse_mistyped
 
+    refuse_mistyped(folder)
     paths = " and ".join(str(folder / path) for path in Material(folder).copy(name))
+    keep_out_of_git(folder)
     print(f"Edit {paths} as you like. Then run: reglab course {folder} {name}")
 
 

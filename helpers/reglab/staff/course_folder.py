@@ -1,7 +1,11 @@
 """A course folder: a standard nbgrader one, with the gradebook and the secret seed."""
 
 import contextlib
+import difflib
+import re
 import secrets
+import shutil
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,6 +25,7 @@ c.CourseDirectory.course_id = "{COURSE_ID}"
 c.ClearSolutions.code_stub = {{"python": ""}}
 c.OverwriteCells.add_missing_cells = True
 """
+GITIGNORE = "# This folder holds answers, secret keys and grades. Empty this file only in a private repository.\n*\n"
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,7 @@ class Course:
 
     @property
     def results(self) -> Path:
+        """The folder of sheets, feedback and the report."""
         return self.folder / "results"
 
     def notebook_path(self, step: str, student: str, assignment: str) -> Path:
@@ -43,40 +49,92 @@ class Course:
 @contextlib.contextmanager
 def open_course(folder: Path, create: bool = True, lock: bool = True) -> Iterator[Course]:
     """Open a course folder, upgrading it if need be. With `lock`, a second command is refused meanwhile."""
-    seed_file = folder / "secret" / "seed"
-    if not (folder / "gradebook.db").exists() and not create:
-        raise Refusal(f"{folder} holds no graded work. Give the --course folder that you gave `reglab grade`.")
+    if not (create or _is_course(folder)):
+        meant = f" Did you mean {other}?" if (other := _course_meant(folder)) else ""
+        raise Refusal(f"There is no course folder at {folder}.{meant} `reglab course` and `reglab grade` make one.")
+    is_new = not folder.exists()
+    refuse_mistyped(folder)
     with contextlib.ExitStack() as stack:
-        seed_file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        (folder / "secret").mkdir(mode=0o700, parents=True, exist_ok=True)
         if lock:
-            stack.enter_context(locked(folder))
+            stack.enter_context(_locked(folder))
         book = stack.enter_context(Gradebook(folder))
-        if not seed_file.exists() and (book.assignment_names() or book.is_version_1()):
-            raise Refusal(
-                f"{seed_file} is missing, and the secret inputs of this course's assignments come from it. Restore "
-                "secret/ from a backup. If there is none, put any long number in that file: assignments that are set "
-                "keep their inputs until you update them."
-            )
-        for path, content in (
-            (folder / "nbgrader_config.py", NBGRADER_CONFIG),
-            (seed_file, f"{secrets.randbits(128)}\n"),
-        ):
-            if not path.exists():
-                write_atomic(path, content.encode())
-        if not (seed := seed_file.read_text(encoding="utf-8-sig", errors="replace").strip()).isdecimal() or not int(
-            seed
-        ):
-            raise Refusal(f"{seed_file} should hold one long number. Restore it from a backup.")
-        course = Course(folder, book, int(seed))
+        course = Course(folder, book, _seed(folder, book))
+        _write_if_missing(folder / "nbgrader_config.py", NBGRADER_CONFIG)
+        keep_out_of_git(folder)
         if book.is_version_1():
             from reglab.staff.upgrade import upgrade
 
             upgrade(course)
-        yield course
+        try:
+            yield course
+        except Refusal:
+            # Otherwise the mistyped name would pass for a course the next time.
+            if is_new and not book.assignment_names():
+                stack.close()
+                shutil.rmtree(folder)
+            raise
+    if is_new:
+        print(f"This is a new course folder, with secret inputs of its own: {folder.absolute()}", file=sys.stderr)
+
+
+def refuse_mistyped(folder: Path) -> None:
+    """Refuse to start a course where an existing one was probably meant, which would split a term's marks."""
+    if _is_course(folder):
+        return
+    if not folder.exists() and (other := _course_meant(folder)):
+        raise Refusal(
+            f"There is no course folder at {folder}. Did you mean {other}? "
+            "To start another course there, make the folder first."
+        )
+    if inside := next(folder.glob("*/secret/seed"), None):
+        raise Refusal(f"{folder} is not a course folder, but holds one. Did you mean {inside.parents[1]}?")
+
+
+def keep_out_of_git(folder: Path) -> None:
+    """Hide a course folder from a repository around it, which may be the one that students are given."""
+    if not (folder / ".git").exists():
+        _write_if_missing(folder / ".gitignore", GITIGNORE)
+
+
+def _is_course(folder: Path) -> bool:
+    return (folder / "gradebook.db").exists()
+
+
+def _course_meant(folder: Path) -> Path | None:
+    """A course that holds this path, or whose own differs from it by a slip in one name."""
+    if around := next(filter(_is_course, folder.resolve().parents), None):
+        return around
+    typed = next((path for path in [*reversed(folder.parents), folder] if not path.exists()), folder)
+    beside = {path.name.casefold(): path / folder.relative_to(typed) for path in typed.parent.glob("*")}
+    # Names such as course2 and stats-2027 are given to a second course on purpose.
+    words = re.sub(r"[\W_]*\d+", "", name := typed.name.casefold())
+    names = [each for each in beside if each == name or re.sub(r"[\W_]*\d+", "", each) != words]
+    return next(filter(_is_course, map(beside.__getitem__, difflib.get_close_matches(name, names, 9, 0.8))), None)
+
+
+def _seed(folder: Path, book: Gradebook) -> int:
+    path = folder / "secret" / "seed"
+    if not path.exists() and (book.assignment_names() or book.is_version_1()):
+        raise Refusal(
+            f"{path} is missing, and the secret inputs of this course's assignments come from it. Restore "
+            "secret/ from a backup. If there is none, put any long number in that file: assignments that are set "
+            "keep their inputs until you update them."
+        )
+    _write_if_missing(path, f"{secrets.randbits(128)}\n")
+    seed = path.read_text(encoding="utf-8-sig", errors="replace").strip()
+    if not (seed.isdecimal() and int(seed)):
+        raise Refusal(f"{path} should hold one long number. Restore it from a backup.")
+    return int(seed)
+
+
+def _write_if_missing(path: Path, text: str) -> None:
+    if not path.exists():
+        write_atomic(path, text.encode())
 
 
 @contextlib.contextmanager
-def locked(folder: Path) -> Iterator[None]:
+def _locked(folder: Path) -> Iterator[None]:
     """Hold the folder against a second command that grades or publishes."""
     lock = filelock.FileLock(folder / "secret" / "grading.lock")
     try:

@@ -1,8 +1,10 @@
 """Take one assignment's files into the course folder: whose each is, and which of a student's counts."""
 
+import dataclasses
 import hashlib
 import re
 from collections import defaultdict
+from datetime import datetime
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -12,7 +14,7 @@ from reglab.files import write_if_changed
 from reglab.runner.recognise import different_copies
 from reglab.staff.course_folder import Course
 from reglab.staff.gradebook import Submission
-from reglab.staff.lms import Problem, Submitted
+from reglab.staff.lms import Problem, Sender, Submitted
 from reglab.staff.people import person_ids
 from reglab.staff.results.formgrader import timestamp
 from reglab.staff.safe_text import folder_name
@@ -83,17 +85,19 @@ class _Students:
 
     def __init__(self, course: Course, assignment: str) -> None:
         self._course, self._assignment = course, assignment
-        senders, self._groups = {}, {}
+        senders, self._groups, self._members = {}, {}, {}
         for submission in course.book.submissions(assignment):
             senders[submission.student] = submission.sender
             # Canvas files a group's work under whichever member uploaded last.
             self._groups[frozenset(member.id for member in submission.members)] = submission.student
+            self._members |= {name: submission for who in submission.members for name in _names_of(who)}
         published = course.book.published()
         self._known = {(sender.system, sender.id): student for student, sender in senders.items()}
         self._emails = {sender.email.casefold(): student for student, sender in senders.items() if sender.email}
         # Every name by which a TA might mean a student: the id in grades.csv, the LMS's, and the folder's.
         people = sorted(person_ids(published).items(), key=lambda item: item[0][0] == assignment)
         self._typed = {person: student for (_, student), person in people if "/" not in student}
+        self._typed |= {name: submission.student for name, submission in self._members.items()}
         self._typed |= {name: student for student, sender in senders.items() for name in (sender.id, student)}
 
     def require_id(self, file: Submitted) -> None:
@@ -111,6 +115,7 @@ class _Students:
         sender, group = file.sender, frozenset(member.id for member in file.members)
         found = self._known.get((sender.system, sender.id)) or self._emails.get(sender.email.casefold())
         found = (self._groups.get(group) if group else None) or found
+        found = found or self._of_same_group(file)
         if not found and sender.system in BY_HAND:
             found = self._typed.get(sender.id) or self._emails.get(sender.id.casefold())
         # A folder that stock nbgrader knows keeps its name, which is its id in the gradebook.
@@ -120,6 +125,21 @@ class _Students:
         return found or folder_name(
             sender.email.casefold() if sender.system == "moodle" and sender.email else sender.id
         )
+
+    def _of_same_group(self, file: Submitted) -> str | None:
+        """A group has one submission, whichever member's file came first, and whether or not --groups was given."""
+        sender = file.sender
+        if sender.system in BY_HAND:
+            theirs = self._members.get(sender.id.casefold())
+            return theirs.student if theirs and not self._emails.get(sender.id.casefold()) else None
+        if sender.system == "canvas" and (theirs := self._members.get(sender.id)) and theirs.sender.name == sender.name:
+            return theirs.student
+        by_hand = (self._known.get(("folder", name)) for member in file.members for name in _names_of(member))
+        return next(filter(None, by_hand), None)
+
+
+def _names_of(member: Sender) -> list[str]:
+    return [name.casefold() for name in (member.id, member.email) if name]
 
 
 def _updated(
@@ -138,6 +158,8 @@ def _updated(
     latest, notes = _latest(files)
     chosen = latest[0] if len(latest) == 1 else None
     handed = (chosen or files[-1]).submitted
+    if before.members and handed.sender.system == "folder" and not handed.members:
+        notes.append(f"{handed.origin} came under one member's name, and counts for the whole group.")
     order = max((file.submitted.order for file in files if file.submitted.order is not None), default=None)
     ordered = order is not None and before.order is not None and handed.sender.system == before.sender.system
     later = ordered and order > before.order  # type: ignore[operator]
@@ -158,6 +180,8 @@ def _updated(
                 )
             return after
     if from_lms:
+        if handed.sender.system == "moodle":
+            handed = _without_outdated_time(course, before, handed, current, problems)
         time = handed.time or (before.time if current else None)
         late = before.late if handed.late is None and current else handed.late
         after = replace(after, order=order, zipped=before.zipped if current else handed.zipped, time=time, late=late)
@@ -178,13 +202,31 @@ def _updated(
     )
 
 
+def _without_outdated_time(
+    course: Course, before: Submission, handed: Submitted, current: bool, problems: list[Problem]
+) -> Submitted:
+    """Only Moodle's worksheet has times, and one that was exported before a resubmission has the earlier file's."""
+    name = f"outdated times {before.assignment} {before.student}"
+    outdated = course.book.value(name, list[datetime], [])
+    if before.time and not current:
+        course.book.set_value(name, outdated := [*outdated, before.time])
+    if not outdated or handed.time not in (None, *outdated):
+        return handed
+    if not (current and before.time):
+        why = "This was handed in again, and only a new worksheet says when, or whether it is a draft."
+        problems.append((before.sender.label, f"{why} Export the grading worksheet again, and give it with --roster."))
+    return dataclasses.replace(handed, time=None, late=None, draft=False)
+
+
 def _store_notebook(course: Course, submission: Submission, content: bytes) -> None:
     path = course.notebook_path("submitted", submission.student, submission.assignment)
-    if path.exists() and (earlier := path.read_bytes()) != content:
+    if replaced := path.exists() and (earlier := path.read_bytes()) != content:
         _keep_superseded(course, submission, earlier)
     write_if_changed(path, content)
     if submission.time:
         write_if_changed(path.with_name("timestamp.txt"), timestamp(submission.time))
+    elif replaced and submission.sender.system not in BY_HAND:
+        path.with_name("timestamp.txt").unlink(missing_ok=True)
 
 
 def _latest(files: list[File]) -> tuple[list[File], list[str]]:

@@ -63,6 +63,8 @@ class Assignment(Struct, frozen=True):
     """The pool of each problem with own numbers."""
     prose_given_out: list[str] = []
     """A fingerprint of each line of prose in any of its builds, so that none is taken for a student's writing."""
+    answers_given_out: dict[str, dict[str, str]] = {}
+    """By exercise and then by version of its prompt, a digest of the right answer that last went with that prompt."""
 
     @property
     def keys(self) -> list[Key]:

@@ -38,6 +38,9 @@ def exercises_to_grade(notebook: Notebook, assignment: Assignment) -> Graded:
         return Graded(
             list(now), hold=f"The numbers of {_listed(redrawn)} have changed since this notebook was given out."
         )
+    right = {name: answers for name, answers in assignment.answers_given_out.items() if name in now and name in claimed}
+    rekeyed = [name for name, by in right.items() if by.get(claimed[name]) not in (None, by.get(now[name]))]
+    hold = f"The prompt and the right answer of {_listed(rekeyed)} have changed since this notebook was given out."
     differences = {
         "It lacks {}, which is left out of its maximum.": lacking,
         "It has {}, which is no longer graded.": [name for name in claimed if name not in known],
@@ -45,7 +48,7 @@ def exercises_to_grade(notebook: Notebook, assignment: Assignment) -> Graded:
     }
     said = [words.format(_listed(names)) for words, names in differences.items() if names]
     had = [name for name in known if name in claimed or (name in now and name in present)]
-    return Graded(had, " ".join(["This notebook is from an earlier build.", *said]))
+    return Graded(had, " ".join(["This notebook is from an earlier build.", *said]), hold if rekeyed else "")
 
 
 def _likeliest_build(assignment: Assignment, present: set[str]) -> Build:

@@ -74,7 +74,7 @@ class Material:
         for word in file.exercises:
             if word.lower() in homes:
                 picked.setdefault(self._homes[homes[word.lower()]], set()).add(homes[word.lower()])
-            elif len(lessons := _fitting(word, list(self.roots))) == 1:
+            elif len(lessons := fitting_names(word, list(self.roots))) == 1:
                 picked.setdefault(lessons[0], set())
                 entire.add(lessons[0])
             else:
@@ -124,14 +124,15 @@ class Material:
 
 def resolve(word: str, names: list[str]) -> str:
     """The one name that a word means: itself in any case, a lesson by its number, or an assignment's file."""
-    fitting = _fitting(word, names)
+    fitting = fitting_names(word, names)
     if len(fitting) == 1:
         return fitting[0]
     problem = f"{word!r} fits several." if fitting else f"Nothing is called {word!r}.{nearest(word, names)}"
     raise Refusal(f"{problem} The assignments and lessons are: {', '.join(fitting or names)}.")
 
 
-def _fitting(word: str, names: list[str]) -> list[str]:
+def fitting_names(word: str, names: list[str]) -> list[str]:
+    """Every name that a word could mean."""
     word = Path(word).name.lower().removesuffix(".toml")
     start = word.zfill(2) + "_" if word.isdecimal() else word
     exact = [name for name in names if name.lower() == word]

@@ -1,5 +1,6 @@
 """`reglab course`: set or update assignments in a course folder."""
 
+import hashlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -40,6 +41,7 @@ def set_assignments(course: Course, material: Material, names: Iterable[str], ru
         lesson, stated, brought_in = material.notebook(name, course.seed)
         assignment = replace(freeze(lesson, material, course.seed, before.builds if before else []), from_file=stated)
         assignment = replace(assignment, prose_given_out=_prose(assignment, before))
+        assignment = replace(assignment, answers_given_out=_answers(assignment, before))
         settings = _with_changes_of_file(settings, before.from_file if before else {}, stated)
         same = before is not None and before.version == assignment.version
         if not same:
@@ -92,6 +94,17 @@ def _prose(now: Assignment, before: Assignment | None) -> list[str]:
     cells = (cell for each in (now, before) if each for cell in read_notebook(each.blank).cells)
     prose = fingerprints(cell for cell in cells if cell.cell_type != "code")
     return sorted(prose.union(before.prose_given_out if before else []))
+
+
+def _answers(now: Assignment, before: Assignment | None) -> dict[str, dict[str, str]]:
+    answers = {name: dict(versions) for name, versions in (before.answers_given_out if before else {}).items()}
+    for each in filter(None, (before, now)):
+        for key in each.secret:
+            if key.truth and (version := each.builds[-1].get(key.name)):
+                links = {name: label.links for name, label in key.truth.labels.items() if label.links}
+                right = msgspec.json.encode([[target.value for target in key.truth.targets], links], order="sorted")
+                answers.setdefault(key.name, {})[version] = hashlib.sha256(right).hexdigest()[:16]
+    return answers
 
 
 def _mirror(folder: Path, files: Mapping[str, bytes], ours: str) -> None:

@@ -54,6 +54,8 @@ class Request:
 class Handout:
     released: dict[str, bool]
     """Whether the answers of each notebook in it are."""
+    still_withheld: dict[str, list[str]]
+    """For a released notebook, any exercises whose answers are withheld because another assignment has them."""
     kept: list[str]
     """The instructor's own files, which were not updated."""
     links: Links | None
@@ -95,8 +97,12 @@ def write_handout(folder: Path, request: Request, material: Material, course: Co
         secret |= {key.name: key for a in assignments for key in a.practice if key.name in counting}
     refuse_leaks(folder, [key for a in assignments if not released[a.name] for key in a.keys])
 
+    shared = {a.name: [key.name for key in a.keys if key.name in secret] for a in assignments if released[a.name]}
+    still_withheld = {name: exercises for name, exercises in shared.items() if exercises}
+
     templates = Environment(loader=PackageLoader("reglab.staff.handout"), trim_blocks=True, keep_trailing_newline=True)
-    readme = templates.get_template("handout.md").render(assignments=assignments, released=released, links=links)
+    in_full = {name: released[name] and name not in still_withheld for name in names}
+    readme = templates.get_template("handout.md").render(assignments=assignments, released=in_full, links=links)
     files = {**student_package(readme), ".gitignore": IGNORED}
     # The keys of exercises that have left a lesson go only to a class whose notebooks may still have them.
     given_before = {Path(name).stem for name in before.files if "/keys/" in name}
@@ -109,7 +115,7 @@ def write_handout(folder: Path, request: Request, material: Material, course: Co
     digests = {name: file_digest(content) for name, content in files.items() if name not in kept}
     after = Manifest(names, url, hub, digests, from_course=course is not None)
     write_manifest(folder / HANDOUT_MANIFEST, after)
-    return Handout(released, kept, links)
+    return Handout(released, still_withheld, kept, links)
 
 
 def _add(files: dict[str, bytes], assignment: Assignment, its_own: dict[str, bytes]) -> None:

@@ -58,6 +58,7 @@ class SheetLayout:
     columns: list[Column]
     key: int | None = None  # the column of the id that this LMS puts in its downloads
     locks: list[int] = field(default_factory=list)  # columns that say "No" where a grade is locked
+    maxima: Row | None = None  # Canvas's "Points Possible"
 
     @property
     def id_columns(self) -> list[int]:
@@ -103,7 +104,9 @@ def _canvas(header: Row, rows: list[Row]) -> SheetLayout | None:
         # "(read only)" is translated, but keeps its brackets.
         read_only = maximum.startswith("(") or bool(re.search(r"(Current|Final|Override) (Score|Points|Grade)", title))
         columns.append(Column(index, header[index], title, maximum, read_only=read_only))
-    return SheetLayout("canvas", header, [row for row in rows if row[key] and row is not maxima], columns, key)
+    return SheetLayout(
+        "canvas", header, [row for row in rows if row[key] and row is not maxima], columns, key, maxima=maxima
+    )
 
 
 def _moodle(header: Row, rows: list[Row]) -> SheetLayout | None:

@@ -58,6 +58,26 @@ class Sheet:
         with _printable_refusals():
             return self._filled(named_column(self._layout, header), earned, decide)
 
+    def only(self, header: str, export: "Sheet", graded: Collection[Sender]) -> bytes:
+        """This column alone, for those `graded` and any row that differs from the `export`; or nothing to upload."""
+        layout, at = self._layout, named_column(self._layout, header).index
+        if self.system not in ("canvas", "blackboard", "brightspace"):
+            return b""
+        first = layout.columns[0].index
+        columns = [
+            index
+            for index, text in enumerate(layout.header.values)
+            if index == at or text == "End-of-Line Indicator" or (index < first and " Grade" not in text)
+        ]
+        was = named_column(export._layout, header).index
+        changed = {
+            row for who, row in self._rows.items() if who not in export._rows or row[at] != export._rows[who][was]
+        }
+        wanted = changed | {row for sender in graded for row in self.roster.rows(sender)}
+        rows = [row for row in layout.students if row in wanted]
+        above = [row for row in [layout.header, layout.maxima] if row]
+        return self._text.excerpt(self._separator, [*above, *rows], columns) if rows else b""
+
     def shares_students_with(self, other: "Sheet") -> bool:
         """Whether any row is in both. Moodle's worksheets of two assignments have none."""
         return not self._rows.keys().isdisjoint(other._rows)

@@ -4,8 +4,9 @@ import codecs
 import re
 import unicodedata
 from array import array
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 
 from reglab.errors import Refusal
 
@@ -59,7 +60,7 @@ class Text:
         """The original bytes with values put in the given cells, quoted as those cells were."""
         pieces, position = [], 0
         for row in sorted(changes, key=lambda row: row.line):
-            cells = [self.text[start : end - 1] for start, end in zip(row.bounds, row.bounds[1:], strict=False)]
+            cells = self._cells(row)
             for column, value in changes[row].items():
                 cells += [""] * (column + 1 - len(cells))
                 quoted = re.search(f'[{separator}"\r\n]', value) or cells[column].lstrip().startswith('"')
@@ -67,6 +68,17 @@ class Text:
             pieces += [self.text[position : row.bounds[0]], separator.join(cells)]
             position = row.bounds[-1] - 1
         return "".join([*pieces, self.text[position:]]).encode(self.encoding, "surrogateescape")
+
+    def excerpt(self, separator: str, rows: Iterable[Row], columns: Collection[int]) -> bytes:
+        """Some rows and columns, with each cell as it was written."""
+        kept = ([cell for index, cell in enumerate(self._cells(row)) if index in columns] for row in rows)
+        mark = "\ufeff" if self.text.startswith("\ufeff") else ""
+        return (mark + "".join(f"{separator.join(cells)}\r\n" for cells in kept)).encode(
+            self.encoding, "surrogateescape"
+        )
+
+    def _cells(self, row: Row) -> list[str]:
+        return [self.text[start : end - 1] for start, end in pairwise(row.bounds)]
 
 
 def read_text(sheet: bytes) -> Text:

@@ -39,7 +39,7 @@ def _serve(course: Course, browser: bool, ip: str, port: int | None, confined: b
     from jupyter_server.serverapp import ServerApp
 
     from reglab.staff.marking.classwork import ClassworkCache
-    from reglab.staff.marking.server import Marking, routes
+    from reglab.staff.marking.server import Marking, formgrader_guard, routes
 
     settings = {
         "root_dir": str(course.folder),
@@ -57,6 +57,7 @@ def _serve(course: Course, browser: bool, ip: str, port: int | None, confined: b
     app.initialize([], find_extensions=False)
     marking = Marking(course, ClassworkCache(course.book), confined)
     app.web_app.add_handlers(".*$", routes(marking, app.base_url))
+    app.web_app.default_router.rules.insert(0, formgrader_guard(app.base_url))
     token = app.identity_provider.token
     host = "127.0.0.1" if ip in ("", "0.0.0.0", "::") else f"[{ip}]" if ":" in ip else ip
     address = f"{'https' if app.certfile else 'http'}://{host}:{app.port}{app.base_url}marking/"

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import msgspec
 from jupyter_server.base.handlers import APIHandler, JupyterHandler
 from tornado import web
+from tornado.routing import PathMatches, Rule
 
 from reglab.errors import Refusal
 from reglab.staff.course_folder import Course
@@ -111,6 +112,23 @@ class _Action(_Handler, APIHandler):
             print_summary(summary, self.marking.course.folder)
         changes = [f"{who}: {c.old or 'no grade'} → {c.new or 'no grade'}; {c.why}" for who, c in summary.changes]
         return {"sheets": summary.sheets, "changes": changes}
+
+
+class _Declined(JupyterHandler):
+    @web.authenticated
+    def post(self) -> None:
+        why = (
+            "Use `reglab grade` and `reglab course` for this. Formgrader would run a student's code unconfined, with "
+            "the keys and grades in its reach, or write over the assignment that was handed out."
+        )
+        # Formgrader's page parses the text itself.
+        self.finish(msgspec.json.encode({"success": False, "log": "", "error": why}))
+
+
+def formgrader_guard(base_url: str) -> Rule:
+    """The rule that declines Formgrader's Autograde and Generate buttons, if it comes before Formgrader's own."""
+    paths = rf"{base_url}formgrader/api/(?:submission/[^/]+/[^/]+/autograde|assignment/[^/]+/assign)"
+    return Rule(PathMatches(paths), _Declined)
 
 
 def routes(marking: Marking, base_url: str) -> list[tuple[str, type, dict[str, Any]]]:

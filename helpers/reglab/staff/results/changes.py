@@ -18,12 +18,6 @@ def change_between(old: Grade | None, new: Grade) -> Change | None:
     return Change(datetime.now().astimezone(), new.student, new.assignment, _shown(old.given), _shown(new.given), why)
 
 
-def overwritten(grade: Grade, cell: str, sheet: str) -> Change:
-    """The change from a grade that the LMS already held."""
-    why = f"{sheet} already held a grade, on the sheet's own scale"
-    return Change(datetime.now().astimezone(), grade.student, grade.assignment, cell, _shown(grade.given), why)
-
-
 def _cause(old: Grade, new: Grade) -> str:
     was, now = old.graded_with, new.graded_with
     if _ids(old) != _ids(new):

@@ -15,7 +15,7 @@ from reglab.staff.course_folder import Course
 from reglab.staff.gradebook import Change, Grade, GradedWith, Mark, grade_of
 from reglab.staff.lms import Problem
 from reglab.staff.people import for_each_student, person_ids
-from reglab.staff.results.changes import change_between, overwritten
+from reglab.staff.results.changes import change_between
 from reglab.staff.results.feedback import feedback_zip, write_feedback
 from reglab.staff.results.formgrader import write_for_exchange
 from reglab.staff.results.report import report_page
@@ -115,7 +115,7 @@ def _record_grades(
             filled.problems.append(
                 (name, f"Notebooks that keep their old results until they are run again: {waiting}. Run `{again}`.")
             )
-        book.publish(fresh.values(), [*filter(None, changes), *(overwritten(*each) for each in filled.overwritten)])
+        book.publish(fresh.values(), filter(None, changes))
         book.set_value(f"problems {name}", filled.problems)
         book.set_value(f"absent {name}", filled.absent)
     return filled, fresh, marks

@@ -47,13 +47,14 @@ class Filled:
     lines: list[str] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     absent: list[str] = field(default_factory=list)
-    overwritten: list[tuple[Grade, str, str]] = field(default_factory=list)
-    """Grades that the LMS already held: whose, what it held, and in which sheet."""
+    uploads: dict[Path, bytes] = field(default_factory=dict)
 
     def write(self, course: Course) -> None:
-        """Write the filled copies."""
-        for path, content in self.copies.items():
+        """Write the filled copies, and the sheets to upload."""
+        for path, content in (self.copies | self.uploads).items():
             write_if_changed(path, content)
+        for stale in set((course.results / "upload" / self.assignment).glob("*")) - self.uploads.keys():
+            stale.unlink()
         sheets = course.book.value("sheets", Sheets, {})
         for name, columns in sheets.items():
             if _paths(course, name)[1] in self.copies:
@@ -119,11 +120,11 @@ def fill_sheets(course: Course, assignment: Assignment, grades: list[Grade]) -> 
                 )
                 if column.header not in ("", header):
                     taken_back = [Earned(grade.sender, None, 0) for grade in grades]
-                    cells = _Cells(name, column, exported, grades, ours, filled)
+                    cells = _Cells(name, column, exported, ours, filled)
                     current = Sheet(current.filled(column.header, taken_back, cells.decide).content)
                 column.header = header
             earned = [Earned(g.sender, g.points, g.max_points, WAITING.get(g.status, "unreadable")) for g in grades]
-            result = current.filled(column.header, earned, _Cells(name, column, exported, grades, ours, filled).decide)
+            result = current.filled(column.header, earned, _Cells(name, column, exported, ours, filled).decide)
         except Refusal as refusal:
             filled.problems.append((name, str(refusal)))
             continue
@@ -133,6 +134,10 @@ def fill_sheets(course: Course, assignment: Assignment, grades: list[Grade]) -> 
         if not (column.last or column.replacing or result.left.keys() - {"absent", "excused"}):
             column.header = ""
         filled.copies[copy] = result.content
+        given = [grade.sender for grade in grades if grade.given and grade.sender.id in ours]
+        if column.header and (upload := Sheet(result.content).only(column.header, exported, given)):
+            filled.uploads[path := course.results / "upload" / assignment.name / name] = upload
+            filled.lines.append(f"Upload {path}, which has those grades alone, and so cannot undo any others.")
         filled.problems += result.problems
         filled.absent += result.absent
     book.set_value("sheets", sheets)
@@ -143,20 +148,12 @@ def fill_sheets(course: Course, assignment: Assignment, grades: list[Grade]) -> 
 class _Cells:
     """Tells our own grades from those that a person typed, in the filled copy or in the LMS."""
 
-    def __init__(
-        self,
-        name: str,
-        column: Column,
-        exported: Sheet,
-        grades: list[Grade],
-        ours: dict[str, list[str]],
-        filled: Filled,
-    ) -> None:
+    def __init__(self, name: str, column: Column, exported: Sheet, ours: dict[str, list[str]], filled: Filled) -> None:
         """`ours` holds, for each student, every cell that has been written or overwritten in any export."""
         self._name, self._column, self._exported, self._ours, self._filled = name, column, exported, ours, filled
-        self._grades = {grade.sender: grade for grade in grades}
 
     def decide(self, sender: Sender, cell: str, grade: str | None) -> str:
+        """What a student's cell is to hold, given what it holds and their grade, if they have one."""
         student, exported = sender.id, self._exported.cell(self._column.header, sender)
         last, known = self._column.last.pop(student, None), self._ours.get(student, [])
         written = any(text and same_grade(cell, text) for text in (last, self._column.replacing.get(student)))
@@ -165,17 +162,16 @@ class _Cells:
         if grade is None:
             return exported if written else cell
         self._column.last[student] = grade
-        as_exported = same_grade(cell, exported) and (not known or any(same_grade(cell, text) for text in known))
+        as_exported = same_grade(cell, exported) and any(same_grade(cell, text) for text in known)
         if cell and not (written or as_exported or same_grade(cell, grade)):
-            if last != grade:
+            # One that was there before ours may be news to the TA, so it is listed until they dismiss it.
+            if last != grade or not known:
                 typed = f"{self._name} holds {cell}, which somebody typed, so it was kept. The grade here is {grade}."
                 self._filled.problems.append(
                     (sender.label, f"{typed} To take that, empty the cell in the filled sheet.")
                 )
             return cell
-        if not known and cell and not same_grade(cell, grade):
-            self._filled.overwritten.append((self._grades[sender], cell, self._name))
-        self._ours[student] = list(dict.fromkeys(filter(None, [*known, cell, grade])))
+        self._ours[student] = list(dict.fromkeys(filter(None, [*(known or [exported]), cell, grade])))
         return grade
 
 

@@ -1,0 +1,82 @@
+"""Commands typed in a hurry: a mistyped or forgotten folder, and copies that an update leaves behind."""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from classroom import set_up
+from own_course import own_course
+from reglab.errors import Refusal
+from reglab.staff.assignments.commands import hand_out_and_report, opened, reveal_and_report, set_and_report
+from reglab.staff.course_folder import open_course, refuse_mistyped
+from reglab.staff.handout.write import Request
+
+
+@pytest.fixture(scope="module")
+def term(tmp_path_factory, runner):
+    files = {"hw1": 'exercises = ["doubled", "mean_distance"]', "exam": 'exercises = ["mean_distance"]'}
+    course = own_course(tmp_path_factory.mktemp("term") / "course", **files)
+    set_up(course, runner, *files)
+    return course
+
+
+@pytest.fixture
+def course(term, tmp_path, monkeypatch):
+    shutil.copytree(term, tmp_path / "stats" / "course")
+    monkeypatch.chdir(tmp_path / "stats")
+    return Path("course")
+
+
+@pytest.mark.parametrize("typed", ["coruse", "cours", "Course2x", "course/course", "../stat/course", "."])
+def test_a_slip_in_the_folders_name_starts_no_second_course(course, typed):
+    before = sorted(Path("..").rglob("*"))
+    with pytest.raises(Refusal, match=r"Did you mean \S*course\?"), open_course(Path(typed)):
+        pass
+    assert sorted(Path("..").rglob("*")) == before
+
+
+def test_a_second_course_can_be_started_on_purpose_and_is_announced(course, capsys):
+    Path("courses").mkdir()
+    for typed in "course2", "course-2028", "spring", "courses":
+        refuse_mistyped(Path(typed))
+    with open_course(Path("spring")):
+        pass
+    assert "new course folder" in capsys.readouterr().err
+
+
+def test_a_refused_command_leaves_no_new_folder(course, runner):
+    with pytest.raises(Refusal, match="Nothing is called"), opened(Path("spring"), "hw1", runner):
+        pass
+    assert not Path("spring").exists()
+
+
+@pytest.mark.parametrize("typed", ["hw1", "HW7", "exam", "exam.toml", "03", "quiz"])
+def test_an_assignments_name_is_not_taken_for_the_folder(course, runner, typed):
+    with pytest.raises(Refusal, match=f"reglab course FOLDER {typed}"):
+        set_and_report(Path(typed), [], runner)
+    with pytest.raises(Refusal, match=f"reglab handout FOLDER {typed}"):
+        hand_out_and_report(Path(typed), Request([]), course, runner)
+    assert not Path(typed).exists()
+
+
+def test_a_repository_around_a_course_takes_none_of_it(course):
+    subprocess.run(["git", "init", "--quiet"], check=True)
+    assert subprocess.check_output(["git", "status", "--porcelain"]) == b""
+
+
+def test_a_handout_says_which_answers_of_a_released_assignment_it_withholds(course, runner, capsys):
+    reveal_and_report(course, "hw1", True)
+    hand_out_and_report(Path("class"), Request(["hw1"]), course, runner)
+    said = capsys.readouterr().out
+    assert "Answers released: 00_start_here\n" in said
+    assert "partly released: hw1. Withheld while another assignment has them: mean_distance\n" in said
+
+
+def test_an_update_names_the_copies_that_it_leaves_behind(course, runner, capsys):
+    (course / "paper" / "exam").mkdir(parents=True)
+    own_course(course, exam='exercises = ["doubled"]')
+    set_and_report(course, ["exam"], runner)
+    said = capsys.readouterr().out
+    assert "reglab print exam --course course" in said and "gradescope" not in said
