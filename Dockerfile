@@ -14,9 +14,10 @@ RUN python3 -m venv /opt/reglab \
 COPY . /source
 RUN /opt/reglab/bin/pip install --no-cache-dir --no-deps /source \
     && rm -rf /source \
-    && install --directory --mode 1777 /home/ta
+    && install --directory --mode 1777 /home/ta \
+    && /opt/reglab/bin/python -I -m reglab.staff.make_jail /jail
 
-ENV PATH=/opt/reglab/bin:$PATH HOME=/home/ta LANG=C.UTF-8
+ENV PATH=/opt/reglab/bin:$PATH HOME=/home/ta LANG=C.UTF-8 TMPDIR=/jail/runs
 WORKDIR /work
 ENTRYPOINT ["tini", "--", "python", "-I", "-m", "reglab.staff.container"]
 CMD ["--help"]

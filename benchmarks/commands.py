@@ -1,6 +1,6 @@
 """CPU seconds of every `reglab` command but `grade` and `site`, on a small course and a large one.
 
-    PYTHONPATH=tests python benchmarks/commands.py [STUDENTS [FOLDER]]
+    python benchmarks/commands.py [STUDENTS [FOLDER]]
 
 The large course has every lesson and 300 students, whose graded work is copied from three model-written notebooks
 for each. A time includes the command's child processes. Those of the two servers end when they first answer.
@@ -123,9 +123,7 @@ def main(students=300, folder=None):
     print("|---|---|---|")
     courses = times(top / "small", LESSONS[2:3], SMALL), times(top / "large", LESSONS, students)
     for (name, small), (_, large) in zip(*courses, strict=True):
-        print(
-            f"| `{name.partition(',')[0]}`{''.join(name.partition(',')[1:])} | {small:.2f} | {large:.2f} |", flush=True
-        )
+        print(f"| {name} | {small:.2f} | {large:.2f} |", flush=True)
     if not folder:
         shutil.rmtree(top)
 

@@ -17,7 +17,7 @@ from downloads import SYSTEMS, download_files, enrol, write_folder, write_zip, z
 from reglab.errors import Refusal
 from reglab.staff.lms import Sender, collect
 from reglab.staff.lms import archive as reading
-from reglab.staff.results.feedback import feedback_zip
+from reglab.staff.results.feedback import write_feedback_zip
 from reglab.staff.safe_text import folder_name, write_csv
 from reglab.staff.times import parse_due
 
@@ -358,7 +358,10 @@ def test_csv_text_stays_text_and_numbers_stay_numbers(tmp_path):
 def test_the_feedback_zip_keeps_every_named_page(tmp_path):
     write_folder(tmp_path, {"1": b"one", "2": b"two"})
     name = "Zoë_1_assignsubmission_file/feedback"
-    pages = [(f"{name}.html", tmp_path / "1"), (f"{name}.html", tmp_path / "2"), ("", tmp_path / "1")]
-    with zipfile.ZipFile(io.BytesIO(feedback_zip(pages))) as archive:
+    pages = [(f"{name}.html", tmp_path / "1"), (f"{name}.html", tmp_path / "2")]
+    write_feedback_zip(tmp_path / "out.zip", pages)
+    (tmp_path / "2").write_bytes(b"new")
+    write_feedback_zip(tmp_path / "out.zip", pages)
+    with zipfile.ZipFile(tmp_path / "out.zip") as archive:
         found = {member: archive.read(member) for member in archive.namelist()}
-    assert found == {f"{name}.html": b"one", f"{name}-2.html": b"two"}
+    assert found == {f"{name}.html": b"one", f"{name}-2.html": b"new"}

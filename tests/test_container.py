@@ -4,13 +4,16 @@ import os
 import re
 import shlex
 import subprocess
+import tempfile
 import tomllib
 from pathlib import Path
 
 import pytest
 
 from classroom import AUTOMATIC, Work, hand_in
+from like_docker import like_docker, needs_root
 from reglab.errors import Refusal
+from reglab.runner.sandbox import Runner, jail
 from reglab.runner.sandbox.confine import IN_A_CONTAINER
 from reglab.staff import container
 
@@ -92,3 +95,17 @@ def test_the_image_grades_confined_and_leaves_the_files_to_their_owner(tmp_path)
     assert f",{AUTOMATIC:g}," in (results / "grades.csv").read_text()
     assert "reached 0 of them" in "".join(page.read_text() for page in results.rglob("*.html"))
     assert {path.stat().st_uid for path in tmp_path.rglob("*")} == {tmp_path.stat().st_uid}
+
+
+@pytest.mark.slow
+@needs_root
+def test_a_jail_that_is_ready_is_not_filled_again_and_shows_a_child_only_its_own_folder(tmp_path, monkeypatch):
+    jail.make_ready(ready := tmp_path.resolve() / "jail")
+    monkeypatch.setattr(tempfile, "tempdir", str(ready / "runs"))
+    with like_docker(Runner) as runner, runner.session() as session:
+        assert not session.run("import os, scipy.stats\nopen('mine', 'w').close()").failure
+        assert len(list((ready / "runs").rglob("*"))) < 50
+        prying = ["os.listdir('..')", "os.listdir('/runs')", "open('../../home/errors.txt')", "open('/runs/new', 'w')"]
+        for result in map(session.run, prying):
+            assert (result.failure or result.excused[0]).kind == "PermissionError"
+    assert not list((ready / "runs").iterdir())

@@ -7,9 +7,10 @@ from pathlib import Path
 import pytest
 
 from classroom import set_up
-from own_course import own_course
+from own_course import own_course, write_files
 from reglab.errors import Refusal
 from reglab.staff.assignments.commands import hand_out_and_report, opened, reveal_and_report, set_and_report
+from reglab.staff.assignments.material import Material
 from reglab.staff.course_folder import open_course, refuse_mistyped
 from reglab.staff.handout.write import Request
 
@@ -80,3 +81,15 @@ def test_an_update_names_the_copies_that_it_leaves_behind(course, runner, capsys
     set_and_report(course, ["exam"], runner)
     said = capsys.readouterr().out
     assert "reglab print exam --course course" in said and "gradescope" not in said
+
+
+def test_an_assignment_is_made_again_only_when_its_material_has_changed(tmp_path, runner, monkeypatch):
+    course = write_files(tmp_path / "course", {"assignments/hw.toml": 'exercises = ["origin_slope"]'})
+    set_up(course, runner, "hw")
+    with monkeypatch.context() as patch:
+        patch.delattr(Material, "notebook")
+        assert set_up(course, runner, "hw")[0].change == "unchanged"
+    digests = {Material(course).digest("hw", seed) for seed in (1, 2)}
+    for file in "data/cars.csv", "assignments/hw.toml":
+        digests.add(Material(write_files(course, {file: "changed"})).digest("hw", 1))
+    assert len(digests) == 4 and Material(own_course(course)).digest("hw", 1) == ""

@@ -29,6 +29,7 @@ commands = typer.Typer(
 
 @commands.callback()
 def require_full_course(context: typer.Context) -> None:
+    """Refuse the staff's commands in a class handout."""
     if context.invoked_subcommand not in ("start", "check") and not (course_root() / "solutions").is_dir():
         raise Refusal(
             f"`reglab {context.invoked_subcommand}` needs the full course, and this is a class handout, which has "
@@ -249,13 +250,15 @@ def print_pages(
     """Write an assignment as pages to print, with a separate key for each version."""
     with _trying_out() as runner:
         from reglab.staff.assignments.commands import opened
-        from reglab.staff.assignments.printing import write_paper
+        from reglab.staff.assignments.printing import not_on_paper, write_paper
 
         with opened(folder, name, runner) as (_, assignment):
             place = write_paper(folder, assignment, versions)
     print(
         f"Open {place / 'version-1.html'} in a browser and print it. Keep key-1.html to yourself. Versions: {versions}."
     )
+    for sentence in not_on_paper(assignment):
+        print(sentence)
     if versions > 1 and not assignment.draws:
         print(
             "They all have the same questions. To give each its own numbers, add `problems` to the assignment's file."
@@ -273,6 +276,7 @@ def _trying_out() -> "Runner":
 
 
 def app() -> None:
+    """Run the command line, and report a refusal without a traceback."""
     # jsonschema would spend two seconds compiling this optional grammar, which no notebook schema uses.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     # Python looks for cycles far more often than a command needs, at a tenth of its time.

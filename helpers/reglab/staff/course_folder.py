@@ -41,6 +41,10 @@ class Course:
         """The folder of sheets, feedback and the report."""
         return self.folder / "results"
 
+    def regrade_command(self, assignment: str) -> str:
+        """The command that grades an assignment's stored notebooks again."""
+        return f"reglab grade {self.folder / 'submitted'} --course {self.folder} --assignment {assignment}"
+
     def notebook_path(self, step: str, student: str, assignment: str) -> Path:
         """Where nbgrader expects a student's notebook, at a step such as "submitted"."""
         return self.folder / step / student / assignment / f"{assignment}.ipynb"

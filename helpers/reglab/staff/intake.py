@@ -85,7 +85,8 @@ class _Students:
 
     def __init__(self, course: Course, assignment: str) -> None:
         self._course, self._assignment = course, assignment
-        senders, self._groups, self._members = {}, {}, {}
+        senders, self._groups = {}, {}
+        self._members: dict[str, Submission] = {}
         for submission in course.book.submissions(assignment):
             senders[submission.student] = submission.sender
             # Canvas files a group's work under whichever member uploaded last.

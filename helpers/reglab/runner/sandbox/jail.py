@@ -1,4 +1,8 @@
-"""Which files a child may touch where there is no Landlock: a chroot that holds only Python, and a user of its own."""
+"""Which files a child may touch where there is no Landlock: a chroot that holds only Python, and a user of its own.
+
+Filling one copies Python, where hard links cannot be used. So an image can hold one that is ready: make it with
+`python -m reglab.staff.make_jail FOLDER`, and set TMPDIR to FOLDER/runs.
+"""
 
 import contextlib
 import ctypes
@@ -17,6 +21,7 @@ CAPABILITIES = {"chown": 0, "dac_override": 1, "fowner": 3, "kill": 5, "setgid":
 # Below 65,536, which is as many users as a rootless container has.
 FIRST_USER = 50_000
 PR_SET_DUMPABLE = 4
+READY = ".reglab-jail"
 # What a manylinux wheel may expect of the system.
 WHEEL_LIBRARIES = "libm.so.6 libdl.so.2 librt.so.1 libpthread.so.0 libutil.so.1 libgcc_s.so.1 libstdc++.so.6 libz.so.1"
 # Bulky folders that hold nothing to import: a third of the files.
@@ -37,10 +42,23 @@ def free_user(taken: Collection[int]) -> int:
 
 
 class Jail:
-    """A folder that becomes each child's `/`. A child can write only in its scratch folder, at the top."""
+    """A folder that becomes each child's `/`. A child can write only in its scratch folder."""
 
     def __init__(self, hidden: list[Path], root: Path) -> None:
-        self._root = root
+        """`root` is where the scratch folders are made. It is filled, unless it lies in a jail that is ready."""
+        self._root = _ready_jail_around(root, hidden) or root
+        if self._root == root:
+            self._fill(hidden)
+        else:
+            # A child must pass through the runner's folder, and see nothing else in it.
+            for private in root.parent.iterdir():
+                private.chmod(0o700)
+            root.parent.chmod(0o711)
+        root.chmod(0o711)
+        _load_shared_libraries()
+
+    def _fill(self, hidden: list[Path]) -> None:
+        root = self._root
         # There a link first copies the file, and waits for the disk, which is several times slower than a plain copy.
         self._may_link = not linux.is_overlay(root)
         names = readable.python_files()
@@ -55,8 +73,6 @@ class Jail:
                 alias.symlink_to(name.resolve())
         self._add_null_device()
         os.umask(mask)
-        root.chmod(0o711)
-        _load_shared_libraries()
 
     def enforce(self, scratch: str, user: int) -> str:
         """Lock this process in, and return the name that its scratch folder has from then on."""
@@ -71,7 +87,7 @@ class Jail:
         linux.die_with_parent()
         # Otherwise the grader could not measure the files that the child holds open.
         linux.system_call("prctl", PR_SET_DUMPABLE, 1, 0, 0, 0)
-        return f"/{Path(scratch).name}"
+        return f"/{Path(scratch).relative_to(self._root)}"
 
     def _inside(self, path: Path) -> Path:
         return self._root / path.relative_to("/")
@@ -105,6 +121,23 @@ class Jail:
         with contextlib.suppress(OSError):
             os.mknod(null, stat.S_IFCHR, Path(os.devnull).stat().st_rdev)
             null.chmod(0o666)
+
+
+def make_ready(folder: Path) -> None:
+    """Fill a new folder as a jail for every later run whose temporary files go in its runs/."""
+    folder.mkdir()
+    Jail([], folder)
+    (folder / "runs").mkdir()
+    (folder / "runs").chmod(0o711)
+    (folder / READY).touch()
+
+
+def _ready_jail_around(root: Path, hidden: list[Path]) -> Path | None:
+    for folder in root.parents[2:3]:
+        ours = (folder / READY).exists() and (folder / READY).lstat().st_uid in (0, os.geteuid())
+        if ours and not any((folder / path.relative_to("/")).exists() for path in hidden):
+            return folder
+    return None
 
 
 def _add_file(path: Path, status: os.stat_result, target: Path, may_link: bool) -> None:

@@ -17,6 +17,8 @@ Build = dict[str, str]
 
 
 class WrittenQuestion(Struct, frozen=True):
+    """What a TA needs to mark one written answer."""
+
     model_answer: str
     rubric: dict[str, float]
 
@@ -35,6 +37,7 @@ class Settings(Struct, frozen=True):
 
     @property
     def limits(self) -> Limits:
+        """The time and memory that one submission may use."""
         return Limits(self.timeout, 4 * self.timeout, self.memory)
 
 
@@ -65,6 +68,8 @@ class Assignment(Struct, frozen=True):
     """A fingerprint of each line of prose in any of its builds, so that none is taken for a student's writing."""
     answers_given_out: dict[str, dict[str, str]] = {}
     """By exercise and then by version of its prompt, a digest of the right answer that last went with that prompt."""
+    made_from: str = ""
+    """A digest of its material. While that stays the same, it need not be made again."""
 
     @property
     def keys(self) -> list[Key]:

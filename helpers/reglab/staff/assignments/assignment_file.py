@@ -28,6 +28,8 @@ EXAMPLES = {
 
 @dataclass(frozen=True)
 class AssignmentFile:
+    """What a file in assignments/ says."""
+
     path: Path
     text: str
     title: str

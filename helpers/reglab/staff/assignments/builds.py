@@ -11,6 +11,8 @@ from reglab.staff.assignments.assignment import Assignment, Build
 
 @dataclass(frozen=True)
 class Graded:
+    """The exercises that one notebook is graded out of, and what to say of that."""
+
     exercises: list[str]
     note: str = ""
     hold: str = ""
@@ -23,7 +25,7 @@ def released_builds(lesson: str) -> list[Build]:
 
 
 def exercises_to_grade(notebook: Notebook, assignment: Assignment) -> Graded:
-    """Anyone can edit a notebook's claim to be an earlier build, so only a build that was given out is believed."""
+    """The exercises of the notebook's build. Anyone can edit that claim, so it must be one that was given out."""
     now, known = assignment.builds[-1], [key.name for key in assignment.secret]
     claimed, present = notebook.build.get("exercises"), names_in(notebook) & set(known)
     if not isinstance(claimed, dict):

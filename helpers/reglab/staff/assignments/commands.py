@@ -38,7 +38,8 @@ def set_and_report(folder: Path, words: list[str], runner: Runner) -> None:
         names = list(dict.fromkeys(resolve(word, known) for word in words)) or material.names
         for done in set_assignments(course, material, names, runner):
             assignment, name = done.assignment, done.assignment.name
-            worth = f"{len(assignment.keys)} exercises, {sum(key.points for key in assignment.keys):g} points"
+            counts = {"exercise": len(assignment.keys), "point": sum(key.points for key in assignment.keys)}
+            worth = ", ".join(f"{count:g} {word}{'s' * (count != 1)}" for word, count in counts.items())
             say(f"{name}: {done.change} ({worth})")
             if done.brought_in:
                 say(f"Brought in for no points, because others build on them: {', '.join(done.brought_in)}", 2)
@@ -46,8 +47,7 @@ def set_and_report(folder: Path, words: list[str], runner: Runner) -> None:
                 for other, shared in _released_elsewhere(course, assignment).items():
                     say(f"Its students may have seen the answers of {', '.join(shared)}, which {other} has too.", 2)
             if done.change == "updated" and done.submissions:
-                again = f"reglab grade {folder / 'submitted'} --course {folder} --assignment {name}"
-                say(f"Its grades stay as they are until you run: {again}", 2)
+                say(f"Its grades stay as they are until you run: {course.regrade_command(name)}", 2)
             if done.change == "updated":
                 _name_outdated_copies(folder, name)
             if words and name == lesson_names(material.ours)[0]:

@@ -1,7 +1,9 @@
 """What can be set: our lessons, the instructor's own, and the assignment files that draw on them."""
 
+import hashlib
 import re
 from functools import cache, cached_property
+from importlib.metadata import version
 from pathlib import Path
 
 from reglab.authoring.build import check_header
@@ -9,12 +11,12 @@ from reglab.authoring.compose import Part, StillUsed, compose, pick, whole
 from reglab.authoring.lesson import Exercise, Lesson
 from reglab.authoring.lesson_files import lesson_names, read_lesson
 from reglab.errors import Refusal, nearest
-from reglab.files import course_root, write_atomic
+from reglab.files import PACKAGE, course_root, write_atomic
 from reglab.staff.assignments.assignment_file import AssignmentFile, read_assignment_file
 
 
 class Material:
-    """`own` is the course folder, if there is one. A lesson there takes the place of ours of the same name."""
+    """Our lessons and those of the course folder `own`, where one of the same name takes the place of ours."""
 
     def __init__(self, own: Path | None, ours: Path = course_root()) -> None:  # noqa: B008
         self.own, self.ours = own and own.absolute(), ours
@@ -38,6 +40,25 @@ class Material:
         if name not in lesson_names(self.ours):
             lesson = compose(name, lesson.title, "", "", [whole(lesson, set(), set())], {})
         return lesson, {}, []
+
+    def digest(self, name: str, seed: int) -> str:
+        """A digest of all that an assignment is made from, or nothing if that cannot be known."""
+        # There is none beside an instructor's own code, which may read anything.
+        own = [path for part in ("solutions", "problems") for path in (self.own or self.ours).glob(f"{part}/*.py")]
+        if own or name not in self.names:
+            return ""
+        file = self.files[name].read_bytes() if name in self.files else b""
+        return hashlib.sha256(repr((name, seed, file, self._shared_digest)).encode()).hexdigest()
+
+    @cached_property
+    def _shared_digest(self) -> str:
+        folders = [PACKAGE, self.ours / "solutions", self.ours / "autograde_tests", (self.own or self.ours) / "data"]
+        paths = sorted(path for top in folders for path in top.rglob("*") if path.is_file() and path.suffix != ".pyc")
+        digest = hashlib.sha256(repr([*map(version, ("numpy", "scipy", "sympy", "matplotlib")), *paths]).encode())
+        for path in paths:
+            with path.open("rb") as file:
+                digest.update(hashlib.file_digest(file, "sha256").digest())
+        return digest.hexdigest()
 
     def copy(self, wanted: str) -> list[Path]:
         """Copy one of our lessons or example assignments into the course folder, to be changed there."""

@@ -26,6 +26,8 @@ from reglab.staff.course_folder import Course
 
 @dataclass(frozen=True)
 class WasSet:
+    """What setting one assignment came to."""
+
     assignment: Assignment
     change: str
     """One of "set", "updated" and "unchanged"."""
@@ -38,10 +40,14 @@ def set_assignments(course: Course, material: Material, names: Iterable[str], ru
     book, ready = course.book, []
     for name in names:
         before, settings = book.assignment(name), book.settings(name)
+        made_from = material.digest(name, course.seed)
+        if before and made_from and made_from == before.made_from:
+            ready.append((WasSet(before, "unchanged", [], len(book.students(name))), settings))
+            continue
         lesson, stated, brought_in = material.notebook(name, course.seed)
         assignment = replace(freeze(lesson, material, course.seed, before.builds if before else []), from_file=stated)
-        assignment = replace(assignment, prose_given_out=_prose(assignment, before))
-        assignment = replace(assignment, answers_given_out=_answers(assignment, before))
+        given_out = {"prose_given_out": _prose(assignment, before), "answers_given_out": _answers(assignment, before)}
+        assignment = replace(assignment, made_from=made_from, **given_out)
         settings = _with_changes_of_file(settings, before.from_file if before else {}, stated)
         same = before is not None and before.version == assignment.version
         if not same:

@@ -1,8 +1,6 @@
 """`reglab gradescope`: one assignment's autograder, as the zip that Gradescope takes."""
 
-import io
 import re
-import stat
 import zipfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,11 +13,12 @@ from reglab.files import write_atomic
 from reglab.staff.assignments.assignment import Assignment, WrittenQuestion
 from reglab.staff.course_folder import Course
 from reglab.staff.gradescope.run import ASSIGNMENT, CODE_LENGTH, Autograder
-from reglab.staff.handout.student_package import is_script, student_package
+from reglab.staff.handout.student_package import student_package
+from reglab.staff.zip_file import zipped
 
 ALSO_CARRIED = [
     "staff/__init__.py", "staff/gradescope/__init__.py", "staff/gradescope/run.py", "staff/assignments/__init__.py",
-    "staff/assignments/assignment.py", "staff/assignments/builds.py", "staff/run_submission.py",
+    "staff/assignments/assignment.py", "staff/assignments/builds.py", "staff/run_submission.py", "staff/make_jail.py",
 ]  # fmt: skip
 SCRIPTS = [Path(__file__).parent / "templates" / name for name in ("setup.sh", "run_autograder")]
 VISIBILITIES = ("after_published", "after_due_date", "visible")
@@ -49,7 +48,7 @@ def write_autograder(
     carried = replace(assignment, source=b"", secret=secret, practice=practice, written=written)
     autograder = Autograder(carried, book.settings(name), visibility, accepted)
     files = student_package(README, ALSO_CARRIED) | {script.name: script.read_bytes() for script in SCRIPTS}
-    write_atomic(out, _zipped({**files, ASSIGNMENT: msgspec.msgpack.encode(autograder)}))
+    write_atomic(out, zipped({**files, ASSIGNMENT: msgspec.msgpack.encode(autograder)}))
     book.set_value(f"gradescope visibility {name}", visibility)
     book.set_value(f"gradescope accepted {name}", accepted)
     return out, autograder
@@ -60,15 +59,3 @@ def _is_autograder(path: Path) -> bool:
         return False
     with zipfile.ZipFile(path) as archive:
         return ASSIGNMENT in archive.namelist()
-
-
-def _zipped(files: dict[str, bytes]) -> bytes:
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, content in files.items():
-            entry, script = zipfile.ZipInfo(name), is_script(content)
-            # Modes count only in a zip that says it came from Unix, and a script must have Unix line endings.
-            entry.create_system = 3
-            entry.external_attr = (stat.S_IFREG | (0o755 if script else 0o644)) << 16
-            archive.writestr(entry, content.replace(b"\r\n", b"\n") if script else content, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()

@@ -8,7 +8,7 @@ import msgspec
 
 from reglab.errors import Refusal
 from reglab.files import write_if_changed
-from reglab.staff.handout.student_package import is_script
+from reglab.staff.zip_file import is_script
 
 Manifest = TypeVar("Manifest", bound=msgspec.Struct)
 

@@ -11,6 +11,8 @@ _ADDRESS = re.compile(r"https?://[\w.-]+(:\d+)?(/[\w.~-]+)*", re.ASCII)
 
 @dataclass(frozen=True)
 class Links:
+    """The addresses that open a handout."""
+
     binder: str
     hub: str
     """Only a path, if the hub's address is not known."""

@@ -22,8 +22,3 @@ def student_package(readme: str, also: Sequence[str] = ()) -> dict[str, bytes]:
             if path.is_file() and not any(part.startswith((".", "__pycache__")) for part in inside.parts):
                 files[f"helpers/reglab/{inside.as_posix()}"] = path.read_bytes()
     return {**files, "README.md": readme.encode()}
-
-
-def is_script(content: bytes) -> bool:
-    """Whether a file should be executable. Its own mode may not have survived installation."""
-    return content.startswith(b"#!")

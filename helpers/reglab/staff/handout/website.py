@@ -1,8 +1,6 @@
 """`reglab site`: write or update the website of the whole course, or of a handout."""
 
-import io
 import tempfile
-import zipfile
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -14,6 +12,7 @@ from reglab.staff.handout.folder import file_digest, read_manifest, update_folde
 from reglab.staff.handout.links import launch_links, web_address
 from reglab.staff.handout.student_package import student_package
 from reglab.staff.handout.write import CUSTOMISABLE, Manifest
+from reglab.staff.zip_file import zipped
 
 SITE_MANIFEST = ".reglab-site.json"
 MOST_PICTURES = 150
@@ -48,7 +47,8 @@ def write_website(folder: Path, handout: Path | None = None, url: str = "", most
     with tempfile.TemporaryDirectory() as scratch:
         for name in (name for name in project if name.startswith("notebooks/")):
             write_atomic(Path(scratch, name), project[name])
-        content = Content(Path(scratch, "notebooks"), _zipped(project), binder, manual, is_handout=bool(handout))
+        download = zipped({f"regression-lab-course/{name}": project[name] for name in sorted(project)})
+        content = Content(Path(scratch, "notebooks"), download, binder, manual, is_handout=bool(handout))
         files = site_files(content, _unchanged(folder, before.files), most_pictures)
     update_folder(folder, files, before.files, "site")
     digests = {name: file_digest(files[name]) for name in sorted(files)}
@@ -96,11 +96,3 @@ def _unchanged(folder: Path, digests: dict[str, str]) -> dict[str, bytes]:
     paths = {name: (folder / name).resolve() for name in digests if ".." not in Path(name).parts}
     found = {name: path.read_bytes() for name, path in paths.items() if path.is_relative_to(folder) and path.is_file()}
     return {name: content for name, content in found.items() if file_digest(content) == digests[name]}
-
-
-def _zipped(files: dict[str, bytes]) -> bytes:
-    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
-        for name in sorted(files):
-            # An entry made this way has a fixed date, so the same course gives the same zip.
-            archive.writestr(zipfile.ZipInfo(f"regression-lab-course/{name}"), files[name], zipfile.ZIP_DEFLATED)
-    return file.getvalue()

@@ -43,6 +43,8 @@ class Manifest(msgspec.Struct, frozen=True):
 
 @dataclass(frozen=True)
 class Request:
+    """The options of `reglab handout`."""
+
     wanted: list[str]
     """What to add. With nothing named, a new handout gets all that there is, and an old one keeps its own."""
     practice: bool = False
@@ -52,6 +54,8 @@ class Request:
 
 @dataclass(frozen=True)
 class Handout:
+    """What a handout that has been written holds."""
+
     released: dict[str, bool]
     """Whether the answers of each notebook in it are."""
     still_withheld: dict[str, list[str]]
@@ -62,7 +66,7 @@ class Handout:
 
 
 def write_handout(folder: Path, request: Request, material: Material, course: Course | None, runner: Runner) -> Handout:
-    """With a `course`, its frozen assignments are handed out. Without one, our lessons are, as they now stand."""
+    """Write a handout of a course's frozen assignments or, with no `course`, of our lessons as they now stand."""
     folder = folder.expanduser().resolve()
     before = read_manifest(folder / HANDOUT_MANIFEST, Manifest)
     url, hub = web_address(request.url or before.url, "--url"), web_address(request.hub or before.hub, "--hub")

@@ -37,6 +37,8 @@ _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, Ru
 
 @dataclass(frozen=True)
 class Member:
+    """One file or folder in a download."""
+
     origin: str
     parts: tuple[str, ...]  # the path below the folder being looked at
     fetch: Callable[[int], bytes] | None  # gives up to so many bytes; None for a folder
@@ -44,23 +46,27 @@ class Member:
 
     @property
     def is_file(self) -> bool:
+        """Whether it is a file and not a folder."""
         return self.fetch is not None
 
     @property
     def is_loose(self) -> bool:
+        """Whether it is a file at the top of the folder being looked at."""
         return self.is_file and len(self.parts) == 1
 
     @property
     def is_zip(self) -> bool:
+        """Whether it is a file with the name of a zip."""
         return self.is_file and self.origin.lower().endswith(".zip")
 
     @property
     def stem(self) -> str:
+        """Its name without the ending."""
         name = self.parts[-1]
         return (_NOTEBOOK_SUFFIX.sub("", name) if _NOTEBOOK_SUFFIX.search(name) else Path(name).stem) or name
 
     def is_notebook(self) -> bool:
-        """By its name, so that a damaged one is reported, or else by how it starts."""
+        """Whether it is a notebook by its name, so that a damaged one is reported, or else by how it starts."""
         if self.fetch is None or _NOTEBOOK_SUFFIX.search(self.origin):
             return self.is_file
         with suppress(Refusal):
@@ -68,14 +74,17 @@ class Member:
         return False
 
     def read(self) -> bytes:
+        """The whole content of the file."""
         assert self.fetch is not None
         return self.fetch(MAX_FILE_BYTES)
 
     def refused(self, reason: str) -> "Member":
+        """A copy that refuses to be read, for this reason."""
         return replace(self, fetch=partial(_refuse, reason))
 
 
 def inside(members: list[Member], folder: str) -> list[Member]:
+    """The members within one folder, with their paths from there."""
     return [replace(e, parts=e.parts[1:]) for e in members if e.parts[0] == folder and len(e.parts) > 1]
 
 
@@ -98,6 +107,7 @@ def open_members(path: Path, problems: list[Problem]) -> Iterator[list[Member]]:
 
 @contextmanager
 def open_student_zip(member: Member, problems: list[Problem]) -> Iterator[list[Member]]:
+    """The members of a student's own zip."""
     with _open_zip(io.BytesIO(member.read()), member.parts[-1]) as archive:
         limits = MAX_STUDENT_ZIP_ENTRIES, MAX_STUDENT_ZIP_BYTES
         yield _zip_members(archive, f"{member.origin}/", *limits, problems)

@@ -28,6 +28,7 @@ class Handin:
 
     @property
     def order(self) -> float | None:
+        """A number that is greater for a later attempt, if anything says which is later."""
         return self.time.timestamp() if self.time else self.upload
 
 
@@ -56,7 +57,7 @@ _BRIGHTSPACE_UNDATED = re.compile(r"(?P<first>\d{3,})-(?P<second>\d{3,}) - (?P<n
 
 
 def is_paperwork(member: Member) -> bool:
-    """An LMS's index, or the TA's own notes and sheets, lying beside the submissions."""
+    """Whether it is an LMS's index, or the TA's own notes or sheet, lying beside the submissions."""
     return member.is_loose and bool(_PAPERWORK.fullmatch(member.parts[0]))
 
 

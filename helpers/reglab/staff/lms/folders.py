@@ -18,6 +18,7 @@ _INSTEAD_OF_A_NOTEBOOK = (".pdf", ".html", ".htm", ".py", ".docx")
 
 
 def holds_work(member: Member) -> bool:
+    """Whether a file is a notebook or a zip."""
     return member.is_zip or member.is_notebook()
 
 
@@ -42,6 +43,7 @@ def class_depth(enclosing: list[str], innermost: list[Member], zipped: bool) -> 
 
 
 def folder_handins(members: list[Member], system: System) -> Iterator[tuple[Member, list[Handin]]]:
+    """Each member with whose it is, by its folder's name or its own."""
     times = {m.parts[:-1]: recorded_time(small_text(m)) for m in members if m.parts[-1] == "timestamp.txt"}
     # Among students' folders a loose PDF is nobody's; among loose notebooks it is one more student's.
     loose_class = all(e.is_loose for e in members) or any(e.is_loose and holds_work(e) for e in members)

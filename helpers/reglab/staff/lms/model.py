@@ -13,6 +13,8 @@ Problem = tuple[str, str]  # who or which path, and why a human is needed
 
 
 class Sender(Struct, frozen=True):
+    """The student or group that handed work in, as one system knows them."""
+
     system: System
     id: str
     name: str
@@ -21,11 +23,14 @@ class Sender(Struct, frozen=True):
 
     @property
     def label(self) -> str:
+        """The name and id, to show to a TA."""
         return self.id if self.name in ("", self.id) else f"{self.name} ({self.id})"
 
 
 @dataclass(frozen=True)
 class Submitted:
+    """One file that was handed in, with all that is known of it."""
+
     sender: Sender
     origin: str  # the path inside the download
     time: datetime | None
@@ -41,6 +46,8 @@ class Submitted:
 
 @dataclass(frozen=True)
 class Download:
+    """The files that an LMS gave, and what was wrong with them."""
+
     system: System
     files: list[Submitted]
     problems: list[Problem]
@@ -59,6 +66,8 @@ class Earned:
 
 @dataclass(frozen=True)
 class FilledSheet:
+    """A sheet with one column filled in, and how that went."""
+
     content: bytes
     filled: int
     left: Counter[str]  # how many cells were left as they were, by reason

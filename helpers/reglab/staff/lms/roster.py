@@ -12,10 +12,13 @@ _ROUNDED_ID = re.compile(r"\d[.,]?\d*E\+\d+", re.IGNORECASE)
 
 
 class Roster:
+    """A sheet's students, found by id or name."""
+
     def __init__(self, layout: SheetLayout, legacy_encoding: bool) -> None:
         self.layout = layout
         self.has_names = bool(layout.name_columns)
         self._rows: dict[tuple[str, str], list[Row]] = defaultdict(list)
+        self._found: dict[Sender, list[Row]] = {}
         self._cause = ""
         ids, names = [index for index in layout.id_columns if index != layout.key], layout.name_columns
         self._has_ids = bool(ids)
@@ -35,7 +38,9 @@ class Roster:
 
     def rows(self, sender: Sender) -> list[Row]:
         """The rows that fit. An id whose name disagrees with its row's is never trusted."""
-        return [row for row in self.rows_by_id(sender) if self._has_name(row, sender)]
+        if sender not in self._found:
+            self._found[sender] = [row for row in self.rows_by_id(sender) if self._has_name(row, sender)]
+        return self._found[sender]
 
     def rows_by_id(self, sender: Sender) -> list[Row]:
         """The rows that fit by the strictest comparison that finds any, whatever names they have."""

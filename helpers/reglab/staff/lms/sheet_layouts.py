@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice
 
 from reglab.errors import Refusal
@@ -41,6 +42,8 @@ _STATED_MAXIMUM = re.compile(
 
 @dataclass(frozen=True)
 class Column:
+    """A column of a sheet that could hold grades."""
+
     index: int
     header: str
     title: str
@@ -52,6 +55,8 @@ class Column:
 
 @dataclass(frozen=True)
 class SheetLayout:
+    """Where a sheet's header, students and grades are."""
+
     system: System  # "folder" for a sheet of the TA's own making
     header: Row
     students: list[Row]
@@ -60,11 +65,12 @@ class SheetLayout:
     locks: list[int] = field(default_factory=list)  # columns that say "No" where a grade is locked
     maxima: Row | None = None  # Canvas's "Points Possible"
 
-    @property
+    @cached_property
     def id_columns(self) -> list[int]:
+        """The columns that hold any kind of id."""
         return _find(self.header, _ID)
 
-    @property
+    @cached_property
     def name_columns(self) -> list[list[int]]:
         """Each way in which the sheet spells a name: one column, or several together."""
         spellings = [[index] for index in _find(self.header, _FULL_NAME)] + [_find(self.header, _NAME_PART)]

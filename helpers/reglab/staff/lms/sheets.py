@@ -4,14 +4,14 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from reglab.errors import Refusal
 from reglab.staff.lms.columns import choose_column, named_column
 from reglab.staff.lms.model import Earned, FilledSheet, Problem, Sender
 from reglab.staff.lms.roster import Roster
 from reglab.staff.lms.sheet_layouts import Column, SheetLayout, read_layout
-from reglab.staff.lms.table import Row, printable, read_text
+from reglab.staff.lms.table import Row, Text, printable, read_text
 
 _EXCUSED = {"ex", "excused", "exempt", "exempted"}
 _NO = {"no", "nein", "non", "nee", "não", "nej", "nei", "nie", "ne", "ei", "нет", "否", "いいえ"}
@@ -27,10 +27,7 @@ class Sheet:
     """An exported grade sheet."""
 
     def __init__(self, content: bytes) -> None:
-        with _printable_refusals():
-            self._text = read_text(content)
-            self._layout, self._separator = read_layout(self._text)
-        self.roster = Roster(self._layout, self._text.is_legacy)
+        self._text, self._layout, self._separator, self.roster = _read(content)
         self.system, self.headers = self._layout.system, [column.header for column in self._layout.columns]
 
     def column_for(
@@ -146,6 +143,15 @@ class Sheet:
 def same_grade(one: str, other: str) -> bool:
     """Whether two cells say the same, however their numbers are written."""
     return one == other or (_number(one) is not None and _number(one) == _number(other))
+
+
+# A term's assignments share one export, and each starts from the copy that the last one filled.
+@lru_cache(maxsize=4)
+def _read(content: bytes) -> tuple[Text, SheetLayout, str, Roster]:
+    with _printable_refusals():
+        text = read_text(content)
+        layout, separator = read_layout(text)
+    return text, layout, separator, Roster(layout, text.is_legacy)
 
 
 @contextmanager

@@ -18,6 +18,8 @@ _UTF16 = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
 @dataclass(frozen=True, eq=False)
 class Row:
+    """The cells of one row, and where they lie in the text."""
+
     line: int
     values: list[str]  # trimmed and normalised, for comparing
     bounds: array  # where each cell starts, then one past the row's end
@@ -29,11 +31,14 @@ class Row:
 
 @dataclass(frozen=True)
 class Text:
+    """A decoded sheet, which encodes back to the same bytes."""
+
     text: str  # with its byte-order mark; bytes that are not UTF-8 ride along as surrogates
     encoding: str
 
     @property
     def is_legacy(self) -> bool:
+        """Whether it was in an encoding older than UTF-8."""
         return re.search("[\udc80-\udcff]", self.text) is not None
 
     def rows(self, separator: str) -> Iterator[Row]:
@@ -82,6 +87,7 @@ class Text:
 
 
 def read_text(sheet: bytes) -> Text:
+    """Decode a sheet, or refuse one that is too large, damaged or no text file."""
     if len(sheet) > MAX_SHEET_BYTES:
         raise Refusal(f"The sheet is over {MAX_SHEET_BYTES >> 20} MB. Export fewer columns.")
     if sheet.startswith(_WORKBOOKS):
@@ -97,4 +103,5 @@ def read_text(sheet: bytes) -> Text:
 
 
 def printable(text: str) -> str:
+    """The text, with a question mark for each byte that could not be decoded."""
     return text.encode(errors="replace").decode()

@@ -21,7 +21,7 @@ class Outline:
 
     @property
     def outcomes(self) -> dict[str, Outcome]:
-        """Empty unless they come from the notebook that counts."""
+        """The outcome of each exercise, if they come from the notebook that counts."""
         s = self.submission
         current = not s.trouble and s.graded_with and s.graded_with.file == s.digest
         return s.result.outcomes if s.result and current else {}
@@ -29,6 +29,8 @@ class Outline:
 
 @dataclass
 class Classwork:
+    """An assignment and the outline of each of its submissions."""
+
     book: Gradebook
     assignment: Assignment
     revision: str
@@ -55,7 +57,7 @@ class ClassworkCache:
         self._kept: dict[str, Classwork] = {}
 
     def get(self, name: str) -> Classwork:
-        """Read again whatever has changed since the last call."""
+        """An assignment's work, with whatever has changed since the last call read again."""
         work, revision = self._kept.get(name), self.book.assignment_revision(name)
         if not work or work.revision != revision:
             if not (assignment := self.book.assignment(name)):

@@ -16,6 +16,8 @@ from reglab.staff.results.triage import dismissed, note_key, problems_of, set_di
 
 @dataclass(frozen=True)
 class Decision:
+    """One thing for a TA to decide."""
+
     kind: Literal["held", "files", "note"]
     id: str
     text: str
@@ -27,10 +29,12 @@ class Decision:
 
     @property
     def version(self) -> str:
+        """A digest that changes when the thing to be decided does."""
         return fingerprint(sorted(self.who), self.grade and self.grade.graded_with)
 
     @property
     def row(self) -> Row:
+        """Its line in the page's list."""
         name = f"{len(self.who)} students" if len(self.who) > 1 else "".join(self.who.values())
         return Row(self.id, name, fingerprint(self.version, self.grade), self.choice)
 

@@ -27,7 +27,7 @@ def answer_rows(work: Classwork, key: Key, marks: Marks) -> list[Row]:
 
 
 def answer_version(work: Classwork, exercise: str, student: str) -> str:
-    """Changes when an answer's words do, or the numbers that it was worked on, or what it is worth."""
+    """A digest of an answer's words, the numbers that it was worked on, and what it is worth."""
     outline = work.outlines.get(student)
     if not outline or exercise not in outline.outcomes:
         return ""

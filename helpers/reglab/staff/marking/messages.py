@@ -25,6 +25,8 @@ class Entry(Struct, frozen=True):
 
 
 class MarkEdit(Struct, frozen=True, tag="mark"):
+    """A change to one mark."""
+
     id: Id
     assignment: str
     list: str
@@ -36,6 +38,8 @@ class MarkEdit(Struct, frozen=True, tag="mark"):
 
 
 class PriceEdit(Struct, frozen=True, tag="price"):
+    """A change to what one rubric item is worth."""
+
     id: Id
     assignment: str
     list: str
@@ -45,6 +49,8 @@ class PriceEdit(Struct, frozen=True, tag="price"):
 
 
 class DecisionEdit(Struct, frozen=True, tag="decision"):
+    """A decision on something that needs a human."""
+
     id: Id
     assignment: str
     row: str
@@ -72,6 +78,8 @@ class Seat(Struct, frozen=True):
 
 
 class Request(Struct, frozen=True):
+    """What a page sends: where it is, and its unsaved edits."""
+
     seat: Seat
     edits: list[Edit] = []
     cards: dict[str, str] = {}
@@ -95,6 +103,7 @@ class Row(Struct, frozen=True):
 
     @property
     def waits(self) -> bool:
+        """Whether a TA has yet to deal with it."""
         entry = self.entry
         if isinstance(entry, str):
             return entry == "open"
@@ -124,6 +133,8 @@ class Heading(Struct, frozen=True):
 
 
 class Reply(Struct, frozen=True):
+    """What a page is sent back."""
+
     refusals: dict[str, str]
     """For each edit, why it was not saved. Empty if it was."""
     headings: list[Heading]

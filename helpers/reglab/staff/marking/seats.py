@@ -18,6 +18,8 @@ RELOAD = 8
 
 @dataclass(frozen=True)
 class Allotted:
+    """The rows that one page is given, and those that other pages have open."""
+
     reserved: tuple[str, ...]
     share: int
     open_elsewhere: list[str]

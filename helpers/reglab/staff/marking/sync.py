@@ -18,7 +18,7 @@ KINDS = ["written", "decisions", "automatic"]
 
 
 def sync(course: Course, cache: ClassworkCache, request: Request, now: float | None = None) -> Reply:
-    """All of it is one transaction, so what the page is sent is of one moment and follows its edits."""
+    """Save a page's edits and give what it should show, in one transaction, so that the reply follows the edits."""
     book, seat = course.book, request.seat
     with book.transaction():
         refusals = {edit.id: _apply(cache, edit) for edit in request.edits}

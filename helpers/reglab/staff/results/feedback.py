@@ -1,8 +1,9 @@
 """The page that a student gets back."""
 
 import hashlib
-import io
 import zipfile
+import zlib
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path, PurePosixPath
 
@@ -14,6 +15,7 @@ from reglab.files import write_atomic
 from reglab.staff.assignments.assignment import Assignment
 from reglab.staff.gradebook import Grade, Mark, Submission
 from reglab.staff.results.pages import templates
+from reglab.staff.zip_file import zipped
 
 _LOOK = hashlib.sha256(
     b"".join(p.read_bytes() for p in sorted(Path(__file__).with_name("templates").iterdir()))
@@ -52,17 +54,15 @@ def write_feedback(
     write_atomic(path, page.encode() + stamp)
 
 
-def feedback_zip(pages: Iterable[tuple[str, Path]]) -> bytes:
-    """Zip each page under its feedback name, if it has one. Pages that share a name are numbered."""
-    content = io.BytesIO()
-    seen: dict[str, int] = {}
-    with zipfile.ZipFile(content, "w") as archive:
-        for name, page in pages:
-            if not name:
-                continue
-            seen[name] = count = seen.get(name, 0) + 1
-            path = PurePosixPath(name)
-            member = zipfile.ZipInfo(name if count == 1 else str(path.with_stem(f"{path.stem}-{count}")))
-            member.external_attr = 0o644 << 16
-            archive.writestr(member, page.read_bytes(), zipfile.ZIP_DEFLATED, compresslevel=1)
-    return content.getvalue()
+def write_feedback_zip(path: Path, pages: Iterable[tuple[str, Path]]) -> None:
+    """Zip each page under its feedback name, unless that has been done. Pages that share a name are numbered."""
+    members, seen = {}, Counter[str]()
+    for name, page in pages:
+        seen[name] += 1
+        numbered = PurePosixPath(name).with_stem(f"{PurePosixPath(name).stem}-{seen[name]}")
+        members[name if seen[name] == 1 else str(numbered)] = page.read_bytes()
+    if zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as old:
+            if {m.filename: m.CRC for m in old.infolist()} == {n: zlib.crc32(page) for n, page in members.items()}:
+                return
+    write_atomic(path, zipped(members, level=1))

@@ -16,7 +16,7 @@ from reglab.staff.gradebook import Change, Grade, GradedWith, Mark, grade_of
 from reglab.staff.lms import Problem
 from reglab.staff.people import for_each_student, person_ids
 from reglab.staff.results.changes import change_between
-from reglab.staff.results.feedback import feedback_zip, write_feedback
+from reglab.staff.results.feedback import write_feedback, write_feedback_zip
 from reglab.staff.results.formgrader import write_for_exchange
 from reglab.staff.results.report import report_page
 from reglab.staff.results.sheets import Filled, fill_sheets, without_copy
@@ -111,7 +111,7 @@ def _record_grades(
                 f"Lateness is unknown for {unknown}: nothing that could be read says when they handed in."
             )
         if waiting:
-            again = f"reglab grade {course.folder / 'submitted'} --course {course.folder} --assignment {name}"
+            again = course.regrade_command(name)
             filled.problems.append(
                 (name, f"Notebooks that keep their old results until they are run again: {waiting}. Run `{again}`.")
             )
@@ -136,7 +136,7 @@ def _publish_one(course: Course, assignment: Assignment) -> list[str]:
         if submission.feedback_name and page.exists():
             pages.append((submission.feedback_name, page))
     if pages:
-        write_if_changed(course.results / f"feedback-{name}.zip", feedback_zip(pages))
+        write_feedback_zip(course.results / f"feedback-{name}.zip", pages)
     return filled.lines
 
 

@@ -12,6 +12,8 @@ LOW, FALL = 0.5, 0.25
 
 @dataclass(frozen=True)
 class StudentRow:
+    """One student's grades across the term."""
+
     label: str
     grades: list[Grade | None]
     concern: str
@@ -41,6 +43,8 @@ def term_rows(
 def _concern(weeks: list[Grade | None]) -> str:
     shares = [share(grade) for grade in weeks if grade and grade.scores]
     concerns = [f"Missing {weeks.count(None)}."] if None in weeks else []
+    if unreadable := sum(grade.status == "unreadable" for grade in weeks if grade):
+        concerns.append(f"Unreadable {unreadable}.")
     if len(shares) > 1 and max(shares[-2:]) < LOW:
         concerns.append(f"Falling behind: under {LOW:.0%} twice running.")
     elif len(shares) > 1 and shares[-1] <= (usual := statistics.mean(shares[:-1])) - FALL:

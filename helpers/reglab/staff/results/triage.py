@@ -31,7 +31,7 @@ def undismissed(book: Gradebook, assignments: Iterable[str], problems: Iterable[
 
 
 def note_key(who: str, note: str, attempts: int = 0) -> str:
-    """What a dismissal is remembered by. The same note on a student's next file is a new one."""
+    """The key by which a dismissal is remembered. The same note on a student's next file is a new one."""
     return hashlib.sha256(repr((who, note, attempts)).encode()).hexdigest()[:16]
 
 

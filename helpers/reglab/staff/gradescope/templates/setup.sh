@@ -15,3 +15,6 @@ umask 022
 export UV_PYTHON_INSTALL_DIR="$root/python" UV_COMPILE_BYTECODE="${UV_COMPILE_BYTECODE:-1}"
 uv venv --no-project --python "$(sed 's/^python-//' binder/runtime.txt)" "$root/env"
 uv pip install --python "$root/env" -r binder/requirements.txt
+
+# Where there is no Landlock, students' code runs in here.
+"$root/env/bin/python" -I -m reglab.staff.make_jail "$root/jail"
