@@ -382,5 +382,5 @@ def test_a_port_that_is_in_use_is_refused(course):
 
 def test_a_folder_that_is_no_course_is_refused_and_left_alone(tmp_path):
     finished = command("reglab", "mark", "--course", tmp_path / "typo", "--no-browser")
-    assert finished.returncode == 2 and "no graded work" in finished.stderr
+    assert finished.returncode == 2 and "no course folder" in finished.stderr
     assert not (tmp_path / "typo").exists()
