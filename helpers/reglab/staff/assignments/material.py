@@ -6,10 +6,10 @@ from functools import cache, cached_property
 from importlib.metadata import version
 from pathlib import Path
 
-from reglab.authoring.build import check_header
 from reglab.authoring.compose import Part, StillUsed, compose, pick, whole
 from reglab.authoring.lesson import Exercise, Lesson
 from reglab.authoring.lesson_files import lesson_names, read_lesson
+from reglab.authoring.lesson_map import check_header
 from reglab.errors import Refusal, nearest
 from reglab.files import PACKAGE, course_root, write_atomic
 from reglab.staff.assignments.assignment_file import AssignmentFile, read_assignment_file
