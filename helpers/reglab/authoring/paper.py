@@ -55,27 +55,28 @@ def paper_pages(
     title, _, intro = notebook["cells"][0]["source"].removeprefix("# ").partition("\n")
     intro = re.sub(r"^\*\*.*points?\.\*\*$", "", intro.replace(HOW_TO, ""), flags=re.MULTILINE)
     items = list(_items(notebook, keys, prompts, data))
-    named = _tables(data, items)
-    tables = {name: rows for name, rows in named.items() if len(rows) <= MOST_ROWS + 1}
+    tables = {name: rows for name, rows in _tables(data, items).items() if len(rows) <= MOST_ROWS + 1}
     page = _templates.get_template("paper.html")
     shown = {"title": title, "version": version, "total": sum(key.points for key in keys)}
     quiz = page.render(**shown, intro=intro, items=items, tables=tables)
     questions = [item for item in items if isinstance(item, Question)]
-    too_long = [name for name in named if name not in tables]
-    key = page.render(**shown, items=questions, is_key=True, left_out=_left_out(items, too_long))
+    key = page.render(**shown, items=questions, is_key=True, left_out=left_out(notebook, keys, prompts, data))
     return quiz.encode(), key.encode()
 
 
-def _left_out(items: list[Item], long_tables: list[str]) -> list[str]:
+def left_out(
+    notebook: dict[str, Any], keys: list[Key], prompts: Mapping[str, str], data: Mapping[str, bytes]
+) -> list[str]:
     """A sentence for the instructor on each thing that the notebook has and the paper lacks."""
-    notes, place = [], "before question 1"
+    items, notes, place = list(_items(notebook, keys, prompts, data)), [], "before question 1"
     for item in items:
         if isinstance(item, Question):
             place = f"after question {item.key.position}"
         elif isinstance(item, Missing):
             notes.append(f"The {item.what} {place} is not printed, since it needs a student's answer to be run.")
-    for name in long_tables:
-        notes.append(f"A question names the data in {name}, which is not printed: it has over {MOST_ROWS} rows.")
+    for name, rows in _tables(data, items).items():
+        if len(rows) > MOST_ROWS + 1:
+            notes.append(f"A question names the data in {name}, which is not printed: it has over {MOST_ROWS} rows.")
     return notes
 
 
