@@ -11,7 +11,6 @@ from reglab.authoring.faults import all_faults, noted_in
 from reglab.authoring.keys import PRACTICE_SEED, make_key
 from reglab.authoring.lesson import Lesson
 from reglab.authoring.lesson_files import lesson_names, read_sound_parts
-from reglab.authoring.lesson_map import check_header as check_header
 from reglab.authoring.lesson_map import contents_for, header_faults
 from reglab.authoring.notebooks import notebook, notebook_bytes
 from reglab.checking.key_files import BLANK_NOTEBOOK, key_paths, key_text

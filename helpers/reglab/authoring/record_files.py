@@ -3,13 +3,13 @@
 import ast
 import contextlib
 import runpy
-import traceback
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from reglab.authoring.needs import global_names
 from reglab.authoring.records import Record
+from reglab.errors import error_line
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,8 @@ def read_records(root: Path, lesson: str, faults: list[str]) -> Records:
         except Exception as first_error:
             namespace, errors = _run_past_errors(statements, path, records.failed)
             faults += [
-                f"{file}:{_line(error, path)}: {type(error).__name__}: {error}" for error in errors or [first_error]
+                f"{file}:{error_line(error, path)}: {type(error).__name__}: {error}"
+                for error in errors or [first_error]
             ]
     for node in statements:
         target = node.targets[0] if isinstance(node, ast.Assign) else None
@@ -74,9 +75,3 @@ def _run_past_errors(
             errors.append(error)
         failed |= assigned
     return namespace, errors
-
-
-def _line(error: Exception, path: Path) -> int:
-    """The last line of this file that the error passed through."""
-    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
-    return (lines[-1] if lines else getattr(error, "lineno", 1)) or 1

@@ -3,7 +3,6 @@
 import functools
 import random
 import runpy
-import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -15,7 +14,7 @@ from msgspec import Struct
 
 from reglab.checking.key import Key, Target, Task, Truth
 from reglab.checking.kinds.problem import OPTION_LETTERS
-from reglab.errors import Refusal, nearest
+from reglab.errors import Refusal, error_line, nearest
 from reglab.problems.draft import Draft, Question, Redraw
 from reglab.problems.plot import Plot
 from reglab.problems.text import tidy
@@ -139,9 +138,7 @@ def _blamed_on(path: Path) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
-        where = lines[-1] if lines else getattr(error, "lineno", 1)
-        raise Refusal(f"{path}:{where}: {type(error).__name__}: {error}") from error
+        raise Refusal(f"{path}:{error_line(error, path)}: {type(error).__name__}: {error}") from error
 
 
 def _prompt(draft: Draft) -> str:
