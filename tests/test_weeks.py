@@ -110,6 +110,23 @@ def test_a_forged_build_is_held_until_a_ta_lets_it_through(course, week, tmp_pat
     assert column(course, "hw3")[0] == "3.33"
 
 
+def test_accepting_all_lets_through_the_doubts_of_today_and_no_later_one(course, week, runner):
+    def forged(work):
+        work.cells[:] = [work.cells[1], work.cell("doubled")]
+        work.content["metadata"]["reglab"]["exercises"] = {"doubled": "forged"}
+        return work
+
+    work = {ANN: forged(answered(course, "hw3")), BOB: answered(course, "hw3"), CY: forged(answered(course, "hw3"))}
+
+    def statuses(**options):
+        return [row["status"] for row in week(work, **options).rows("grades.csv")]
+
+    assert statuses() == ["held", "to_mark", "held"]
+    assert statuses(accept=["all"]) == statuses() == ["graded", "to_mark", "graded"]
+    set_up(own_course(course, hw3='exercises = ["doubled", "why_curved", "origin_slope"]'), runner, "hw3")
+    assert statuses() == ["held", "to_mark", "held"]
+
+
 def test_a_build_that_was_given_out_is_graded_out_of_what_it_had(course, week, runner):
     early = answered(course, "hw1")
     set_up(own_course(course, hw1='exercises = ["doubled", "mean_distance"]'), runner, "hw1")

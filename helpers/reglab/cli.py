@@ -123,7 +123,7 @@ def grade(
     timeout: Annotated[float | None, Option(min=0.1, help=f"{TIMEOUT} 30 at first.")] = None,
     memory: Annotated[int | None, Option(min=64, help="Megabytes for each submission. 1024 at first.")] = None,
     reveal: Annotated[bool | None, Option("--reveal/--conceal", help="Release this assignment's answers.")] = None,
-    accept: Annotated[list[str] | None, Option(help="Let this student's held grade through.")] = None,
+    accept: Annotated[list[str] | None, Option(help="Let this student's held grade through, or all.")] = None,
     jobs: Annotated[int | None, Option(min=1, help="Submissions at a time. By default, the cores plus 2.")] = None,
     sandbox: Annotated[bool, Option(help="Confine students' code. Turn off only for code that you trust.")] = True,
 ) -> None:

@@ -1,6 +1,7 @@
 """`reglab grade`: take a download in, run what is new, and publish the results."""
 
 import os
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field
 from itertools import chain, islice
@@ -21,7 +22,7 @@ from reglab.staff.assignments.assignment import Assignment
 from reglab.staff.assignments.material import Material, resolve
 from reglab.staff.assignments.setting import change_settings, frozen
 from reglab.staff.course_folder import Course, open_course
-from reglab.staff.gradebook import GradedWith, Submission
+from reglab.staff.gradebook import Gradebook, GradedWith, Submission, reason_held
 from reglab.staff.intake import set_aside, take_in
 from reglab.staff.lms import Sheet, collect, read_groups, with_owners
 from reglab.staff.people import person_ids
@@ -49,7 +50,7 @@ class Options:
     settings: dict[str, Any] = field(default_factory=dict)
     """Fields of `Settings` to change, for the assignments that are graded and no others."""
     accept: list[str] = field(default_factory=list)
-    """Students whose held grades are to go through."""
+    """Students whose held grades are to go through, or "all"."""
     jobs: int | None = None
     groups: Path | None = None
 
@@ -87,7 +88,7 @@ def grade(path: Path, folder: Path, runner: Runner, options: Options, ours: Path
             if not (download.single or path.resolve().is_relative_to(folder.resolve())):
                 book.set_value(f"download problems {name}", [*problems, *own])
             ran += run_what_changed(course, assignment, runner, options.jobs or (os.cpu_count() or 1) + SPARE_JOBS)
-        _accept(course, list(chosen), options.accept)
+        _accept(book, list(chosen), options.accept)
         if options.roster:
             keep_export(course, options.roster.name, export, list(chosen))
         summary, problems = publish(course, list(chosen)), undismissed(book, chosen, problems)
@@ -107,14 +108,25 @@ def _columns(typed: list[str], graded: list[str], known: list[str]) -> dict[str,
     return {name or graded[0]: header for name, header in columns.items()}
 
 
-def _accept(course: Course, assignments: list[str], typed: list[str]) -> None:
-    people = person_ids(course.book.published()) if typed else {}
+def _accept(book: Gradebook, assignments: list[str], typed: list[str]) -> None:
+    people = person_ids(book.published()) if typed else {}
+
+    def ids(s: Submission) -> list[str | None]:
+        return [s.student, people.get((s.assignment, s.student)), *(sender.id for sender in (s.sender, *s.members))]
+
     for word in typed:
-        submissions = chain.from_iterable(map(course.book.submissions, assignments))
-        found = [s for s in submissions if word in (s.student, s.sender.id, people.get((s.assignment, s.student)))]
-        if not found:
+        found = [s for name in assignments for s in book.submissions(name) if word in ids(s)]
+        if not found and word != "all":
             raise Refusal(f"--accept: nobody with the id {word!r} has handed in {' or '.join(assignments)}.")
-        course.book.save([replace(submission, accepted=submission.digest) for submission in found])
+        book.save([replace(s, accepted=s.digest) for s in found or _held(book, assignments)])
+
+
+def _held(book: Gradebook, assignments: list[str]) -> Iterator[Submission]:
+    for assignment in filter(None, map(book.assignment, assignments)):
+        marks = book.marks(assignment.name)
+        yield from (
+            s for s in book.submissions(assignment.name) if reason_held(s, assignment, marks.get(s.student, {}))
+        )
 
 
 def run_what_changed(course: Course, assignment: Assignment, runner: Runner, jobs: int) -> int:

@@ -9,11 +9,11 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from reglab.authoring.build import contents_for
 from reglab.authoring.faults import all_faults, noted_in
 from reglab.authoring.keys import PRACTICE_SEED, make_key
 from reglab.authoring.lesson import Lesson
 from reglab.authoring.lesson_files import lesson_names
+from reglab.authoring.lesson_map import contents_for
 from reglab.authoring.notebooks import notebook, notebook_bytes
 from reglab.checking import evidence
 from reglab.checking.own_numbers import draw_line

@@ -264,8 +264,8 @@ class Gradebook:
         before = self.submission(name, student)
         if not (before and before.result and before.graded_with and after.result):
             return after
-        # A TA may have decided while the notebook was running.
-        after = replace(after, accepted=before.accepted)
+        # A TA may have decided while the notebook was running, but not about a doubt that is new.
+        after = replace(after, accepted=before.accepted if after.doubt in ("", before.doubt) else "")
         if before.graded_with.file == after.digest:
             return replace(after, old_marks=before.old_marks)
         marks, out_of, kept = self.marks(name, student).get(student, {}), self._marked_out_of(name), before.old_marks
