@@ -207,6 +207,12 @@ def test_an_earlier_answer_is_named_as_it_stands_now_even_through_a_helper(kerne
     assert "earlier work" not in answer(kernel, "fit_logistic", fit.replace("return theta", "return -theta")).text
 
 
+def test_sharing_data_with_a_cell_that_uses_a_wrong_answer_is_not_building_on_it(kernel):
+    answer(kernel, "origin_slope", "def origin_slope(x, y): return 7.0")
+    kernel.run("with once_written:\n    x = hubble.distance\n    print(origin_slope(x, x))")
+    assert "built on" not in answer(kernel, "hubble_age", "hubble_age = x.mean()").text
+
+
 @pytest.mark.parametrize(
     ("age", "said"),
     [(WORKED_ANSWERS["hubble_age"], "Fix `origin_slope` first"), ("hubble_age = 9  # origin_slope", "If you worked")],

@@ -19,19 +19,19 @@ from reglab.checking.verdict import PASSING, Verdict
 JudgeNow = Callable[[list[str], Mapping[str, Any]], dict[str, Verdict]]
 
 # For each variable that a guarded block sets, or never gets to set, the names that the block uses.
-made_from: dict[str, tuple[str, ...]] = {}
+MadeFrom = dict[str, tuple[str, ...]]
 
 
 class OnceWritten:
     """`with once_written:` turns any failure in a lesson's own cell into a note that names the answer to look at."""
 
-    def __init__(self, judge_now: JudgeNow) -> None:
+    def __init__(self, judge_now: JudgeNow, made_from: MadeFrom) -> None:
         """`judge_now` picks out the exercises among some names, and judges the answer to each as it stands."""
-        self._judge_now = judge_now
+        self._judge_now, self._made_from = judge_now, made_from
 
     def __enter__(self) -> None:
         code = sys._getframe(1).f_code
-        made_from.update(dict.fromkeys(_names_set_by(code), tuple(names_in(code))))
+        self._made_from.update(dict.fromkeys(_names_set_by(code), tuple(names_in(code))))
 
     def __exit__(self, kind: object, error: BaseException | None, trace: TracebackType | None) -> bool:
         if not (isinstance(error, Exception | SystemExit) and trace):
@@ -39,7 +39,7 @@ class OnceWritten:
         namespace, code = trace.tb_frame.f_globals, trace.tb_frame.f_code
         running = [frame.f_code.co_name for frame, _ in traceback.walk_tb(trace) if frame.f_globals is namespace]
         assigned = _names_set_by(code)
-        used = [name for name in names_behind(names_in(code), namespace, made_from) if name not in assigned]
+        used = [name for name in names_behind(names_in(code), namespace, self._made_from) if name not in assigned]
         verdicts = self._judge_now(used, namespace)
         if isinstance(error, NotImplementedError) and len(running) > 1:
             verdicts = {running[-1]: Verdict("blank")}
@@ -62,8 +62,8 @@ class OnceWritten:
 class LeaningAnswer(OnceWritten):
     """The same for an answer cell that uses an earlier answer, but only when that one is at fault."""
 
-    def __init__(self, judge_now: JudgeNow, on_failure: Callable[[BaseException], None]) -> None:
-        super().__init__(judge_now)
+    def __init__(self, judge_now: JudgeNow, made_from: MadeFrom, on_failure: Callable[[BaseException], None]) -> None:
+        super().__init__(judge_now, made_from)
         self._on_failure = on_failure
 
     def _takes_over(self, error: BaseException, blamed: bool) -> bool:

@@ -17,7 +17,7 @@ from reglab.checking.attempt import attempt
 from reglab.checking.card import show_card, show_verdict
 from reglab.checking.cell_history import AfterDefinitions, CellHistory
 from reglab.checking.cell_verdicts import failed_cell, with_history
-from reglab.checking.course_cells import GuardCells, LeaningAnswer, OnceWritten, made_from
+from reglab.checking.course_cells import GuardCells, LeaningAnswer, MadeFrom, OnceWritten
 from reglab.checking.earlier_answers import can_spoil_others, name_earlier_cause
 from reglab.checking.judge import concealed, judge
 from reglab.checking.judge_in_time import judge_in_time, stopped, was_stopped
@@ -36,6 +36,7 @@ _verdicts: dict[str, Verdict] = {}
 _passed: set[str] = set()
 _hints_given: Counter[str] = Counter()
 _history = CellHistory()
+_made_from: MadeFrom = {}
 _shell = get_ipython()
 _namespace: dict[str, Any] = _shell.user_ns if _shell else {}
 # Found now, since a student may change the working folder later.
@@ -183,7 +184,7 @@ def _verdict_for_card(key: Key, answer: Any, look_again: bool) -> Verdict:
     runs = _history.defined_by if verdict.diagnosis == "cell_failed" else _history.defined_by | _history.value_from
     source = runs[name].source if by_name and name in runs else ""
     used = names_in(answer.__code__) if isinstance(answer, FunctionType) else names_typed(source)
-    uses = [other for other in names_behind(used, _namespace, made_from) if other != name]
+    uses = [other for other in names_behind(used, _namespace) if other != name]
     earlier = _judge_now([*uses, *key.needs], _namespace) if _shell else {}
     # An edit here could only make up for the fault in an earlier answer, and would blame code that may be right.
     if look_again and source and not any(can_spoil_others(earlier[other]) for other in earlier if other in uses):
@@ -219,7 +220,7 @@ def _needs_a_guard(assigned: set[str], read: set[str]) -> bool:
     if "explore" in read:
         return any(name not in _namespace and _is_exercise(name) for name in read)
     at_fault = {name for name, verdict in _verdicts.items() if can_spoil_others(verdict)} - assigned
-    return any(map(_is_exercise, assigned)) and not at_fault.isdisjoint(names_behind(read, _namespace, made_from))
+    return any(map(_is_exercise, assigned)) and not at_fault.isdisjoint(names_behind(read, _namespace, _made_from))
 
 
 def _on_definition(name: str) -> None:
@@ -267,8 +268,8 @@ def _practice_key(name: str) -> Key:
     raise Refusal(f"No exercise is called {name!r}.{nearest(name, _exercise_names()) or otherwise}")
 
 
-once_written = OnceWritten(_judge_now)
-_leaning_answer = LeaningAnswer(_judge_now, _history.count_as_failed)
+once_written = OnceWritten(_judge_now, _made_from)
+_leaning_answer = LeaningAnswer(_judge_now, _made_from, _history.count_as_failed)
 if _shell:
     _history.follow(_shell)
     _here = f"__import__('sys').modules[{__name__!r}]"
