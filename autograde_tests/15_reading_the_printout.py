@@ -608,6 +608,8 @@ FALL_TAIL = special.erfc(np.sqrt(FALL / 2))
 
 shuttle_ratio_test = Number(
     reference=lambda: (FALL, FALL_TAIL),
+    # As one array, the small p-value would be held only to the size of the statistic.
+    parts=["statistic", "p_value"],
     mistakes=[
         Mistake(
             "doubled_again",

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from reglab import data, explore
     from reglab.checking.notebook import check, hint, once_written, solution, use_keys
-    from reglab.problems import practice
+    from reglab.problems.notebook import practice
     from reglab.runner.progress import progress
 
 __all__ = [
@@ -23,7 +23,7 @@ __all__ = [
 ]
 _HOMES = {
     "my_problem": "reglab.checking.my_problem",
-    "practice": "reglab.problems",
+    "practice": "reglab.problems.notebook",
     "progress": "reglab.runner.progress",
 }
 

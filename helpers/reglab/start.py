@@ -41,8 +41,8 @@ def copy_lessons(root: Path, folder: Path, solutions: bool) -> list[Path]:
 
 def _worked_editions(root: Path) -> Iterator[tuple[str, bytes]]:
     # Loaded only when asked for, so that a plain start is quick.
-    from reglab.authoring.build import contents_for
     from reglab.authoring.lesson_files import lesson_names, read_lesson
+    from reglab.authoring.lesson_map import contents_for
     from reglab.authoring.notebooks import notebook, notebook_bytes
 
     course = lesson_names(root)

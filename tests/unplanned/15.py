@@ -119,5 +119,5 @@ WRONG = {
         deviances(charge=lambda X: 2 * len(X)),
         deviances(charge=lambda X: X.shape[1]),
     ],
-    "shuttle_ratio_test": [(-7.952, 1.0), (3.976, stats.chi2.sf(3.976, 1))],
+    "shuttle_ratio_test": [(-7.952, 1.0), (3.976, stats.chi2.sf(3.976, 1)), (7.952, stats.chi2.pdf(7.952, 1))],
 }
