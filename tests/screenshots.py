@@ -21,9 +21,9 @@ from PIL import Image
 
 from browser import open_notebook
 from reglab.authoring import notebooks
-from reglab.authoring.build import contents_for
 from reglab.authoring.keys import PRACTICE_SEED, make_key
 from reglab.authoring.lesson_files import lesson_names, read_lesson
+from reglab.authoring.lesson_map import contents_for
 from reglab.checking.key_files import KEYS, key_text
 
 PAGE_HEIGHT = 1490

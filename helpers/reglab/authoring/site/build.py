@@ -17,7 +17,12 @@ from reglab.errors import Refusal
 MOST_KERNELS = 4
 RESULTS = Path(results_sheet.FILE).stem
 # The manual starts with these pages. Any others follow in alphabetical order.
-MANUAL_FIRST = ["students", "tas", "instructors", "contributors", "install"]
+MANUAL_FIRST = [
+    *("install", "students", "derivations", "practice", "binder"),
+    *("tas", "grading", "marking", "lms", "laptops", "reading-notebooks", "confinement", "nbgrader"),
+    *("instructors", "assignments", "own-material", "handing-out", "gradescope", "site"),
+    *("contributors", "authors", "derivation-records", "generators", "explorables", "feedback"),
+]
 
 
 @dataclass(frozen=True)
