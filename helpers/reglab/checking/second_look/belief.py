@@ -9,7 +9,7 @@ from typing import Any
 from reglab.checking.second_look.edits.syntax import symbol
 from reglab.checking.second_look.goals import Outcome
 from reglab.checking.second_look.program import Edit, Program
-from reglab.checking.second_look.sites import HABITUAL, Sites, size
+from reglab.checking.second_look.sites import HABITUAL, Sites, callee, size
 from reglab.checking.second_look.worked import SOUND_GRAFT, is_graft
 
 Tried = dict[Edit, Outcome]
@@ -37,7 +37,7 @@ TELLING = {
 }  # fmt: skip
 QUANTILES = {"law_function", "multiplier", "tail", "typed_multiplier"}
 # Nor is one of these just algebra arranged in another way, as a root or a factor may be.
-SUBSTITUTIONS = {"argument_order", "count", "function", "index", "index_from_one", "typed_number", "variable"}
+SUBSTITUTIONS = {"argument_order", "count", "function", "index", "index_from_one", "typed_number"}
 # All that can be wrong with a line that only hands back a share.
 FINISHING = {"complement", "count_for_share", "early_return", "order", "percentage", "sum_or_mean", "variable"}
 
@@ -83,7 +83,7 @@ def best(tried: Tried, base: Outcome, meets_more: Callable[[Edit], bool]) -> Edi
         if not mends_a_piece and _is_sink(outcome, tried):
             return False
         if is_graft(edit):
-            return edit.cost < SOUND_GRAFT and edit.slip == "part" and len(edit.places) == 1
+            return edit.cost < SOUND_GRAFT and len(edit.places) == 1
         if is_plain(edit) and (mends_a_piece or is_gentle(edit)):
             return True
         return edit.cost <= LIKELY and (mends_a_piece or edit.slip not in DRASTIC) and meets_more(edit)
@@ -94,21 +94,13 @@ def best(tried: Tried, base: Outcome, meets_more: Callable[[Edit], bool]) -> Edi
 
 def placed(program: Program, edit: Edit, tried: Tried) -> Edit:
     """The edit with its mark widened over any as likely that do the same, or with none if they are lines apart."""
-    if (
-        edit not in tried
-        or not tried[edit].fingerprint
-        or is_graft(edit)
-        or _only_adds(edit)
-        or edit.slip in MISMATCHES
-    ):
+    if edit not in tried or not tried[edit].fingerprint or is_graft(edit) or edit.slip in MISMATCHES:
         return edit
-    rivals = [
-        other
-        for other, outcome in tried.items()
-        if outcome == tried[edit] and other.cost <= edit.cost + RIVAL_MARGIN
-        if not _only_adds(other) and not _overlap(edit, other)
-    ]
-    if not rivals:
+    alike = [other for other in tried if tried[other] == tried[edit] and other.cost <= edit.cost + RIVAL_MARGIN]
+    # What was typed wrongly has a place. What was left out may go wherever the value is as the card says.
+    typed = [other for other in alike if not _only_adds(other) and not is_graft(other)]
+    edit = typed[0] if typed and _only_adds(edit) else edit
+    if not (rivals := [other for other in typed if not _overlap(edit, other)]):
         return edit
     places = [place for other in (edit, *rivals) for place in other.places]
     start, end = min(start for start, _ in places), max(end for _, end in places)
@@ -150,7 +142,13 @@ def fair(sites: Sites, edits: list[Edit]) -> list[Edit]:
         settings = {ast.dump(parent) for parent in parents}
         return len(settings) > 1 and not is_plain(edit) and edit.slip not in {*HABITUAL, "roles"}
 
-    return [edit for edit in edits if not (is_smuggled(edit) or is_scattered(edit))]
+    def bends_a_length(edit: Edit) -> bool:
+        # `n = len(y)` is right, however `n` is then used.
+        node = nodes.get(edit.places[0])
+        is_named_length = node and callee(node) == "len" and isinstance(sites.parents[node], ast.Assign)
+        return bool(is_named_length and _only_adds(edit))
+
+    return [edit for edit in edits if not (is_smuggled(edit) or is_scattered(edit) or bends_a_length(edit))]
 
 
 def bends_a_share(program: Program, edit: Edit) -> bool:
@@ -165,7 +163,6 @@ def bends_a_share(program: Program, edit: Edit) -> bool:
 
 
 def _only_adds(edit: Edit) -> bool:
-    """What was left out was typed nowhere, and may go in at any place where the value is as the card says."""
     return all(start == end for start, end, _, _ in edit.splices)
 
 
@@ -176,4 +173,4 @@ def _overlap(one: Edit, other: Edit) -> bool:
 def _is_sink(outcome: Outcome, tried: Tried) -> bool:
     """Whether a named mistake is simply what is left when some part of the code is disabled, in whatever way."""
     slips = {edit.slip for edit, other in tried.items() if other.explained and other.mistakes == outcome.mistakes}
-    return "extra_term" in slips or len(slips - {"missing_factor", "missing_term", "part", "part_or_sources"}) > 3
+    return "extra_term" in slips or len(slips - {"missing_factor", "missing_term", "part"}) > 3

@@ -171,7 +171,8 @@ class Search:
             return
         for first in dict.fromkeys([*_distinct(running)[:MAX_LEADS], *list(leads)[:MAX_LEADS]]):
             edited = program.edited(first)
-            further = self._try(edited, filter(belief.is_likely, self._edits(edited)), tried[first])
+            ceiling = belief.LIKELY if leads.get(first) else COMMON
+            further = self._try(edited, (edit for edit in self._edits(edited) if edit.cost <= ceiling), tried[first])
             second = self._best(edited, further, tried[first])
             # The first edit was a guess, which only a whole account bears out.
             if second and (further[second].mended or (further[second].explained and leads.get(first))):

@@ -81,7 +81,6 @@ SLIPS = {
     "outside_loop": "This is computed once, before the loop, but it should change from pass to pass.",
     "overwritten": "This replaces the earlier value, where it should build on it.",
     "part": "This part does not have the value that the rest of your code needs. Work it out again.",
-    "part_or_sources": "This does not have the value that it needs. The slip is here, or in a line that this uses.",
     "percentage": "A factor of 100 is off here. Give a proportion, not a percentage.",
     "power": "This is the wrong power.",
     "power_scope": "The power applies to the wrong part of this.",

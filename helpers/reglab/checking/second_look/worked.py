@@ -105,11 +105,16 @@ def grafts(sites: Sites, worked: Worked, probe: int) -> Iterator[Edit]:
         is_sound, is_variable = _is_sound(sites, node, values), size(node) == 1 and weight > 1
         if (is_variable and not is_sound) or (is_sound and isinstance(parent, ast.Assign)):
             continue
+        # The slip could as well be in the earlier line.
+        if _has_unproven_source(sites, node, values):
+            continue
         cost = (SOUND_GRAFT if is_sound or weight == 1 else 1.85) + min(weight, 24) / 50
-        slip = "part_or_sources" if _has_unproven_source(sites, node, values) else "part"
-        for span in (span for span, value in values.items() if np.shape(value) == own.shape and not _same(own, value)):
+        # To put in a value that the part holds already is only to cut out the rest of it.
+        held = [numeric(sites.value(inner)) for inner in ast.walk(node) if isinstance(inner, ast.expr)]
+        fitting = (span for span, value in values.items() if np.shape(value) == own.shape)
+        for span in (span for span in fitting if not any(_same(values[span], inner) for inner in held)):
             for form in forms:
-                yield sites.rewrite(slip, cost + 0.8 * bool(form), node, f"(_worked[{span}]{form})")
+                yield sites.rewrite("part", cost + 0.8 * bool(form), node, f"(_worked[{span}]{form})")
 
 
 def _additions(sites: Sites, node: ast.expr, shape: tuple[int, ...], values: dict[Span, Any]) -> Iterator[Edit]:
@@ -127,7 +132,7 @@ def _additions(sites: Sites, node: ast.expr, shape: tuple[int, ...], values: dic
 
 def is_graft(edit: Edit) -> bool:
     """Whether an edit puts in a value from the worked answer."""
-    return edit.slip in ("part", "part_or_sources")
+    return edit.slip == "part"
 
 
 def _totals(trace: Trace) -> Array:

@@ -63,12 +63,14 @@ def missing_steps(sites: Sites, node: ast.expr) -> Iterator[Edit]:
     if isinstance(node, ast.Attribute) and node.attr == "size":
         yield sites.rewrite("count", 1.2, node, "len(", node.value, ")")
     if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub):
-        yield sites.unwrap("sign", 1.0, node, node.operand)
+        # In a vector of weights or a gradient, often only the signs relative to each other matter.
+        vectors = (outer for outer in sites.expressions if isinstance(outer, ast.List) and node in ast.walk(outer))
+        yield sites.unwrap("sign", 1.0, node, node.operand, sites.program.span(next(vectors, node)))
     if shape is None or not _is_quantity(sites, node):
         return
     if isinstance(node, ast.Constant):
         if abs(value) > 2:
-            yield from (sites.wrap(slip, cost + 0.2, node, pattern) for slip, cost, pattern in ANY_STEPS[:2])
+            yield from (sites.wrap(slip, cost + 0.4, node, pattern) for slip, cost, pattern in ANY_STEPS[:2])
         return
     if len(shape) == 2 and 1 in shape:
         yield sites.wrap("column", 1.0, node, "#.ravel()")
@@ -114,9 +116,12 @@ def missing_factors_and_terms(sites: Sites, node: ast.expr) -> Iterator[Edit]:
         return
     parent = sites.parents[node]
     if symbol(parent) not in ("*", "/") and not isinstance(parent, ast.UnaryOp):
+        # A factor that a whole value lacks is told of the whole, though it may fit into a part of it too.
+        is_whole = not isinstance(parent, ast.expr) or isinstance(parent, ast.Tuple)
+        cost = 2.28 if is_whole else 2.3
         for text, extra in _quantities(sites, node):
-            yield from (sites.wrap("missing_factor", 2.3 + extra, node, f"#{op}{text}") for op in "*/")
-        if not isinstance(parent, ast.expr) or isinstance(parent, ast.Tuple):
+            yield from (sites.wrap("missing_factor", cost + extra, node, f"#{op}{text}") for op in "*/")
+        if is_whole:
             yield sites.wrap("percentage", 1.4, node, "#/100")
             if not sites.function_of(node) and parent is sites.program.tree.body[-1]:
                 yield from (sites.wrap("units", 1.7, node, f"#*1e{power}") for power in (-9, -6, -3, 3, 6, 9))
