@@ -110,7 +110,7 @@ def test_no_kind_of_loop_outlasts_the_check(kernel, impatient, body):
 
 
 def test_an_interrupt_gives_a_card_and_stops_run_all(kernel):
-    source = "import signal\ndef origin_slope(x, y):\n    while x.any():\n        signal.raise_signal(signal.SIGINT)"
+    source = "def origin_slope(x, y):\n    while x.any():\n        raise KeyboardInterrupt"
     shown = answer(kernel, "origin_slope", source)
     assert shown.text.startswith("! Interrupted") and "while x.any():" in shown.text
     assert isinstance(shown.error, Refusal) and shown.html.count("reglab-card") == 1

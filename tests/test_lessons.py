@@ -1,5 +1,6 @@
 """What must hold for every lesson. A new lesson joins by existing; select one with `-k 02_`."""
 
+import contextlib
 import inspect
 import itertools
 import re
@@ -17,6 +18,7 @@ from reglab.checking.calling import arguments, plain
 from reglab.checking.judge import judge, withheld
 from reglab.checking.key_files import key_text
 from reglab.checking.kinds import kind_of
+from reglab.checking.protected_answers import protect_answers, task_of
 from reglab.runner.cells import is_display_only
 from worked import LESSONS, ROOT, code_cells, lesson, prose, run_cells, worked
 
@@ -151,11 +153,14 @@ def test_demonstrations_run_with_every_right_answer(name):
     faults = []
     for exercise in of_kind(name, records.Function | records.Simulation):
         answer = worked(name)[exercise.name]
+        tasks = {exercise.name: task_of(make_key(exercise, 0))}
         in_lists = lambda *args, answer=answer: plain(answer(*args))  # noqa: E731
         for other, source in itertools.product([in_lists, *exercise.record.alternatives], cells):
             if "once_written" in source and f"{exercise.name}(" in source:
+                names = {**worked(name), exercise.name: other, "once_written": contextlib.nullcontext()}
+                protect_answers(names, tasks)
                 try:
-                    exec(source, {**worked(name), exercise.name: other})
+                    exec(source, names)
                 except Exception as error:
                     faults.append(f"{exercise.name}: {error!r}")
     assert not faults, "\n".join(faults)
