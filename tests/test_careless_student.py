@@ -207,6 +207,12 @@ def test_an_earlier_answer_is_named_as_it_stands_now_even_through_a_helper(kerne
     assert "earlier work" not in answer(kernel, "fit_logistic", fit.replace("return theta", "return -theta")).text
 
 
+@pytest.mark.parametrize("age", ["hubble_age = hubble.distance.mean()", "def hubble_age(): return hubble.mean"])
+def test_an_attribute_is_not_taken_for_the_variable_of_its_name(kernel, age):
+    kernel.run("def mean(): return origin_slope(1, 2)")
+    assert "built on" not in answer(kernel, "hubble_age", age).text
+
+
 def test_sharing_data_with_a_cell_that_uses_a_wrong_answer_is_not_building_on_it(kernel):
     answer(kernel, "origin_slope", "def origin_slope(x, y): return 7.0")
     kernel.run("with once_written:\n    x = hubble.distance\n    print(origin_slope(x, x))")

@@ -1,16 +1,17 @@
 """Which of a notebook's names a piece of code defines, and which it uses."""
 
 import ast
+import dis
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from types import CodeType, FunctionType
 from typing import Any
 
-_TEXT_OR_NAME = re.compile(r""""[^"]*+"|'[^'\n]*+'|#.*|(\w+)""")
+_TEXT_OR_NAME = re.compile(r""""[^"]*+"|'[^'\n]*+'|#.*|\.\w+|(\w+)""")
 
 
 def names_typed(source: str) -> list[str]:
-    """The words of some source that are outside its strings and comments. It need not be valid Python."""
+    """The words of some source that are not in strings or comments, or attributes. It need not be valid Python."""
     return list(filter(None, _TEXT_OR_NAME.findall(source)))
 
 
@@ -29,8 +30,8 @@ def names_set(tree: ast.AST) -> set[str]:
 
 
 def names_in(code: CodeType) -> Iterator[str]:
-    """The global and attribute names in some code, and in the functions that it defines."""
-    yield from code.co_names
+    """The notebook's names that some code reads, or that the functions which it defines do."""
+    yield from (step.argval for step in dis.get_instructions(code) if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"))
     for inner in code.co_consts:
         if isinstance(inner, CodeType):
             yield from names_in(inner)

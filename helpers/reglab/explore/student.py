@@ -1,15 +1,15 @@
 """Calling a student's function from a figure, when it may be unwritten or wrong."""
 
-import dis
 import io
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import redirect_stdout
-from types import CodeType, FunctionType
+from types import FunctionType
 from typing import Any
 
 import numpy as np
 
+from reglab.checking.names import names_behind, names_in
 from reglab.errors import Refusal
 
 AGAIN = "run its cell, then run this cell again."
@@ -60,31 +60,16 @@ def student_result(
 def fingerprint(function: Callable[..., Any]) -> dict[str, object]:
     """Something that differs once the function is rewritten, or any function or value that it uses is changed."""
     namespace = getattr(function, "__globals__", {})
-    found: dict[str, object] = {}
-    names = [getattr(function, "__name__", ""), *_global_names(getattr(function, "__code__", None))]
-    while names:
-        if (name := names.pop()) in found:
-            continue
-        value = namespace.get(name)
-        if isinstance(value, FunctionType) and value.__globals__ is namespace:
-            found[name] = value.__code__, [_stand_in(default) for default in value.__defaults__ or ()]
-            names += _global_names(value.__code__)
-        else:
-            found[name] = _stand_in(value)
-    return found
+    used = [getattr(function, "__name__", ""), *(names_in(function.__code__) if hasattr(function, "__code__") else ())]
+    return {name: _stand_in(namespace.get(name), namespace) for name in names_behind(used, namespace)}
 
 
-def _stand_in(value: object) -> object:
+def _stand_in(value: object, namespace: dict[str, Any]) -> object:
+    if isinstance(value, FunctionType) and value.__globals__ is namespace:
+        return value.__code__, [_stand_in(default, namespace) for default in value.__defaults__ or ()]
     if isinstance(value, np.ndarray):
         return hash(value.tobytes())
     return str(value) if isinstance(value, float | str) else id(value)
-
-
-def _global_names(code: object) -> Iterator[str]:
-    if isinstance(code, CodeType):
-        yield from (step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL")
-        for constant in code.co_consts:
-            yield from _global_names(constant)
 
 
 def _words(shape: tuple[int, ...]) -> str:
