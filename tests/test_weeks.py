@@ -1,6 +1,7 @@
 """No week can change another, and a grade that has been given out changes only in sight."""
 
 import shutil
+from types import SimpleNamespace
 
 import pytest
 
@@ -377,3 +378,8 @@ def test_the_prose_of_an_earlier_build_is_not_taken_for_a_students_answer(course
     for exercises in '["why_curved"]', '["why_curved", "doubled"]':
         set_up(own_course(course, hw3=f"exercises = {exercises}"), runner, "hw3")
     assert graded(course / "submitted", course, runner, assignments=["hw3"]).grade(ANN.number)["status"] == "graded"
+
+
+def test_the_term_table_notes_work_that_could_not_be_read(course, week):
+    week({ANN: answered(course, "hw1"), BOB: SimpleNamespace(bytes=lambda: b"%PDF")})
+    assert (course / "results" / "report.html").read_text(encoding="utf-8").count("Unreadable 1.") == 1
