@@ -12,6 +12,7 @@ from reglab.errors import Refusal
 from reglab.staff.assignments.commands import hand_out_and_report, opened, reveal_and_report, set_and_report
 from reglab.staff.assignments.material import Material
 from reglab.staff.course_folder import open_course, refuse_mistyped
+from reglab.staff.gradescope.autograder_zip import write_autograder
 from reglab.staff.handout.write import Request
 
 
@@ -93,3 +94,13 @@ def test_an_assignment_is_made_again_only_when_its_material_has_changed(tmp_path
     for file in "data/cars.csv", "assignments/hw.toml":
         digests.add(Material(write_files(course, {file: "changed"})).digest("hw", 1))
     assert len(digests) == 4 and Material(own_course(course)).digest("hw", 1) == ""
+
+
+def test_a_handout_gets_no_course_no_autograder_and_no_printed_quiz_unasked(course, runner):
+    (course / "paper" / "exam").mkdir(parents=True)
+    hand_out_and_report(Path("public"), Request([]), course, runner)
+    assert Path("public/notebooks/hw1.ipynb").exists() and not Path("public/notebooks/exam.ipynb").exists()
+    with pytest.raises(Refusal, match="is a handout"), open_course(Path("public")):
+        pass
+    with pytest.raises(Refusal, match="is a handout"), opened(course, "hw1", runner) as (folder, assignment):
+        write_autograder(folder, assignment, Path("public/hw1.zip"))

@@ -383,3 +383,18 @@ def test_the_prose_of_an_earlier_build_is_not_taken_for_a_students_answer(course
 def test_the_term_table_notes_work_that_could_not_be_read(course, week):
     week({ANN: answered(course, "hw1"), BOB: SimpleNamespace(bytes=lambda: b"%PDF")})
     assert (course / "results" / "report.html").read_text(encoding="utf-8").count("Unreadable 1.") == 1
+
+
+def test_an_earlier_grade_that_is_typed_back_into_the_lms_is_kept(course, week, tmp_path):
+    week({ANN: answered(course, "hw1")}, roster=canvas_sheet(export := tmp_path / "sheet.csv", hw1=None))
+    for in_the_lms in "10", "0", "10":
+        work = {ANN: answered(course, "hw1", doubled=WRONG)}
+        results = week(work, roster=canvas_sheet(export, hw1=[in_the_lms, "", ""]))
+    assert column(course, "hw1")[0] == "10" and "somebody typed" in results.summary.triage[0][1]
+
+
+def test_a_lone_notebook_may_bear_any_of_the_students_ids(course, week, tmp_path, runner):
+    (sheet := tmp_path / "sheet.csv").write_text(f"Student,ID,SIS Login ID,hw1 (9)\nAnn Sample,{ANN.number},stu1,")
+    week({ANN: answered(course, "hw1", doubled=WRONG)}, roster=sheet)
+    lone = hand_in(tmp_path, {"mail/stu1.ipynb": answered(course, "hw1")}) / "mail" / "stu1.ipynb"
+    assert [(r["student"], r["points"]) for r in graded(lone, course, runner).rows("grades.csv")] == [(ANN.number, "2")]

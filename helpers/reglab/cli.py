@@ -250,14 +250,15 @@ def print_pages(
     """Write an assignment as pages to print, with a separate key for each version."""
     with _trying_out() as runner:
         from reglab.staff.assignments.commands import opened
-        from reglab.staff.assignments.printing import write_paper
+        from reglab.staff.assignments.printing import not_on_paper, write_paper
 
         with opened(folder, name, runner) as (_, assignment):
             place = write_paper(folder, assignment, versions)
     print(
         f"Open {place / 'version-1.html'} in a browser and print it. Keep key-1.html to yourself. Versions: {versions}."
     )
-    print("The key lists any figure or data set that could not be printed.")
+    for sentence in not_on_paper(assignment):
+        print(sentence)
     if versions > 1 and not assignment.draws:
         print(
             "They all have the same questions. To give each its own numbers, add `problems` to the assignment's file."

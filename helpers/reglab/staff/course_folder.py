@@ -13,7 +13,7 @@ from pathlib import Path
 import filelock
 
 from reglab.errors import Refusal
-from reglab.files import write_atomic
+from reglab.files import HANDOUT_MANIFEST, write_atomic
 from reglab.staff.gradebook import COURSE_ID, Gradebook
 
 NBGRADER_CONFIG = f"""from pathlib import Path
@@ -56,7 +56,7 @@ def open_course(folder: Path, create: bool = True, lock: bool = True) -> Iterato
     if not (create or _is_course(folder)):
         meant = f" Did you mean {other}?" if (other := _course_meant(folder)) else ""
         raise Refusal(f"There is no course folder at {folder}.{meant} `reglab course` and `reglab grade` make one.")
-    is_new = not folder.exists()
+    is_new, was_course = not folder.exists(), _is_course(folder)
     refuse_mistyped(folder)
     with contextlib.ExitStack() as stack:
         (folder / "secret").mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -78,7 +78,7 @@ def open_course(folder: Path, create: bool = True, lock: bool = True) -> Iterato
                 stack.close()
                 shutil.rmtree(folder)
             raise
-    if is_new:
+    if not was_course:
         print(f"This is a new course folder, with secret inputs of its own: {folder.absolute()}", file=sys.stderr)
 
 
@@ -86,6 +86,7 @@ def refuse_mistyped(folder: Path) -> None:
     """Refuse to start a course where an existing one was probably meant, which would split a term's marks."""
     if _is_course(folder):
         return
+    refuse_handout(folder)
     if not folder.exists() and (other := _course_meant(folder)):
         raise Refusal(
             f"There is no course folder at {folder}. Did you mean {other}? "
@@ -93,6 +94,13 @@ def refuse_mistyped(folder: Path) -> None:
         )
     if inside := next(folder.glob("*/secret/seed"), None):
         raise Refusal(f"{folder} is not a course folder, but holds one. Did you mean {inside.parents[1]}?")
+
+
+def refuse_handout(path: Path) -> None:
+    """Refuse a place for secret keys or grades if it is in a handout, which students are given."""
+    for place in (path.resolve(), *path.resolve().parents):
+        if (place / HANDOUT_MANIFEST).exists():
+            raise Refusal(f"{place} is a handout, which students are given. Keep secret keys and grades outside it.")
 
 
 def keep_out_of_git(folder: Path) -> None:

@@ -98,6 +98,7 @@ class _Students:
         # Every name by which a TA might mean a student: the id in grades.csv, the LMS's, and the folder's.
         people = sorted(person_ids(published).items(), key=lambda item: item[0][0] == assignment)
         self._typed = {person: student for (_, student), person in people if "/" not in student}
+        self._typed |= {name: student for student, sender in senders.items() for name in sender.other_ids}
         self._typed |= {name: submission.student for name, submission in self._members.items()}
         self._typed |= {name: student for student, sender in senders.items() for name in (sender.id, student)}
 

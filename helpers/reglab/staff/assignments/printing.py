@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from reglab.authoring.paper import paper_pages
+from reglab.authoring.paper import left_out, paper_pages
 from reglab.files import write_if_changed
 from reglab.staff.assignments.assignment import Assignment
 from reglab.staff.assignments.student_files import withheld_notebook
@@ -24,3 +24,10 @@ def write_paper(folder: Path, assignment: Assignment, versions: int) -> Path:
         if stale.name not in pages:
             stale.unlink()
     return place
+
+
+def not_on_paper(assignment: Assignment) -> list[str]:
+    """A sentence on each thing that the assignment's notebook has and its pages lack."""
+    notebook = withheld_notebook(assignment.blank, [key.name for key in assignment.keys])
+    first = assignment.with_draws(dict.fromkeys(assignment.draws, -1))
+    return left_out(notebook, first.keys, first.prompts, assignment.files)

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from reglab.errors import Refusal
 from reglab.files import write_atomic
 from reglab.staff.assignments.assignment import Assignment, WrittenQuestion
-from reglab.staff.course_folder import Course
+from reglab.staff.course_folder import Course, refuse_handout
 from reglab.staff.gradescope.run import ASSIGNMENT, CODE_LENGTH, Autograder
 from reglab.staff.handout.student_package import student_package
 from reglab.staff.zip_file import zipped
@@ -41,6 +41,7 @@ def write_autograder(
     if visibility not in VISIBILITIES:
         raise Refusal(f"--visibility takes one of {', '.join(VISIBILITIES)}.")
     out = out or course.folder / "secret" / "gradescope" / f"{name}.zip"
+    refuse_handout(out)
     if out.exists() and not _is_autograder(out):
         raise Refusal(f"{out} exists, and is not an autograder to replace. Give --out a new file's name.")
     secret, practice = ([replace(k, solution="") for k in keys] for keys in (assignment.secret, assignment.practice))

@@ -78,7 +78,11 @@ def write_handout(folder: Path, request: Request, material: Material, course: Co
         raise Refusal("With --course, answers are released one assignment at a time, by `reglab reveal NAME`.")
     were_set = course.book.assignment_names() if course else []
     known, first = list(dict.fromkeys([*material.names, *were_set])), lesson_names(material.ours)[0]
-    chosen = [resolve(word, known) for word in [*before.lessons, *request.wanted]] or were_set or known
+    chosen = [resolve(word, known) for word in [*before.lessons, *request.wanted]]
+    # One that has been printed may be a quiz that is yet to be sat, so it goes out only by name.
+    chosen = chosen or [
+        name for name in were_set or known if not (course and (course.folder / "paper" / name).exists())
+    ]
     names = [name for name in known if name in (first, *chosen)]
     links = launch_links(url, hub, first) if url else None
 

@@ -157,6 +157,9 @@ class _Cells:
         student, exported = sender.id, self._exported.cell(self._column.header, sender)
         last, known = self._column.last.pop(student, None), self._ours.get(student, [])
         written = any(text and same_grade(cell, text) for text in (last, self._column.replacing.get(student)))
+        # Once the LMS is seen to hold our latest grade, an earlier one that returns there was typed.
+        if last and same_grade(exported, last):
+            known = self._ours[student] = [last]
         if written:
             self._column.replacing[student] = cell
         if grade is None:
@@ -164,8 +167,8 @@ class _Cells:
         self._column.last[student] = grade
         as_exported = same_grade(cell, exported) and any(same_grade(cell, text) for text in known)
         if cell and not (written or as_exported or same_grade(cell, grade)):
-            # One that was there before ours may be news to the TA, so it is listed until they dismiss it.
-            if last != grade or not known:
+            # One that came from the LMS may be news to the TA, so it is listed until they dismiss it.
+            if last != grade or same_grade(cell, exported):
                 typed = f"{self._name} holds {cell}, which somebody typed, so it was kept. The grade here is {grade}."
                 self._filled.problems.append(
                     (sender.label, f"{typed} To take that, empty the cell in the filled sheet.")
