@@ -3,7 +3,8 @@
 import base64
 import io
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
 
 @dataclass(frozen=True)
@@ -22,25 +23,32 @@ class Plot:
 
     def markdown(self) -> str:
         """The picture as a Markdown image that needs no file."""
-        # Matplotlib is slow to load, and most problems have no picture.
-        from matplotlib.figure import Figure
-
-        from reglab.explore.colours import INK
-        from reglab.explore.style import GUIDE_LINE, POINTS, course_style
-
-        with course_style():
-            figure = Figure(figsize=(4.4, 2.5), dpi=120)
-            figure.set_layout_engine("none")
-            ax = figure.add_axes((0.14, 0.18, 0.83, 0.79), xlabel=self.x_label, ylabel=self.y_label)
-            ax.plot(self.x, self.y, **({"color": INK} if self.curve else POINTS.but(color=INK, markersize=5)))
-            if self.zero_line:
-                ax.axhline(0, **GUIDE_LINE)
-            if self.grid:
-                ax.set(xticks=self.grid[0], yticks=self.grid[1])
-                ax.grid(color="#c9ced4", linewidth=0.6)
-            else:
-                ax.locator_params(nbins=5)
-            picture = io.BytesIO()
-            figure.savefig(picture, format="png", dpi=120, metadata={"Software": None})
+        grid = self.grid and (tuple(self.grid[0]), tuple(self.grid[1]))
+        picture = _png(replace(self, x=tuple(self.x), y=tuple(self.y), grid=grid, description=""))
         description = self.description.replace("[", "(").replace("]", ")")
-        return f"![{description}](data:image/png;base64,{base64.b64encode(picture.getvalue()).decode()})"
+        return f"![{description}](data:image/png;base64,{base64.b64encode(picture).decode()})"
+
+
+# An assignment's pool of draws comes upon the same picture many times.
+@lru_cache(maxsize=256)
+def _png(plot: Plot) -> bytes:
+    # Matplotlib is slow to load, and most problems have no picture.
+    from matplotlib.figure import Figure
+
+    from reglab.explore.colours import INK
+    from reglab.explore.style import GUIDE_LINE, POINTS, course_style
+
+    with course_style():
+        figure = Figure(figsize=(4.4, 2.5), dpi=120, layout="none")
+        ax = figure.add_axes((0.14, 0.18, 0.83, 0.79), xlabel=plot.x_label, ylabel=plot.y_label)
+        ax.plot(plot.x, plot.y, **({"color": INK} if plot.curve else POINTS.but(color=INK, markersize=5)))
+        if plot.zero_line:
+            ax.axhline(0, **GUIDE_LINE)
+        if plot.grid:
+            ax.set(xticks=plot.grid[0], yticks=plot.grid[1])
+            ax.grid(color="#c9ced4", linewidth=0.6)
+        else:
+            ax.locator_params(nbins=5)
+        picture = io.BytesIO()
+        figure.savefig(picture, format="png", dpi=120, metadata={"Software": None})
+    return picture.getvalue()
