@@ -1,5 +1,6 @@
 """Commands typed in a hurry: a mistyped or forgotten folder, and copies that an update leaves behind."""
 
+import json
 import shutil
 import subprocess
 from pathlib import Path
@@ -41,7 +42,7 @@ def test_a_slip_in_the_folders_name_starts_no_second_course(course, typed):
 
 def test_a_second_course_can_be_started_on_purpose_and_is_announced(course, capsys):
     Path("courses").mkdir()
-    for typed in "course2", "course-2028", "spring", "courses":
+    for typed in "course2", "course-2028", "spring", "courses", "my-course":
         refuse_mistyped(Path(typed))
     with open_course(Path("spring")):
         pass
@@ -104,3 +105,19 @@ def test_a_handout_gets_no_course_no_autograder_and_no_printed_quiz_unasked(cour
         pass
     with pytest.raises(Refusal, match="is a handout"), opened(course, "hw1", runner) as (folder, assignment):
         write_autograder(folder, assignment, Path("public/hw1.zip"))
+
+
+@pytest.mark.parametrize("counts", ["00", "intro"])
+def test_the_first_lessons_answers_are_withheld_while_they_count(course, runner, counts):
+    def solutions():
+        hand_out_and_report(Path("class"), Request(["hw1"]), course, runner)
+        return [
+            path
+            for path in Path("class/notebooks/keys").glob("00_*/*.json")
+            if json.loads(path.read_bytes()).get("solution")
+        ]
+
+    set_and_report(own_course(course, intro='exercises = "00"'), [counts], runner)
+    assert not solutions()
+    reveal_and_report(course, counts, True)
+    assert solutions()

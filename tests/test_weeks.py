@@ -6,14 +6,17 @@ from types import SimpleNamespace
 import pytest
 
 import importers
-from classroom import RIGHT_SLOPE, Work, edit, enter_mark, graded, hand_in, published, set_up
+from classroom import RIGHT_SLOPE, Work, edit, enter_mark, graded, hand_in, published, set_up, stock_gradebook
 from downloads import download_files, write_zip
 from own_course import CLASS, answered, canvas_sheet, canvas_zip, column, moodle_week, own_course
 from reglab.checking.key_files import find_key
 from reglab.errors import Refusal
 from reglab.runner.cells import build_id
 from reglab.staff.assignments.commands import hand_out_and_report, reveal_and_report
+from reglab.staff.course_folder import open_course
+from reglab.staff.grade import Options, grade
 from reglab.staff.handout.write import Request
+from reglab.staff.intake import choose_candidate
 from test_handout import commit
 
 ANN, BOB, CY = CLASS
@@ -398,3 +401,82 @@ def test_a_lone_notebook_may_bear_any_of_the_students_ids(course, week, tmp_path
     week({ANN: answered(course, "hw1", doubled=WRONG)}, roster=sheet)
     lone = hand_in(tmp_path, {"mail/stu1.ipynb": answered(course, "hw1")}) / "mail" / "stu1.ipynb"
     assert [(r["student"], r["points"]) for r in graded(lone, course, runner).rows("grades.csv")] == [(ANN.number, "2")]
+
+
+def test_an_answer_that_was_right_for_the_earlier_data_is_held(course, week, runner):
+    typed = {ANN: "mean_distance = 19.2", BOB: None, CY: "mean_distance = 3.0"}
+    work = {who: answered(course, "hw2", **({"mean_distance": text} if text else {})) for who, text in typed.items()}
+    edit(course / "data" / "cars.csv", "20,52\n", "20,52\n25,84\n")
+    set_up(course, runner, "hw2")
+    edit(course / "solutions" / "cars.py", "Give the mean", "Please give the mean")
+    set_up(course, runner, "hw2")
+    results = week(work)
+    assert [(row["status"], row["points"]) for row in results.rows("grades.csv")] == [
+        ("held", ""),
+        ("graded", "1"),
+        ("graded", "0"),
+    ]
+    assert "`mean_distance` has changed, and this scored more before" in results.summary.triage[0][1]
+    assert week(work, accept=["all"]).points(ANN.number) == 0
+
+
+@pytest.mark.parametrize("name", ["sheet.csv", "later.csv"])
+@pytest.mark.parametrize("in_the_lms", ["", "10"])
+def test_a_typed_grade_outlasts_a_new_export_of_any_name(course, week, tmp_path, name, in_the_lms):
+    week(everyone(course, "hw1"), roster=canvas_sheet(tmp_path / "sheet.csv", hw1=None))
+    edit(course / "results" / "filled-sheet.csv", "4703,A,10", "4703,A,6")
+    published(course)
+    week(everyone(course, "hw1"), roster=canvas_sheet(tmp_path / name, hw1=[in_the_lms] * 3))
+    (upload,) = (course / "results" / "upload" / "hw1").iterdir()
+    assert [row[3] for row in importers.table(upload.read_bytes())[1][1:]] == ["10", "10", "6"]
+    assert [path.name for path in (course / "results").glob("filled-*")] == [f"filled-{name}"]
+
+
+def test_groups_given_by_mistake_can_be_forgotten(course, week, tmp_path, runner):
+    (groups := tmp_path / "groups.csv").write_text(f"ID,Group\n{ANN.number},A\n{BOB.number},A")
+    week({ANN: answered(course, "hw1")}, groups=groups, roster=canvas_sheet(tmp_path / "sheet.csv", hw1=None))
+    assert column(course, "hw1") == ["10", "10", ""]
+    ((_, change),) = grade(course / "submitted", course, runner, Options(no_groups=True)).changes
+    assert column(course, "hw1") == ["10", "", ""] and "no longer to Bob Sample" in change.why
+
+
+def test_members_who_each_hand_in_keep_their_own_grades(course, week, tmp_path):
+    (groups := tmp_path / "groups.csv").write_text(f"ID,Group\n{ANN.number},A\n{BOB.number},A")
+    work = {ANN: answered(course, "hw1")}
+    week(work, groups=groups, roster=canvas_sheet(tmp_path / "sheet.csv", hw1=None))
+    results = week(work | {BOB: answered(course, "hw1", doubled=WRONG)}, groups=groups)
+    assert column(course, "hw1") == ["10", "0", ""] and "each handed in" in results.summary.triage[0][1]
+
+
+@pytest.mark.parametrize("others", [[], [ANN]])
+def test_a_student_who_was_added_by_mistake_can_be_removed(course, week, tmp_path, runner, others):
+    for student in others:
+        week({student: answered(course, "hw1")})
+    graded(hand_in(tmp_path, {"mail/x9.ipynb": answered(course, "hw1")}) / "mail" / "x9.ipynb", course, runner)
+    grade(course / "submitted", course, runner, Options(["hw1"], remove=["x9"]))
+    results = published(course)
+    assert [row["student"] for row in results.rows("grades.csv")] == [student.number for student in others]
+    assert [(row["student"], row["old"]) for row in results.rows("changes.csv")] == [("x9", "2 of 2")]
+    assert [path.parts[-2] for path in course.rglob("x9*")] == ["superseded"]
+    with stock_gradebook(course) as book:
+        assert len(book.students) == len(others)
+
+
+def test_a_remembered_sheet_names_the_students_of_a_later_download(course, week, tmp_path):
+    week({ANN: answered(course, "hw1")}, roster=canvas_sheet(tmp_path / "sheet.csv", hw1=None))
+    assert week({BOB: answered(course, "hw1")}).grade(BOB.number)["name"] == "Bob Sample"
+
+
+@pytest.mark.parametrize("graded_before", [True, False])
+def test_a_blank_notebook_does_not_replace_work_until_a_ta_says_so(course, tmp_path, runner, graded_before):
+    first, second = (
+        {f"hw1_ann_attempt_2027-01-0{day}-10-00-00_hw1.ipynb": answered(course, "hw1", **answers).bytes()}
+        for day, answers in ((1, {}), (2, {"doubled": None}))
+    )
+    if graded_before:
+        graded(write_zip(tmp_path / "first.zip", first), course, runner)
+    download = write_zip(tmp_path / "download.zip", second if graded_before else first | second)
+    assert graded(download, course, runner).grade("ann")["status"] == "ambiguous"
+    with open_course(course) as opened:
+        choose_candidate(opened, "hw1", "ann", opened.book.submission("hw1", "ann").candidates[0][1])
+    assert graded(download, course, runner).points("ann") == 2

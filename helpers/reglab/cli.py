@@ -15,7 +15,7 @@ from reglab.files import course_root
 if TYPE_CHECKING:
     from reglab.runner.sandbox import Runner
 
-NEEDS_ATTENTION, COULD_NOT_RUN = 1, 2
+NEEDS_ATTENTION, COULD_NOT_RUN, INTERRUPTED = 1, 2, 130
 CourseFolder = Annotated[Path, Option("--course", help="The course folder.", file_okay=False)]
 TIMEOUT = "CPU seconds for each cell or answer; four times that in all."
 
@@ -119,6 +119,8 @@ def grade(
         bool, Option("--in-points", help="Say that a column of an unknown kind takes points.")
     ] = False,
     groups: Annotated[Path | None, Option(help="A CSV file of ids and groups.", exists=True, dir_okay=False)] = None,
+    no_groups: Annotated[bool, Option("--no-groups", help="Forget the groups that were given before.")] = False,
+    remove: Annotated[list[str] | None, Option(help="Remove this student's submission and its marks.")] = None,
     due: Annotated[str | None, Option(help="Record lateness against this, as in '2027-02-01 17:00'.")] = None,
     timeout: Annotated[float | None, Option(min=0.1, help=f"{TIMEOUT} 30 at first.")] = None,
     memory: Annotated[int | None, Option(min=64, help="Megabytes for each submission. 1024 at first.")] = None,
@@ -140,7 +142,9 @@ def grade(
         given = {"due": due and parse_due(due), "timeout": timeout, "memory": memory, "answers_released": reveal}
         settings = {name: value for name, value in given.items() if value not in (None, "")}
         settings |= {"in_points": True} if in_points else {}
-        options = Options(assignment or [], roster, column or [], settings, accept or [], jobs, groups)
+        options = Options(
+            assignment or [], roster, column or [], settings, accept or [], jobs, groups, no_groups, remove or []
+        )
         summary = grade_download(path, folder, runner, options)
     print_summary(summary, folder)
     raise typer.Exit(NEEDS_ATTENTION if summary.triage else 0)
@@ -283,6 +287,10 @@ def app() -> None:
     gc.set_threshold(50_000)
     try:
         commands()
+    except SystemExit as stop:
+        if stop.code == INTERRUPTED:
+            print("reglab: Interrupted. Run the same command again to finish.", file=sys.stderr)
+        raise
     except (Refusal, OSError) as error:
         print(f"reglab: {error}", file=sys.stderr)
         sys.exit(COULD_NOT_RUN)

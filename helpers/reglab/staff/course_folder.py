@@ -122,6 +122,8 @@ def _course_meant(folder: Path) -> Path | None:
     # Names such as course2 and stats-2027 are given to a second course on purpose.
     words = re.sub(r"[\W_]*\d+", "", name := typed.name.casefold())
     names = [each for each in beside if each == name or re.sub(r"[\W_]*\d+", "", each) != words]
+    # So are names with a word added, such as my-course.
+    names = [each for each in names if abs(len(each) - len(name)) < 3]
     return next(filter(_is_course, map(beside.__getitem__, difflib.get_close_matches(name, names, 9, 0.8))), None)
 
 

@@ -23,12 +23,13 @@ from reglab.staff.assignments.material import Material, resolve
 from reglab.staff.assignments.setting import change_settings, frozen
 from reglab.staff.course_folder import Course, open_course
 from reglab.staff.gradebook import Gradebook, GradedWith, Submission, reason_held
-from reglab.staff.intake import set_aside, take_in
+from reglab.staff.intake import set_aside, take_in, take_out
 from reglab.staff.lms import Sheet, collect, read_groups, with_owners
+from reglab.staff.lms.owners import handed_in_apart, with_names
 from reglab.staff.people import person_ids
 from reglab.staff.results.formgrader import write_for_formgrader
 from reglab.staff.results.publish import Summary, publish
-from reglab.staff.results.sheets import keep_export
+from reglab.staff.results.sheets import keep_export, remembered_rosters
 from reglab.staff.results.triage import undismissed
 from reglab.staff.run_submission import run_submission
 from reglab.staff.sort_download import examine, sort_download
@@ -37,6 +38,10 @@ from reglab.staff.student_ids import check_ids
 BATCH = 25
 # A job spends part of its time waiting for a fork or for the judge.
 SPARE_JOBS = 2
+SEVERAL_HANDED_IN = (
+    "Several of this group each handed in, so each has only their own grade. "
+    "If this is not group work, grade it again with --no-groups."
+)
 
 
 @dataclass(frozen=True)
@@ -53,6 +58,10 @@ class Options:
     """Students whose held grades are to go through, or "all"."""
     jobs: int | None = None
     groups: Path | None = None
+    no_groups: bool = False
+    """Whether to forget the groups that were given before."""
+    remove: list[str] = field(default_factory=list)
+    """Students whose submissions were graded by mistake."""
 
 
 def grade(path: Path, folder: Path, runner: Runner, options: Options, ours: Path = course_root()) -> Summary:  # noqa: B008
@@ -65,7 +74,12 @@ def grade(path: Path, folder: Path, runner: Runner, options: Options, ours: Path
         were_set = {name: assignment for name in book.assignment_names() if (assignment := book.assignment(name))}
         blanks = blank_notebooks(PRACTICE_KEYS) | {name: read_notebook(a.blank) for name, a in were_set.items()}
         recogniser, known = Recogniser(blanks), list(dict.fromkeys([*were_set, *material.roots]))
-        handed_in = with_owners(download.files, sheet.roster if sheet else None, groups)
+        apart = handed_in_apart(download.files, groups)
+        alone, rosters = set(chain(*apart)), [] if sheet else remembered_rosters(course)
+        groups = {student: ids for student, ids in groups.items() if student not in alone}
+        handed_in = [
+            with_names(file, rosters) for file in with_owners(download.files, sheet.roster if sheet else None, groups)
+        ]
         named = [resolve(word, [*known, *material.files.keys() - set(known)]) for word in options.assignments]
         if never_set := [name for name in named if name not in known]:
             raise Refusal(
@@ -78,17 +92,26 @@ def grade(path: Path, folder: Path, runner: Runner, options: Options, ours: Path
             raise Refusal(f"{path} holds no submissions{''.join(f' of {name}' for name in named[:1])}. {why}".strip())
         columns = _columns(options.columns, list(chosen), known)
         problems = [*download.problems, *set_aside(course, strays, list(chain(*chosen.values())))]
+        problems += [(", ".join(ids), SEVERAL_HANDED_IN) for ids in apart]
         ran = 0
         for name, files in chosen.items():
             assignment = frozen(course, material, name, runner)
             change_settings(
                 course, assignment, options.settings | ({"column": columns[name]} if name in columns else {})
             )
+            grouped = book.submissions(name) if options.no_groups or alone else ()
+            book.save(
+                [replace(s, members=[]) for s in grouped if s.members and (options.no_groups or s.sender.id in alone)]
+            )
             own = take_in(course, name, files, chosen_by_ta=download.single)
             if not (download.single or path.resolve().is_relative_to(folder.resolve())):
                 book.set_value(f"download problems {name}", [*problems, *own])
             ran += run_what_changed(course, assignment, runner, options.jobs or (os.cpu_count() or 1) + SPARE_JOBS)
-        _accept(book, list(chosen), options.accept)
+        for submission in [s for word in options.remove for s in _named(book, list(chosen), word, "--remove")]:
+            take_out(course, submission)
+        for word in options.accept:
+            found = _held(book, list(chosen)) if word == "all" else _named(book, list(chosen), word, "--accept")
+            book.save([replace(s, accepted=s.digest) for s in found])
         if options.roster:
             keep_export(course, options.roster.name, export, list(chosen))
         summary, problems = publish(course, list(chosen)), undismissed(book, chosen, problems)
@@ -108,17 +131,15 @@ def _columns(typed: list[str], graded: list[str], known: list[str]) -> dict[str,
     return {name or graded[0]: header for name, header in columns.items()}
 
 
-def _accept(book: Gradebook, assignments: list[str], typed: list[str]) -> None:
-    people = person_ids(book.published()) if typed else {}
+def _named(book: Gradebook, assignments: list[str], word: str, option: str) -> list[Submission]:
+    people = person_ids(book.published())
 
     def ids(s: Submission) -> list[str | None]:
         return [s.student, people.get((s.assignment, s.student)), *(sender.id for sender in (s.sender, *s.members))]
 
-    for word in typed:
-        found = [s for name in assignments for s in book.submissions(name) if word in ids(s)]
-        if not found and word != "all":
-            raise Refusal(f"--accept: nobody with the id {word!r} has handed in {' or '.join(assignments)}.")
-        book.save([replace(s, accepted=s.digest) for s in found or _held(book, assignments)])
+    if found := [s for name in assignments for s in book.submissions(name) if word in ids(s)]:
+        return found
+    raise Refusal(f"{option}: nobody with the id {word!r} has handed in {' or '.join(assignments)}.")
 
 
 def _held(book: Gradebook, assignments: list[str]) -> Iterator[Submission]:

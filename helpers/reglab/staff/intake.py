@@ -3,6 +3,7 @@
 import dataclasses
 import hashlib
 import re
+import shutil
 from collections import defaultdict
 from datetime import datetime
 from pathlib import Path
@@ -42,6 +43,21 @@ def take_in(course: Course, assignment: str, files: list[File], chosen_by_ta: bo
             if after != before:
                 course.book.save([after])
     return problems
+
+
+def take_out(course: Course, submission: Submission) -> None:
+    """Remove a submission and its marks. Its notebook is kept in superseded/."""
+    who = submission.student, submission.assignment
+    if (notebook := course.notebook_path("submitted", *who)).exists():
+        _keep_superseded(course, submission, notebook.read_bytes())
+    for folder in filter(
+        Path.exists, (course.notebook_path(step, *who).parent for step in ("submitted", "autograded"))
+    ):
+        shutil.rmtree(folder)
+        if not any(folder.parent.iterdir()):
+            folder.parent.rmdir()
+    (course.results / "feedback" / submission.assignment / f"{submission.student}.html").unlink(missing_ok=True)
+    course.book.remove(submission)
 
 
 def candidate_path(course: Course, submission: Submission, digest: str) -> Path:
@@ -189,10 +205,16 @@ def _updated(
         after = replace(after, order=order, zipped=before.zipped if current else handed.zipped, time=time, late=late)
         draft = before.draft if current and handed.late is None and not handed.draft else handed.draft
         after = replace(after, feedback_name=handed.feedback_name or after.feedback_name, draft=draft)
-    if not chosen:
-        for file in latest:
-            _keep_superseded(course, before, file.submitted.read())
-        candidates = [(file.submitted.origin, file.digest) for file in latest]
+    blank = chosen and chosen.found and not (chosen.found.worked or chosen_by_ta or current)
+    if worked := _work_before(course, before, files) if blank else []:
+        notes = [
+            f"The latest file, {handed.origin}, has no answers, but an earlier one has. Choose one in `reglab mark`."
+        ]
+    if worked or not chosen:
+        offered = [*worked, *((file.submitted.origin, file.submitted.read()) for file in latest)]
+        for _, content in offered:
+            _keep_superseded(course, before, content)
+        candidates = [(origin, hashlib.sha256(content).hexdigest()) for origin, content in offered]
         return replace(after, trouble="ambiguous" if latest else "unreadable", candidates=candidates, notes=notes)
     _store_notebook(course, after, handed.read())
     return replace(
@@ -202,6 +224,15 @@ def _updated(
         candidates=[],
         notes=before.notes if current and not (from_lms or before.trouble) else notes,
     )
+
+
+def _work_before(course: Course, before: Submission, files: list[File]) -> list[tuple[str, bytes]]:
+    """The names and contents of a student's notebooks that have answers: in this download, or else the one graded."""
+    if worked := different_copies([(file, file.found) for file in files if file.found and file.found.worked]):
+        return [(file.submitted.origin, file.submitted.read()) for file in worked]
+    stored = course.notebook_path("submitted", before.student, before.assignment)
+    answered = before.result and any(outcome.verdict.status != "blank" for outcome in before.result.outcomes.values())
+    return [("the notebook that was graded before", stored.read_bytes())] if answered and stored.exists() else []
 
 
 def _without_outdated_time(

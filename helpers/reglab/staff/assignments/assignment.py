@@ -2,10 +2,10 @@
 
 from datetime import datetime
 
-from msgspec import Struct
+from msgspec import Struct, json
 from msgspec.structs import replace
 
-from reglab.checking.key import Key
+from reglab.checking.key import Key, Truth
 from reglab.checking.own_numbers import draw_number, read_draw
 from reglab.runner.blank_notebook import BlankNotebook
 from reglab.runner.notebook_file import read_notebook
@@ -68,6 +68,8 @@ class Assignment(Struct, frozen=True):
     """A fingerprint of each line of prose in any of its builds, so that none is taken for a student's writing."""
     answers_given_out: dict[str, dict[str, str]] = {}
     """By exercise and then by version of its prompt, a digest of the right answer that last went with that prompt."""
+    earlier: "list[Assignment]" = []
+    """Itself as it was before each change to what counts as right, which a notebook may have been worked on."""
     made_from: str = ""
     """A digest of its material. While that stays the same, it need not be made again."""
 
@@ -75,6 +77,11 @@ class Assignment(Struct, frozen=True):
     def keys(self) -> list[Key]:
         """The secret keys of the exercises in its notebook."""
         return [key for key in self.secret if not key.extra]
+
+    def differs_in(self, other: "Assignment") -> set[str]:
+        """The exercises of both in which what counts as right is not the same."""
+        theirs = {key.name: _what_is_right(key) for key in other.secret}
+        return {key.name for key in self.secret if key.name in theirs and theirs[key.name] != _what_is_right(key)}
 
     def for_student(self, student_id: str) -> "Assignment":
         """The assignment with the prompts and keys of the numbers that belong to this id."""
@@ -94,3 +101,9 @@ class Assignment(Struct, frozen=True):
         """What the runner needs to grade a notebook of this assignment."""
         blank = BlankNotebook(read_notebook(self.blank), self.practice, self.prose_given_out)
         return RunPlan(blank, self.practice, self.secret, self.files, limits)
+
+
+def _what_is_right(key: Key) -> bytes:
+    truth = key.truth or Truth("")
+    links = {name: label.links for name, label in truth.labels.items() if label.links}
+    return json.encode([key.task, key.details, truth.targets, links, truth.rtol, truth.atol], order="sorted")

@@ -1,7 +1,7 @@
 """Which exercises a notebook is graded out of, when it may come from an earlier build."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from reglab.runner.notebook_file import Notebook
@@ -17,6 +17,8 @@ class Graded:
     note: str = ""
     hold: str = ""
     """Why the grade must wait for a TA, if it must."""
+    build: Build = field(default_factory=dict)
+    """The build that it is taken to be, unless it is held for that."""
 
 
 def released_builds(lesson: str) -> list[Build]:
@@ -32,7 +34,7 @@ def exercises_to_grade(notebook: Notebook, assignment: Assignment) -> Graded:
         claimed = _likeliest_build(assignment, present)
     lacking = [name for name in now if name not in claimed and name not in present]
     if claimed == now or (claimed not in assignment.builds and not lacking):
-        return Graded(list(now))
+        return Graded(list(now), build=now)
     if claimed not in assignment.builds:
         claim = f"This notebook says that it comes from a build without {_listed(lacking)}"
         return Graded(list(now), hold=f"{claim}, and this course gave out no such build.")
@@ -50,7 +52,7 @@ def exercises_to_grade(notebook: Notebook, assignment: Assignment) -> Graded:
     }
     said = [words.format(_listed(names)) for words, names in differences.items() if names]
     had = [name for name in known if name in claimed or (name in now and name in present)]
-    return Graded(had, " ".join(["This notebook is from an earlier build.", *said]), hold if rekeyed else "")
+    return Graded(had, " ".join(["This notebook is from an earlier build.", *said]), hold if rekeyed else "", claimed)
 
 
 def _likeliest_build(assignment: Assignment, present: set[str]) -> Build:

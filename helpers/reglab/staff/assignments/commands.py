@@ -13,7 +13,7 @@ from reglab.runner.terminal import say
 from reglab.staff.assignments.assignment import Assignment
 from reglab.staff.assignments.material import Material, fitting_names, resolve
 from reglab.staff.assignments.setting import change_settings, frozen, set_assignments
-from reglab.staff.assignments.withheld import still_counting
+from reglab.staff.assignments.withheld import FIRST_LESSON_COUNTS, still_counting
 from reglab.staff.course_folder import Course, open_course, refuse_mistyped
 from reglab.staff.handout.write import Request, write_handout
 from reglab.staff.results.publish import publish
@@ -51,7 +51,10 @@ def set_and_report(folder: Path, words: list[str], runner: Runner) -> None:
             if done.change == "updated":
                 _name_outdated_copies(folder, name)
             if words and name == lesson_names(material.ours)[0]:
-                say("Every handout holds this lesson with its answers, so give no credit for it.", 2)
+                course.book.set_value(FIRST_LESSON_COUNTS, True)
+                if not course.book.settings(name).answers_released:
+                    say("It now counts, so handouts withhold its answers. One that you gave out earlier has them.", 2)
+                    say(f"To keep it as practice: reglab reveal {name} --course {folder}", 2)
     say(f"Hand out the folders in {folder / 'release'}, or run `reglab handout`. Keep the rest to yourself.")
 
 

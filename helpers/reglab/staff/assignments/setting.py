@@ -47,7 +47,7 @@ def set_assignments(course: Course, material: Material, names: Iterable[str], ru
         lesson, stated, brought_in = material.notebook(name, course.seed)
         assignment = replace(freeze(lesson, material, course.seed, before.builds if before else []), from_file=stated)
         given_out = {"prose_given_out": _prose(assignment, before), "answers_given_out": _answers(assignment, before)}
-        assignment = replace(assignment, made_from=made_from, **given_out)
+        assignment = replace(assignment, made_from=made_from, earlier=_earlier(assignment, before), **given_out)
         settings = _with_changes_of_file(settings, before.from_file if before else {}, stated)
         same = before is not None and before.version == assignment.version
         if not same:
@@ -100,6 +100,17 @@ def _prose(now: Assignment, before: Assignment | None) -> list[str]:
     cells = (cell for each in (now, before) if each for cell in read_notebook(each.blank).cells)
     prose = fingerprints(cell for cell in cells if cell.cell_type != "code")
     return sorted(prose.union(before.prose_given_out if before else []))
+
+
+def _earlier(now: Assignment, before: Assignment | None) -> list[Assignment]:
+    if before and (
+        before.differs_in(now) or any(before.draws.get(name, pool) != pool for name, pool in now.draws.items())
+    ):
+        return [
+            *(each for each in before.earlier if each.version != before.version),
+            replace(before, source=b"", earlier=[]),
+        ]
+    return before.earlier if before else []
 
 
 def _answers(now: Assignment, before: Assignment | None) -> dict[str, dict[str, str]]:

@@ -3,6 +3,9 @@
 from reglab.staff.assignments.assignment import Assignment
 from reglab.staff.gradebook import Gradebook
 
+FIRST_LESSON_COUNTS = "first lesson counts"
+"""What the gradebook remembers once the first lesson has been set by name. Until then it is only practice."""
+
 
 def withheld_exercises(book: Gradebook, assignment: Assignment) -> set[str]:
     """All of its exercises until it is released, and after that those that still count in another assignment."""

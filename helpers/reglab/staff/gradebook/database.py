@@ -174,6 +174,14 @@ class Gradebook:
             nbgrader_tables.set_scores(self._db, assignment, submissions)
             self.save([self._with_marks_moved(submission) for submission in submissions])
 
+    def remove(self, submission: Submission) -> None:
+        """Forget a submission and its marks. Its grade goes when the assignment is next published."""
+        whose = [submission.assignment, submission.student]
+        with self.transaction():
+            self._db.execute("DELETE FROM reglab_submission WHERE assignment = ? AND student = ?", whose)
+            self._db.execute("DELETE FROM reglab_ticks WHERE lesson = ? AND student = ?", whose)
+            nbgrader_tables.remove(self._db, *whose)
+
     def marks(self, assignment: str, student: str | None = None) -> dict[str, dict[str, Mark]]:
         """What TAs have entered, by student and exercise."""
         found = nbgrader_tables.marks(self._db, assignment, student)
@@ -216,6 +224,12 @@ class Gradebook:
         with self.transaction():
             self._put("reglab_published", ((g.assignment, g.student, msgspec.json.encode(g)) for g in grades))
             self._put("reglab_change", ((msgspec.json.encode(change), False) for change in changes))
+
+    def unpublish(self, grade: Grade) -> None:
+        """Forget the grade of a submission that was removed."""
+        with self.transaction():
+            query = "DELETE FROM reglab_published WHERE assignment = ? AND student = ?"
+            self._db.execute(query, [grade.assignment, grade.student])
 
     def changes(self, only_unshown: bool = False) -> list[Change]:
         """Every change to a grade that had been given out, oldest first."""

@@ -131,6 +131,18 @@ def set_mark(db: sqlite3.Connection, assignment: str, student: str, exercise: st
     db.execute(f"UPDATE comment SET manual_comment = :comment {whose}", values)
 
 
+def remove(db: sqlite3.Connection, assignment: str, student: str) -> None:
+    """Delete a submission's rows, and the student's if it was their only one."""
+    for (notebook,) in db.execute(_NOTEBOOK_OF, {"assignment": assignment, "student": student}).fetchall():
+        for table in "grade", "comment":
+            db.execute(f"DELETE FROM {table} WHERE notebook_id = ?", [notebook])
+        parent = db.execute("DELETE FROM submitted_notebook WHERE id = ? RETURNING assignment_id", [notebook])
+        db.execute("DELETE FROM submitted_assignment WHERE id = ?", parent.fetchall()[0])
+    db.execute(
+        "DELETE FROM student WHERE id = ? AND id NOT IN (SELECT student_id FROM submitted_assignment)", [student]
+    )
+
+
 def name_student(db: sqlite3.Connection, submission: Submission) -> None:
     """Fill in what Formgrader lacks of a student's name. What an instructor has entered there stays."""
     name = submission.sender.name

@@ -15,8 +15,8 @@ HISTORY = "log --all --reflog -m --root --raw --no-abbrev --no-renames --format=
 ELSEWHERE = "Make the handout in a new folder outside it, and publish that as a new repository."
 
 
-def refuse_leaks(folder: Path, withheld: Collection[Key]) -> None:
-    """Refuse a folder that holds answers, or whose history has those of the `withheld` exercises."""
+def refuse_leaks(folder: Path, withheld: Collection[Key], release: str) -> None:
+    """Refuse a folder that holds answers, or whose history has `withheld` ones. `release` is how to let them out."""
     _refuse_answers(f"{folder}", (path.relative_to(folder).as_posix() for path in folder.rglob("*.*")))
     for top in (place for place in [folder, *folder.parents] if (place / ".git").exists()):
         present = _git(top, "ls-files --cached --others --exclude-standard").splitlines()
@@ -30,7 +30,7 @@ def refuse_leaks(folder: Path, withheld: Collection[Key]) -> None:
             if '"solution":' in text or ('"truth":' in text and kinds[blobs[blob]].single_answer):
                 raise Refusal(
                     f"The git history of {top} holds keys that this handout would withhold, such as that of "
-                    f"{blobs[blob]}. {ELSEWHERE} Or go on handing them out, with --practice or `reglab reveal`."
+                    f"{blobs[blob]}. {ELSEWHERE} Or go on handing them out, with {release}."
                 )
 
 

@@ -17,7 +17,7 @@ from reglab.staff.assignments.freeze import freeze, try_out
 from reglab.staff.assignments.material import Material, resolve
 from reglab.staff.assignments.setting import frozen
 from reglab.staff.assignments.student_files import student_files
-from reglab.staff.assignments.withheld import withheld_exercises
+from reglab.staff.assignments.withheld import FIRST_LESSON_COUNTS, still_counting, withheld_exercises
 from reglab.staff.course_folder import Course
 from reglab.staff.handout.folder import file_digest, read_manifest, update_folder, write_manifest
 from reglab.staff.handout.leaks import refuse_leaks
@@ -86,10 +86,11 @@ def write_handout(folder: Path, request: Request, material: Material, course: Co
     names = [name for name in known if name in (first, *chosen)]
     links = launch_links(url, hub, first) if url else None
 
+    # The first lesson holds the map of the others, and teaches `check` itself, so it answers back unless it counts.
+    practice = "" if course and course.book.value(FIRST_LESSON_COUNTS, bool, False) else first
     assignments, released = [], {}
     for name in names:
-        # The first lesson holds the map of the others, and teaches `check` itself, so it has to answer back.
-        if course and name != first:
+        if course and name != practice:
             assignments.append(frozen(course, material, name, runner))
             released[name] = course.book.settings(name).answers_released
         else:
@@ -101,9 +102,11 @@ def write_handout(folder: Path, request: Request, material: Material, course: Co
     # An exercise that is in two notebooks is withheld from both, as long as either counts.
     secret = {key.name: key for a in assignments if not released[a.name] for key in a.practice}
     if course:
-        counting = {name for a in assignments if a.name != first for name in withheld_exercises(course.book, a)}
+        counting = {name for a in assignments if a.name != practice for name in withheld_exercises(course.book, a)}
+        counting.update(*still_counting(course.book, assignments[names.index(first)]).values())
         secret |= {key.name: key for a in assignments for key in a.practice if key.name in counting}
-    refuse_leaks(folder, [key for a in assignments if not released[a.name] for key in a.keys])
+    release = "`reglab reveal`" if course else "--practice"
+    refuse_leaks(folder, [key for a in assignments if not released[a.name] for key in a.keys], release)
 
     shared = {a.name: [key.name for key in a.keys if key.name in secret] for a in assignments if released[a.name]}
     still_withheld = {name: exercises for name, exercises in shared.items() if exercises}

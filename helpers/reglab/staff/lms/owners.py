@@ -29,6 +29,8 @@ def read_groups(content: bytes) -> Groups:
                 groups = {student: ids for ids in members.values() for student in ids}
                 if len(groups) < sum(len(set(ids)) for ids in members.values()):
                     raise Refusal("--groups: a student is in two groups. Give one group set.")
+                if not groups:
+                    raise Refusal("--groups: the file lists nobody. To forget the groups, give --no-groups.")
                 return groups
     raise Refusal(
         "--groups takes a CSV file with a column headed canvas_user_id or ID, and one headed group_name or Group."
@@ -61,6 +63,26 @@ def with_owners(files: Iterable[Submitted], roster: Roster | None, groups: Group
         else:
             file = replace(file, sender=_named(file.sender, roster))
         yield file
+
+
+def with_names(file: Submitted, rosters: list[Roster]) -> Submitted:
+    """The file, with its people named by the first of these earlier sheets that has them."""
+
+    def named(sender: Sender) -> Sender:
+        fitting = (roster for roster in rosters if sender.system != "moodle" and len(roster.rows(sender)) == 1)
+        return _named(sender, next(fitting, None))
+
+    return (
+        replace(file, members=tuple(map(named, file.members)))
+        if file.members
+        else replace(file, sender=named(file.sender))
+    )
+
+
+def handed_in_apart(files: Iterable[Submitted], groups: Groups) -> list[list[str]]:
+    """The groups in which several members each handed in, so that no one file is the group's."""
+    senders = {file.sender.id for file in files}
+    return [list(ids) for ids in dict.fromkeys(map(tuple, groups.values())) if len(senders.intersection(ids)) > 1]
 
 
 def _named(sender: Sender, roster: Roster | None) -> Sender:

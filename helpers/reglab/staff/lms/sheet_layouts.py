@@ -91,7 +91,7 @@ def _first(header: Row, pattern: str | re.Pattern[str], default: int | None = No
 
 
 def _maxima(rows: list[Row]) -> Row | None:
-    return next((row for row in rows if "pointspossible" in map(squashed, row.values[:8])), None)
+    return next((row for row in rows if "pointspossible" in map(squashed, (*row.values[:8], *row.values[-8:]))), None)
 
 
 def _students(rows: list[Row], columns: Collection[int]) -> list[Row]:

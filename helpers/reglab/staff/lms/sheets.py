@@ -21,6 +21,8 @@ _THOUSANDS_OR_DECIMALS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 
 Decide = Callable[[Sender, str, str | None], str]
 """Takes a student, their cell, and their grade or None. Gives what the cell is to hold."""
+Cells = dict[str, dict[Sender, list[str]]]
+"""By header and then by student, what has been written in a cell."""
 
 
 class Sheet:
@@ -64,7 +66,9 @@ class Sheet:
         columns = [
             index
             for index, text in enumerate(layout.header.values)
-            if index == at or text == "End-of-Line Indicator" or (index < first and " Grade" not in text)
+            if index in (at, layout.key, *layout.id_columns)
+            or text == "End-of-Line Indicator"
+            or (index < first and " Grade" not in text)
         ]
         was = named_column(export._layout, header).index
         changed = {
@@ -79,14 +83,20 @@ class Sheet:
         """Whether any row is in both. Moodle's worksheets of two assignments have none."""
         return not self._rows.keys().isdisjoint(other._rows)
 
-    def with_changes(self, export: "Sheet", copy: "Sheet") -> bytes:
-        """This sheet, with what `copy` changed in the earlier `export`, wherever this one has not changed it too."""
+    def has_most_students_of(self, other: "Sheet") -> bool:
+        """Whether it lists more than half of the other's students, as another section's sheet does not."""
+        return 2 * len(self._rows.keys() & other._rows.keys()) > len(other._rows)
+
+    def with_changes(self, export: "Sheet", copy: "Sheet", ours: Cells, only: Collection[str] = ()) -> bytes:
+        """This sheet, with what `copy` changed in the earlier `export`, where this has that cell or one of `ours`."""
         changes: dict[Row, dict[int, str]] = defaultdict(dict)
-        for header in set(self.headers) & set(export.headers) & set(copy.headers):
+        for header in set(only or self.headers) & set(export.headers) & set(copy.headers):
+            uploaded = {row: cells for who, cells in ours.get(header, {}).items() for row in self.roster.rows(who)}
             at = [sheet._layout.columns[sheet.headers.index(header)].index for sheet in (self, export, copy)]
             for who in self._rows.keys() & export._rows.keys() & copy._rows.keys():
                 here, exported, copied = (s._rows[who][i] for s, i in zip((self, export, copy), at, strict=True))
-                if same_grade(here, exported) and not same_grade(here, copied):
+                untouched = any(same_grade(here, cell) for cell in (exported, *uploaded.get(self._rows[who], ())))
+                if untouched and not (same_grade(copied, here) or same_grade(copied, exported)):
                     changes[self._rows[who]][at[0]] = copied
         return self._text.edited(self._separator, changes)
 

@@ -63,7 +63,10 @@ class ClassworkCache:
             if not (assignment := self.book.assignment(name)):
                 raise Refusal(f"{name} is not set in this course.")
             work = self._kept[name] = Classwork(self.book, assignment, revision)
-        for student, number in self.book.submission_revisions(name).items():
+        revisions = self.book.submission_revisions(name)
+        for removed in work.outlines.keys() - revisions.keys():
+            del work.outlines[removed]
+        for student, number in revisions.items():
             if student not in work.outlines or work.outlines[student].revision != number:
                 work.outlines[student] = Outline(number, _without_texts(work.whole(student)))
         return work

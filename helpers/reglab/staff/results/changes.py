@@ -18,10 +18,19 @@ def change_between(old: Grade | None, new: Grade) -> Change | None:
     return Change(datetime.now().astimezone(), new.student, new.assignment, _shown(old.given), _shown(new.given), why)
 
 
+def removal_of(old: Grade) -> Change:
+    """The change that is recorded when a submission is removed."""
+    why = "it was removed, and its notebook is in superseded/"
+    return Change(datetime.now().astimezone(), old.student, old.assignment, _shown(old.given), "", why)
+
+
 def _cause(old: Grade, new: Grade) -> str:
     was, now = old.graded_with, new.graded_with
     if _ids(old) != _ids(new):
-        return f"it now goes to {'; '.join(member.label for member in new.members)}"
+        keep = new.members or [new.sender]
+        lost = "; ".join(member.label for member in old.members if member.id not in {who.id for who in keep})
+        taken = lost and f", and no longer to {lost}, whose grade you must clear in the LMS if it was uploaded"
+        return f"it now goes to {'; '.join(who.label for who in keep)}{taken}"
     if new.status in ("unreadable", "ambiguous") or not (was and now) or was.file != now.file:
         return "another file was handed in" + ("" if new.given else f", whose status is {new.status}")
     if was.version != now.version:

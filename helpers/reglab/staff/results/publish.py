@@ -15,7 +15,7 @@ from reglab.staff.course_folder import Course
 from reglab.staff.gradebook import Change, Grade, GradedWith, Mark, grade_of
 from reglab.staff.lms import Problem
 from reglab.staff.people import for_each_student, person_ids
-from reglab.staff.results.changes import change_between
+from reglab.staff.results.changes import change_between, removal_of
 from reglab.staff.results.feedback import write_feedback, write_feedback_zip
 from reglab.staff.results.formgrader import write_for_exchange
 from reglab.staff.results.report import report_page
@@ -47,7 +47,8 @@ class Summary(Struct, frozen=True):
 def publish(course: Course, names: list[str] | None = None) -> Summary:
     """Publish the named assignments, or all that anybody has handed in."""
     book = course.book
-    in_use = {name: a for name in book.assignment_names() if book.students(name) and (a := book.assignment(name))}
+    with_work = (name for name in book.assignment_names() if book.students(name) or book.published(name))
+    in_use = {name: a for name in with_work if (a := book.assignment(name))}
     # An interrupted run may have stored grades that are not yet in the sheet or the feedback.
     unfinished = book.value("unfinished", list[str], [])
     deleted = without_copy(course) | {name for name in in_use if not (course.results / "feedback" / name).exists()}
@@ -75,7 +76,7 @@ def publish(course: Course, names: list[str] | None = None) -> Summary:
         sum(score.points is None for grade in these for score in grade.scores),
         [problem for name in chosen for problem in triage[name]],
         lines,
-        [(labels[change.assignment, change.student], change) for change in changes],
+        [(labels.get((change.assignment, change.student), change.student), change) for change in changes],
     )
 
 
@@ -101,6 +102,9 @@ def _record_grades(
             new = replace(new, was_given=bool(new.given or (old and old.was_given)))
             grades[s.student] = fresh[s.student] = new
             changes.append(change_between(old, new))
+        for student in grades.keys() - set(book.students(name)):
+            book.unpublish(gone := grades.pop(student))
+            changes.append(removal_of(gone))
         students = {grade.student: grade for grade in for_each_student(grades.values())}
         # Someone who has left a group has its grade taken back out of the sheet.
         senders = {grade.sender.id for grade in students.values()}
@@ -142,7 +146,14 @@ def _publish_one(course: Course, assignment: Assignment) -> list[str]:
 
 def _write_changes(course: Course, people: dict[tuple[str, str], str]) -> None:
     rows = (
-        (c.time.isoformat(timespec="seconds"), people[c.assignment, c.student], c.assignment, c.old, c.new, c.why)
+        (
+            c.time.isoformat(timespec="seconds"),
+            people.get((c.assignment, c.student), c.student),
+            c.assignment,
+            c.old,
+            c.new,
+            c.why,
+        )
         for c in course.book.changes()
     )
     write_csv(course.results / "changes.csv", CHANGES, rows)

@@ -1,10 +1,12 @@
 """Keep each exported grade sheet, and keep its filled copy up to date without erasing what a person typed."""
 
 import hashlib
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from reglab.errors import Refusal
 from reglab.files import write_atomic, write_if_changed
@@ -12,6 +14,8 @@ from reglab.staff.assignments.assignment import Assignment
 from reglab.staff.course_folder import Course
 from reglab.staff.gradebook import Grade
 from reglab.staff.lms import Earned, Problem, Sender, Sheet, same_grade
+from reglab.staff.lms.roster import Roster
+from reglab.staff.people import for_each_student
 
 WAITING = {
     "graded": "",
@@ -67,10 +71,8 @@ def keep_export(course: Course, name: str, content: bytes, assignments: list[str
     sheets = course.book.value("sheets", Sheets, {})
     export, copy = _paths(course, name)
     if name in sheets and export.exists() and (earlier := export.read_bytes()) != content:
-        for path in filter(Path.exists, (export, copy)):
-            kept = path.read_bytes()
-            write_if_changed(export.parent / "earlier" / hashlib.sha256(earlier).hexdigest()[:12] / path.name, kept)
-        if merged := _carried_over(sheets[name], assignments, earlier, copy, Sheet(content)):
+        _keep_earlier(course, name)
+        if merged := _carried_over(course, sheets[name], assignments, earlier, copy, Sheet(content)):
             write_atomic(copy, merged)
         else:
             # It is another sheet, as each week's Moodle worksheet is, so the old one takes its assignment's name.
@@ -91,7 +93,25 @@ def keep_export(course: Course, name: str, content: bytes, assignments: list[str
             if assignment in columns and not columns[assignment].header:
                 del columns[assignment]
         sheets.setdefault(name, {}).setdefault(assignment, Column())
-    course.book.set_value("sheets", sheets)
+        for other in [other for other in sheets if other != name and assignment in sheets[other]]:
+            _take_over(course, sheets, assignment, other, name)
+    retired = [other for other, columns in sheets.items() if not columns]
+    course.book.set_value("sheets", {other: columns for other, columns in sheets.items() if columns})
+    for other in retired:
+        _keep_earlier(course, other)
+        _paths(course, other)[1].unlink(missing_ok=True)
+
+
+def remembered_rosters(course: Course) -> list[Roster]:
+    """The students of each export in use, newest first. Moodle's numbers mean nothing outside one assignment."""
+    sheets = course.book.value("sheets", Sheets, {})
+    exports = (_paths(course, name)[0] for name in reversed(sheets) if any(c.header for c in sheets[name].values()))
+    rosters = []
+    for export in filter(Path.exists, exports):
+        # A damaged one is reported when its column is filled.
+        with suppress(Refusal):
+            rosters.append(Sheet(export.read_bytes()).roster)
+    return [roster for roster in rosters if roster.layout.system != "moodle"]
 
 
 def without_copy(course: Course) -> set[str]:
@@ -110,8 +130,7 @@ def fill_sheets(course: Course, assignment: Assignment, grades: list[Grade]) -> 
         if assignment.name not in columns or not export.exists():
             continue
         try:
-            exported = Sheet(export.read_bytes())
-            current = Sheet(copy.read_bytes()) if copy.exists() else exported
+            exported, current = _read(course, name)
             column, settings = columns[assignment.name], book.settings(assignment.name)
             if settings.column or not column.header:
                 taken = _taken(sheets, name, assignment.name, exported)
@@ -188,8 +207,44 @@ def _taken(sheets: Sheets, name: str, assignment: str, sheet: Sheet) -> set[str]
     return {column.header for columns in lasting for other, column in columns.items() if other != assignment}
 
 
+def _keep_earlier(course: Course, name: str) -> None:
+    paths = list(filter(Path.exists, _paths(course, name)))
+    for path in paths:
+        digest = hashlib.sha256(paths[0].read_bytes()).hexdigest()[:12]
+        write_if_changed(course.folder / "rosters" / "earlier" / digest / path.name, path.read_bytes())
+
+
+def _take_over(course: Course, sheets: Sheets, assignment: str, old: str, new: str) -> None:
+    """Move an assignment's column, with what was typed in it, to the same sheet exported under a new name."""
+    column = sheets[old][assignment]
+    try:
+        (exported, filled), (_, current) = _read(course, old), _read(course, new)
+    except (Refusal, FileNotFoundError):
+        return
+    if column.header in current.headers and current.has_most_students_of(exported):
+        ours = _our_cells(course, {assignment: column})
+        write_atomic(_paths(course, new)[1], current.with_changes(exported, filled, ours, only=[column.header]))
+        sheets[new][assignment] = replace(column, last=sheets[new][assignment].last | column.last)
+        del sheets[old][assignment]
+
+
+def _read(course: Course, name: str) -> tuple[Sheet, Sheet]:
+    export, copy = _paths(course, name)
+    exported = Sheet(export.read_bytes())
+    return exported, Sheet(copy.read_bytes()) if copy.exists() else exported
+
+
+def _our_cells(course: Course, columns: dict[str, Column]) -> dict[str, dict[Sender, list[str]]]:
+    found = {}
+    for assignment, column in columns.items():
+        ours = course.book.value(f"cells {assignment}", dict[str, list[str]], {})
+        grades = for_each_student(course.book.published(assignment))
+        found[column.header] = {grade.sender: ours.get(grade.sender.id, []) for grade in grades}
+    return found
+
+
 def _carried_over(
-    columns: dict[str, Column], assignments: list[str], earlier: bytes, copy: Path, new: Sheet
+    course: Course, columns: dict[str, Column], assignments: list[str], earlier: bytes, copy: Path, new: Sheet
 ) -> bytes | None:
     """The new export with all that the old filled copy had added. None if it is not the same sheet exported again."""
     headers = {column.header for column in columns.values()} - {""}
@@ -200,5 +255,5 @@ def _carried_over(
     newcomers = set(assignments) - columns.keys()
     has_room = not newcomers or (new.system != "moodle" and len(set(new.headers) - headers) >= len(newcomers))
     if headers <= set(new.headers) and has_room and new.shares_students_with(exported):
-        return new.with_changes(exported, filled)
+        return new.with_changes(exported, filled, _our_cells(course, columns))
     return None

@@ -81,7 +81,7 @@ function drawPlace() {
 
 function whyEmpty() {
   if (clashHere() && state.heading && !currentRow()) return "This is no longer in the list.";
-  if (!state.finished) return state.search && state.rows.length ? "Finding one that no other TA has…" : "Loading…";
+  if (!state.finished) return state.search && state.rows.length ? "Finding one that no other TA has… A page that was not closed properly keeps its answers for 90 seconds." : "Loading…";
   const left = (kind) => state.headings.reduce((sum, each) => sum + (each.kind === kind ? each.left : 0), 0);
   const marking = left("written") ? `Answers still unmarked: ${left("written")}.` : "Every answer is marked.";
   const deciding = left("decisions") ? ` Still to decide: ${left("decisions")}.` : "";
