@@ -167,7 +167,10 @@ def test_a_full_disk_leaves_earlier_results_intact(tmp_path, runner, monkeypatch
     course = tmp_path / "course"
     graded(hand_in(tmp_path / "first", {"ann": Work()}), course, runner)
     before = {path: path.read_bytes() for path in (course / "results").rglob("*.*")}
-    more = hand_in(tmp_path / "second", {"ann": Work("student").set("hubble_age", "hubble_age = 1"), **{f"s{n}": Work() for n in range(20)}})
+    more = hand_in(
+        tmp_path / "second",
+        {"ann": Work("student").set("hubble_age", "hubble_age = 1"), **{f"s{n}": Work() for n in range(20)}},
+    )
 
     def half_write(path, content):
         with path.open("wb") as file:

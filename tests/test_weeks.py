@@ -480,3 +480,27 @@ def test_a_blank_notebook_does_not_replace_work_until_a_ta_says_so(course, tmp_p
     with open_course(course) as opened:
         choose_candidate(opened, "hw1", "ann", opened.book.submission("hw1", "ann").candidates[0][1])
     assert graded(download, course, runner).points("ann") == 2
+
+
+def test_an_unreadable_file_among_last_weeks_work_is_no_attempt_at_this_weeks(course, week, tmp_path, runner):
+    graded(
+        hand_in(tmp_path / "now", {"ann/a.ipynb": answered(course, "hw2"), "cy/c.ipynb": answered(course, "hw2")}),
+        course,
+        runner,
+    )
+    last_week = hand_in(tmp_path / "then", {"ann/a.ipynb": b"%PDF", "cy/c.ipynb": answered(course, "hw1")})
+    results = graded(last_week, course, runner, assignments=["hw2"])
+    assert [(row["status"], row["attempts"]) for row in results.rows("grades.csv")] == [("graded", "1")] * 2
+
+
+def test_a_canvas_sheet_with_its_columns_reversed_keeps_its_maximum_and_its_ids(course, week, tmp_path):
+    rows = [
+        ["Student", "ID", *"abcdefgh", "hw1 (9)"],
+        ["Points Possible", *[""] * 9, "5"],
+        ["Ann Sample", ANN.number, *[""] * 9],
+    ]
+    (sheet := tmp_path / "sheet.csv").write_text("\n".join(",".join(reversed(row)) for row in rows))
+    assert week({ANN: answered(course, "hw1")}, roster=sheet).summary.triage == []
+    assert (course / "results" / "upload" / "hw1" / "sheet.csv").read_text().splitlines()[
+        -1
+    ] == f"5,{ANN.number},Ann Sample"
