@@ -47,7 +47,7 @@ class Course:
 
     def notebook_path(self, step: str, student: str, assignment: str) -> Path:
         """Where nbgrader expects a student's notebook, at a step such as "submitted"."""
-        return self.folder / step / student / assignment / f"{assignment}.ipynb"
+        return self.folder.joinpath(step, student, assignment, f"{assignment}.ipynb")
 
 
 @contextlib.contextmanager

@@ -45,10 +45,11 @@ def sort_download(
         if named and folder in known and folder not in named:
             continue
         wanted = [folder] if folder in known else named or [_most_worked_on(held, known)]
+        # An unreadable file goes with the others, so it is not this assignment's if none of them is.
+        read = {name for file in held if file.found for name in file.found.names}
+        assumed = wanted if len(wanted) == 1 and (not read or wanted[0] in read or folder in known) else []
         for file in held:
-            its = (
-                file.found.names if file.found else _named_by_path(file, known) or (wanted if len(wanted) == 1 else [])
-            )
+            its = file.found.names if file.found else _named_by_path(file, known) or assumed
             for name in (name for name in its if name in wanted):
                 chosen.setdefault(name, []).append(file)
             if not set(its) & set(wanted):

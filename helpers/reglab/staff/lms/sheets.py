@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from functools import cached_property, lru_cache
+from itertools import chain
 
 from reglab.errors import Refusal
 from reglab.staff.lms.columns import choose_column, named_column
@@ -63,12 +64,11 @@ class Sheet:
         if self.system not in ("canvas", "blackboard", "brightspace"):
             return b""
         first = layout.columns[0].index
+        needed = {at, layout.key, *layout.id_columns, *chain(*layout.name_columns)}
         columns = [
             index
             for index, text in enumerate(layout.header.values)
-            if index in (at, layout.key, *layout.id_columns)
-            or text == "End-of-Line Indicator"
-            or (index < first and " Grade" not in text)
+            if index in needed or text == "End-of-Line Indicator" or (index < first and " Grade" not in text)
         ]
         was = named_column(export._layout, header).index
         changed = {

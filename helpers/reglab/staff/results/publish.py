@@ -88,7 +88,7 @@ def _record_grades(
     with book.transaction():
         settings, marks = book.settings(name), book.marks(name)
         grades, fresh = {grade.student: grade for grade in book.published(name)}, {}
-        changes, waiting, before = [], 0, for_each_student(grades.values())
+        changes, waiting, before, stored = [], 0, for_each_student(grades.values()), dict(grades)
         for s in book.submissions(name):
             old, now = (
                 grades.get(s.student),
@@ -119,7 +119,7 @@ def _record_grades(
             filled.problems.append(
                 (name, f"Notebooks that keep their old results until they are run again: {waiting}. Run `{again}`.")
             )
-        book.publish(fresh.values(), filter(None, changes))
+        book.publish((new for student, new in fresh.items() if new != stored.get(student)), filter(None, changes))
         book.set_value(f"problems {name}", filled.problems)
         book.set_value(f"absent {name}", filled.absent)
     return filled, fresh, marks
