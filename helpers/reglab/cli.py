@@ -11,6 +11,7 @@ from typer import Argument, Option
 
 from reglab.errors import Refusal
 from reglab.files import course_root
+from reglab.start import WORK_FOLDER, start_course
 
 if TYPE_CHECKING:
     from reglab.runner.sandbox import Runner
@@ -39,13 +40,11 @@ def require_full_course(context: typer.Context) -> None:
 
 @commands.command()
 def start(
-    folder: Annotated[Path, Argument(help="Your work folder.")] = Path("regression-lab"),
+    folder: Annotated[Path, Argument(help="Your work folder.")] = WORK_FOLDER,
     solutions: Annotated[bool, Option("--solutions", help="Add the worked notebooks, in worked/.")] = False,
     browser: Annotated[bool, Option(help="Open a browser.")] = True,
 ) -> None:
     """Copy the lessons to a work folder, never over your work, and open JupyterLab."""
-    from reglab.start import start_course
-
     start_course(folder, solutions, browser)
 
 

@@ -8,15 +8,29 @@ from reglab.errors import Refusal
 from reglab.files import HANDOUT_MANIFEST, course_root, write_atomic, write_if_changed
 
 FIRST_PAGE = "00_start_here.ipynb"
+WORK_FOLDER = Path("regression-lab")
 
 
 def start_course(folder: Path, solutions: bool, browser: bool) -> None:
     """Bring the work folder up to date, and serve it."""
-    folder = folder.expanduser().absolute()
+    around = enclosing_work_folder(folder)
+    place, folder = (around.parent, around) if around else (Path.cwd(), folder.expanduser().absolute())
     # In a handout, this week's notebooks are newer than the installed copy's.
-    added = copy_lessons(Path.cwd() if Path(HANDOUT_MANIFEST).exists() else course_root(), folder, solutions)
+    added = copy_lessons(place if (place / HANDOUT_MANIFEST).exists() else course_root(), folder, solutions)
     print(f"Your work is in {folder} (new notebooks: {len(added)}). Press Ctrl+C twice here to stop.", flush=True)
     serve(folder, f"/lab/tree/{FIRST_PAGE}", browser)
+
+
+def enclosing_work_folder(asked: Path) -> Path | None:
+    """The work folder that the command was run inside, if `asked` would only make a blank copy within it."""
+    if asked.exists():
+        return None
+    for folder in Path.cwd(), *Path.cwd().parents:
+        # The course's own notebooks/ looks like a work folder, and is none.
+        is_unnamed = asked == WORK_FOLDER and folder.name != "notebooks" and (folder / FIRST_PAGE).exists()
+        if (is_unnamed or asked == Path(folder.name)) and (folder / "keys").is_dir():
+            return folder
+    return None
 
 
 def copy_lessons(root: Path, folder: Path, solutions: bool) -> list[Path]:

@@ -10,6 +10,7 @@ from reglab.checking.names import names_set
 
 # Read from the text, since a cell with a SyntaxError has no tree.
 _DEFINED = re.compile(r"^(?:def[ \t]+(\w+)|(\w+)[ \t]*(?::[^=\n]*)?=(?!=))", re.MULTILINE)
+_DEFINED_AS_IN_R = re.compile(r"^(\w+)[ \t]*<-", re.MULTILINE)
 
 
 @dataclass
@@ -33,7 +34,8 @@ class CellHistory:
         """The run that gave each exercise's name the value that it holds."""
         self.last_run: dict[str | None, CellRun] = {}
         """The last run of each cell, by its id. An answer cell's id is its exercise's name."""
-        self._running = CellRun("", None, set())
+        self.running = CellRun("", None, set())
+        """The run that is under way, or else the last one."""
 
     def follow(self, shell: Any) -> None:
         """Start listening to an IPython shell."""
@@ -43,15 +45,16 @@ class CellHistory:
 
     def note_value(self, name: str) -> None:
         """Record that the running cell has given this name a value."""
-        self.value_from[name] = self.defined_by[name] = self._running
+        self.value_from[name] = self.defined_by[name] = self.running
 
     def count_as_failed(self, error: BaseException) -> None:
         """Count the running cell as failed."""
-        run = self._running
+        run = self.running
         run.error = describe_error(error)
+        run.names.update(_DEFINED_AS_IN_R.findall(run.source))
         # The slip may be in the very line that defined the name, so what this cell defined before counts too.
         before = [name for name, other in self.defined_by.items() if run.cell_id and other.cell_id == run.cell_id]
-        self.defined_by.update(dict.fromkeys(before, run))
+        self.defined_by.update(dict.fromkeys([*before, *run.names], run))
 
     def holds_a_leftover(self, name: str) -> bool:
         """Whether the cell that defines a name failed too soon to do so, and no other cell has given it its value."""
@@ -63,10 +66,8 @@ class CellHistory:
     def _before(self, info: Any) -> None:
         if info.cell_id and (earlier := self.last_run.get(info.cell_id)):
             earlier.error = ""
-        self._running = self.last_run[info.cell_id] = CellRun(
-            info.raw_cell, info.cell_id, _names_defined(info.raw_cell)
-        )
-        self.defined_by.update(dict.fromkeys(self._running.names, self._running))
+        self.running = self.last_run[info.cell_id] = CellRun(info.raw_cell, info.cell_id, _names_defined(info.raw_cell))
+        self.defined_by.update(dict.fromkeys(self.running.names, self.running))
 
     def _after(self, result: Any) -> None:
         # A run that was cancelled has no result.

@@ -42,7 +42,7 @@ class OnceWritten:
         used = [name for name in names_behind(names_in(code), namespace, self._made_from) if name not in assigned]
         verdicts = self._judge_now(used, namespace)
         if isinstance(error, NotImplementedError) and len(running) > 1:
-            verdicts = {running[-1]: Verdict("blank")}
+            verdicts = {running[-1]: verdicts.get(running[-1], Verdict("blank"))}
         at_fault = [name for name, verdict in verdicts.items() if can_spoil_others(verdict)]
         if not self._takes_over(error, blamed=bool(at_fault)):
             return False

@@ -15,16 +15,21 @@ def can_spoil_others(verdict: Verdict) -> bool:
     return fails or verdict.diagnosis == EXTRA_AXIS
 
 
-def name_earlier_cause(verdict: Verdict, key: Key, uses: Collection[str], others: Mapping[str, Verdict]) -> Verdict:
-    """The verdict, led by the earlier answers that are at fault among those that its code `uses` or its key needs."""
-    at_fault = [name for name, other in others.items() if name != key.name and can_spoil_others(other)]
+def comes_before(other: Key, key: Key) -> bool:
+    """Whether an answer to `key` may be built on the answer to `other`."""
+    return other.position < key.position or other.name in key.needs
+
+
+def name_earlier_cause(verdict: Verdict, key: Key, uses: Collection[str], earlier: Mapping[str, Verdict]) -> Verdict:
+    """The verdict, led by those of the `earlier` answers that are at fault, and that its code `uses` or key needs."""
+    at_fault = [name for name, other in earlier.items() if can_spoil_others(other)]
     used, needed = ([name for name in at_fault if name in names] for names in (uses, key.needs))
     if verdict.status not in ("wrong", "partial", "error", "timeout") or not (used or needed):
         return verdict
     if not used:
-        note = f"If you worked this out with your {listed(needed)}, fix that first: {_faults(needed, others)}."
+        note = f"If you worked this out with your {listed(needed)}, fix that first: {_faults(needed, earlier)}."
         return replace(verdict, notes=[note, *verdict.notes])
-    message = f"This answer is built on earlier work, and {_faults(used, others)}. {verdict.message}".strip()
+    message = f"This answer is built on earlier work, and {_faults(used, earlier)}. {verdict.message}".strip()
     # A note too, since feedback on a single answer has no message until the answers are released.
     note = f"**Fix {listed(used)} first**, then run and check this answer again: it may need no change."
     return replace(verdict, message=message, notes=[note, *verdict.notes])

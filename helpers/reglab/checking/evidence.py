@@ -47,6 +47,9 @@ def failing_case(key: Key, calls: list[Call], got: list[Parts], expected: list[P
         moves = ", ".join(f"{name} = {show(after[name])}" for name in after if after[name] != before[name])
         change = f"On moving to {moves}\nyours changes by:    {yours}"
         return f"{inputs(key, index - 1)}\n{change}\nit should change by: {_parts(expected[index])}"
+    if _is_yes_or_no(expected):
+        yours = str(bool(call.value)) if call.value in (0, 1) else yours
+        return f"{inputs(key, index)}\nyours:    {yours}\nexpected: {bool(np.any(expected[index] or []))}"
     wanted = "a finite number" if key.in_pairs else _parts(expected[index])
     return f"{inputs(key, index)}\nyours:    {show(call.value) if key.in_pairs else yours}\nexpected: {wanted}"
 
@@ -66,6 +69,13 @@ def failing_simulation(key: Key, call: Call, target: Target, index: int) -> str:
     which = "your draws" if observed.shape[1] == 1 else "one linear combination of your columns"
     found = f"{observed[worst]:.1%} of {which} fell at or below {cut:.4g}; about {wanted:.1%} should"
     return f"{inputs(key, index)}\n{found}"
+
+
+def _is_yes_or_no(expected: list[Parts]) -> bool:
+    """Whether every case asks for one truth value, which a key holds as 1 or 0."""
+    return all(parts and len(parts) == 1 and not parts[0].ndim and parts[0] in (0, 1) for parts in expected) and (
+        len({float(parts[0]) for parts in expected if parts}) == 2
+    )
 
 
 def _parts(parts: list[Array] | None) -> str:

@@ -5,7 +5,7 @@ import functools
 import gc
 import os
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from types import FunctionType
 from typing import Any, Protocol
@@ -16,18 +16,20 @@ from msgspec.structs import replace
 from reglab.checking.attempt import attempt
 from reglab.checking.card import show_card, show_verdict
 from reglab.checking.cell_history import AfterDefinitions, CellHistory
-from reglab.checking.cell_verdicts import failed_cell, with_history
+from reglab.checking.cell_verdicts import failed_cell, with_history, with_r_habits
 from reglab.checking.course_cells import GuardCells, LeaningAnswer, MadeFrom, OnceWritten
-from reglab.checking.earlier_answers import can_spoil_others, name_earlier_cause
+from reglab.checking.earlier_answers import can_spoil_others, comes_before, name_earlier_cause
 from reglab.checking.judge import concealed, judge
 from reglab.checking.judge_in_time import judge_in_time, stopped, was_stopped
 from reglab.checking.key import Key
 from reglab.checking.key_files import SECRET_KEYS, find_key, key_folders, key_paths
 from reglab.checking.kinds import kind_of
 from reglab.checking.names import names_behind, names_in, names_typed
+from reglab.checking.plain_slips import leftover_placeholder, overwritten_builtin, with_notebook_variables
 from reglab.checking.protected_answers import protect_answers, task_of, unprotected
 from reglab.checking.saved_notebook import saved_file
 from reglab.checking.second_look import second_look
+from reglab.checking.second_look.wording import SLIPS
 from reglab.checking.verdict import PASSING, Verdict, points
 from reglab.errors import Refusal, nearest
 
@@ -43,6 +45,10 @@ _namespace: dict[str, Any] = _shell.user_ns if _shell else {}
 _folder = Path.cwd()
 _key_folders = key_folders(_folder)
 _notebook = ""
+# Stands for an argument that was left out, so that a card can say what is missing.
+_MISSING: Any = object()
+# No hint helps with these.
+_NOT_MATHEMATICS = ("cell_failed", "renamed", "leftover_placeholder", "overwritten_builtin")
 # Keys that were made in this kernel, for a student's own numbers. They come before any on disk.
 drawn_keys: dict[str, Key] = {}
 
@@ -100,12 +106,15 @@ def _collector_paused() -> Iterator[None]:
 
 
 @_collector_paused()
-def check(name: str | Problem, answer: Any, *later_parts: Any) -> None:
+def check(name: str | Problem = _MISSING, answer: Any = _MISSING, *later_parts: Any) -> None:
     """Check your answer to the exercise called `name`, or to a practice problem, and show what was found."""
     if not isinstance(name, str):
-        return _as_problem(name, "check").check([answer, *later_parts] if later_parts else answer)
-    key = _practice_key(name)
-    if later_parts:
+        problem = _as_problem(name, "check")
+        if answer is _MISSING:
+            raise Refusal("Give your answer after the problem, as in check(problem, 0.5).")
+        return problem.check([answer, *later_parts] if later_parts else answer)
+    key = _practice_key(name, "check(problem, ...)")
+    if later_parts or (answer is _MISSING and not kind_of(key).by_hand):
         raise Refusal(f'Give one answer, as in check("{name}", {name}).')
     if kind_of(key).by_hand:
         return show_card("to_mark", "A person marks this one, from the text in its answer cell.")
@@ -131,11 +140,11 @@ def check(name: str | Problem, answer: Any, *later_parts: Any) -> None:
         raise AssertionError(f"{name} does not pass yet ({verdict.status}). {shown.message}")
 
 
-def hint(name: str | Problem) -> None:
+def hint(name: str | Problem = _MISSING) -> None:
     """Show the next hint for the exercise called `name`, or for a practice problem."""
     if not isinstance(name, str):
         return _as_problem(name, "hint").hint()
-    key = _practice_key(name)
+    key = _practice_key(name, "hint(problem)")
     hints = key.hints
     if not hints:
         return show_card("hint", "This exercise has no hints.")
@@ -146,11 +155,11 @@ def hint(name: str | Problem) -> None:
     show_card("hint", hints[number - 1], heading=f"Hint {number} of {len(hints)}", notes=earlier, aside=aside)
 
 
-def solution(name: str | Problem) -> None:
+def solution(name: str | Problem = _MISSING) -> None:
     """Show the worked answer with its reasoning, once the exercise has passed or its last hint has been read."""
     if not isinstance(name, str):
         return _as_problem(name, "solution").solution()
-    key = _practice_key(name)
+    key = _practice_key(name, "solution(problem)")
     unread = len(key.hints) - _hints_given[name]
     if not key.solution:
         message = f'Your instructor has not released this solution. Meanwhile, `hint("{name}")` may help.'
@@ -179,16 +188,22 @@ def _verdict_for_card(key: Key, answer: Any, look_again: bool) -> Verdict:
     by_name = answer is _namespace.get(name, ...)
     verdict = Verdict("blank") if by_name and _history.holds_a_leftover(name) else judge_in_time(key, answer)
     verdict = with_history(verdict, name, _history, _is_exercise) if by_name else verdict
-    if verdict.status in (*PASSING, "blank") or verdict.diagnosis == "renamed":
+    if verdict.status in (*PASSING, "blank") or verdict.diagnosis in ("renamed", "leftover_placeholder"):
         return verdict
     runs = _history.defined_by if verdict.diagnosis == "cell_failed" else _history.defined_by | _history.value_from
     source = runs[name].source if by_name and name in runs else ""
     used = names_in(answer.__code__) if isinstance(answer, FunctionType) else names_typed(source)
     uses = [other for other in names_behind(used, _namespace) if other != name]
-    earlier = _judge_now([*uses, *key.needs], _namespace) if _shell else {}
+    if overwritten := overwritten_builtin(verdict, uses, _namespace):
+        return overwritten
+    earlier = _judge_now(_before([name], [*uses, *key.needs]), _namespace) if _shell else {}
     # An edit here could only make up for the fault in an earlier answer, and would blame code that may be right.
     if look_again and source and not any(can_spoil_others(earlier[other]) for other in earlier if other in uses):
         verdict = second_look(key, unprotected(answer), verdict, source, _namespace)
+    if verdict.diagnosis == "cell_failed" and not verdict.code:
+        verdict = with_r_habits(verdict, key, source)
+    if not any(mark.note.startswith(SLIPS["global"]) for mark in verdict.code):
+        verdict = with_notebook_variables(verdict, answer, key.truth.spare if key.truth else [])
     return name_earlier_cause(verdict, key, uses, earlier)
 
 
@@ -204,7 +219,7 @@ def _in_words(verdict: Verdict) -> Verdict:
 def _next_step(verdict: Verdict, key: Key) -> str:
     if verdict.status == "correct":
         return f'To compare your working with ours, run `solution("{key.name}")`.' if key.solution else ""
-    if verdict.status == "to_mark" or verdict.diagnosis in ("cell_failed", "renamed"):
+    if verdict.status == "to_mark" or verdict.diagnosis in _NOT_MATHEMATICS:
         return ""
     return f'For a nudge, run `hint("{key.name}")` in a new cell.'
 
@@ -212,7 +227,19 @@ def _next_step(verdict: Verdict, key: Key) -> str:
 def _judge_now(names: list[str], namespace: Mapping[str, Any]) -> dict[str, Verdict]:
     """The verdict on the present answer to each of this notebook's exercises that is among the names."""
     answers = [(key, namespace.get(key.name, ...)) for key in filter(None, map(_own_key, names))]
-    return {key.name: Verdict("timeout") if was_stopped(a) else judge_in_time(key, a) for key, a in answers}
+    verdicts = {key.name: Verdict("timeout") if was_stopped(a) else judge_in_time(key, a) for key, a in answers}
+    blank = (name for name, verdict in verdicts.items() if verdict.status == "blank" and name in _history.value_from)
+    return verdicts | {n: leftover_placeholder(n, _history.value_from[n].source) or verdicts[n] for n in blank}
+
+
+def _before(answered: Iterable[str], names: Iterable[str]) -> list[str]:
+    """The exercises among `names` on which those among `answered` may be built. No later one is ever blamed."""
+    keys = list(filter(None, map(_own_key, answered)))
+    return [other.name for other in filter(None, map(_own_key, names)) if all(comes_before(other, k) for k in keys)]
+
+
+def _judge_earlier(names: list[str], namespace: Mapping[str, Any]) -> dict[str, Verdict]:
+    return _judge_now(_before(_history.running.names, names), namespace)
 
 
 def _needs_a_guard(assigned: set[str], read: set[str]) -> bool:
@@ -261,15 +288,15 @@ def _find_key(name: str) -> Key | None:
     return drawn_keys.get(name) or next(filter(None, on_disk), None)
 
 
-def _practice_key(name: str) -> Key:
+def _practice_key(name: str, for_a_problem: str = "check(problem, ...)") -> Key:
     if key := _find_key(name):
         return key
-    otherwise = " For a problem from practice(), give the problem itself, without quotes, as in check(problem, ...)."
-    raise Refusal(f"No exercise is called {name!r}.{nearest(name, _exercise_names()) or otherwise}")
+    otherwise = f"For a problem from practice(), give the problem itself, without quotes, as in {for_a_problem}."
+    raise Refusal(f"No exercise is called {name!r}.{nearest(name, _exercise_names())} {otherwise}")
 
 
 once_written = OnceWritten(_judge_now, _made_from)
-_leaning_answer = LeaningAnswer(_judge_now, _made_from, _history.count_as_failed)
+_leaning_answer = LeaningAnswer(_judge_earlier, _made_from, _history.count_as_failed)
 if _shell:
     _history.follow(_shell)
     _here = f"__import__('sys').modules[{__name__!r}]"

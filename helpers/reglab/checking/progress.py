@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from reglab.checking.card import show
 from reglab.checking.key import Key
 from reglab.checking.kinds import kind_of
+from reglab.checking.saved_notebook import LOST_PICTURE
 from reglab.checking.verdict import LOOKS, PASSING, Verdict, points
 from reglab.checking.verdict_display import templates
 
@@ -22,8 +23,8 @@ class Line:
     after_the_break: bool
 
 
-def show_progress(keys: list[Key], verdicts: Mapping[str, Verdict], written: Mapping[str, bool]) -> None:
-    """Show the list. `written` says which written answers hold anything, for those that could be read."""
+def show_progress(keys: list[Key], verdicts: Mapping[str, Verdict], written: Mapping[str, str]) -> None:
+    """Show the list. `written` has the look of each written answer that could be read."""
     first_after_break = next((key for key in keys[1:] if key.second_half and not keys[0].second_half), None)
     for_points = any(key.points for key in keys)
     lines = [Line(key, _look(key, verdicts, written), _tags(key, for_points), key is first_after_break) for key in keys]
@@ -46,9 +47,9 @@ def show_progress(keys: list[Key], verdicts: Mapping[str, Verdict], written: Map
     show(html, "\n".join(filter(None, [heading, summary, *map(_as_text, lines), aside])))
 
 
-def _look(key: Key, verdicts: Mapping[str, Verdict], written: Mapping[str, bool]) -> str:
+def _look(key: Key, verdicts: Mapping[str, Verdict], written: Mapping[str, str]) -> str:
     if kind_of(key).by_hand:
-        return {True: "to_mark", False: "unwritten", None: "unseen"}[written.get(key.name)]
+        return written.get(key.name, "unseen")
     return verdicts[key.name].status if key.name in verdicts else "unchecked"
 
 
@@ -57,6 +58,8 @@ def _tags(key: Key, for_points: bool) -> list[str]:
 
 
 def _about_written_answers(looks: set[str]) -> str:
+    if "lost_picture" in looks:
+        return f"A written answer in the saved file {LOST_PICTURE}"
     if "unwritten" in looks:
         return "A written answer is blank in the saved file. If you have written it since, save and run this again."
     if "unseen" in looks:

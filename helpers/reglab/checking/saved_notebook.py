@@ -6,6 +6,10 @@ from pathlib import Path
 from typing import Any
 
 TEXT_STUB = "YOUR ANSWER HERE"
+LOST_PICTURE = (
+    "links to a picture or file that is not inside the notebook, so the marker cannot see it. "
+    "A picture must be pasted into the answer's cell, and pasted again if that cell is split."
+)
 
 
 def saved_file(namespace: Mapping[str, Any], folder: Path) -> Path:

@@ -26,6 +26,7 @@ LOOKS: dict[str, tuple[str, str, str]] = {
     "waiting": ("○", "Waiting", "#8a8f98"),
     "unchecked": ("·", "Not checked yet", "#8a8f98"),
     "unwritten": ("○", "Blank when last saved", "#d98200"),
+    "lost_picture": ("!", "Picture missing", "#d98200"),
     "unseen": ("✎", "Marked by a person", "#8a8f98"),
 }
 

@@ -21,6 +21,8 @@ def check_notebook(path: Path, runner: Runner) -> tuple[list[Key], NotebookResul
     notebook, folders = read_notebook(path.read_bytes()), key_folders(path.resolve().parent)
     homes = {name: (folder, blank) for folder in reversed(folders) for name, blank in blank_notebooks(folder).items()}
     name = Recogniser({name: blank for name, (_, blank) in homes.items()}).recognise(notebook).names[0]
+    if name not in homes and notebook.build.get("exercises") == {}:
+        raise Refusal(f"{path.name} has no exercises to hand in. Its problems are checked in the notebook itself.")
     if name not in homes:
         raise Refusal(f"The keys of {name} were not found. Put the notebook beside the keys/ folder that came with it.")
     folder, blank = homes[name]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from reglab.checking.key import Key
 from reglab.checking.kinds import kind_of
+from reglab.checking.saved_notebook import LOST_PICTURE
 from reglab.runner.blank_notebook import BlankNotebook
 from reglab.runner.cells import check_call
 from reglab.runner.notebook_file import MAX_CODE_CHARACTERS, Cell, Notebook
@@ -57,6 +58,8 @@ def find_answers(notebook: Notebook, blank: BlankNotebook, keys: list[Key]) -> P
             deleted.append(name)
     for name in deleted:
         plan.notes.append(f"The answer cell for `{name}` was deleted, and no answer was found elsewhere.")
+    for name in writing.with_lost_pictures():
+        plan.notes.append(f"The answer to `{name}` {LOST_PICTURE}")
     if blank.set_up and not any(step.source == blank.set_up for step in steps):
         if not any("reglab" in step.source for step in steps):
             plan.notes.append("The set-up cell is missing, so Run All would fail. It was put back for grading.")

@@ -24,6 +24,7 @@ BYTES_FOR_ONE, BYTES_FOR_ALL, BYTES_AT_LEAST = 220_000, 450_000, 90_000
 # The longer side in pixels and the JPEG quality, tried in turn until the picture fits.
 SIZES = ((1600, 60), (1300, 50), (1000, 45), (750, 40), (500, 35))
 SHOWN_AS_THEY_ARE = ("JPEG", "PNG", "GIF", "WEBP")
+NOT_INSIDE = "which is not inside the notebook that was handed in.)*"
 # Each part stops at the character that would start another link, so that no text is scanned twice.
 _LINK = re.compile(
     r"!\[(?P<alt>[^][\n]{0,300}+)\](?:\((?P<address>(?:[^()\n]++|\([^()\n]{0,40}+\))*+)\)|\[(?P<label>[^][\n]{1,80}+)\])"
@@ -125,7 +126,7 @@ class Pictures:
                 if encoded := attached.get(name) or attached.get(unquote(name)):
                     return self._mark(alt, encoded)
         shown = unquote(name).replace("`", "'").replace("\0", "")
-        return f"*(The answer links to `{shown}`, which is not inside the notebook that was handed in.)*"
+        return f"*(The answer links to `{shown}`, {NOT_INSIDE}"
 
     def _attachments(self, index: int) -> dict[str, str]:
         if index not in self._attached:

@@ -14,8 +14,10 @@ from reglab.runner.notebook_file import read_notebook
 from reglab.runner.written_answers import find_writing
 
 
-def progress() -> None:
+def progress(*unwanted: object) -> None:
     """Show how this lesson's exercises stood when each was last checked."""
+    if unwanted:
+        raise Refusal("Run progress() with nothing in its brackets. It shows the notebook in which it is run.")
     lesson = notebook.notebook_name()
     folder = next((folder for folder in notebook.key_folders_here() if lesson and (folder / lesson).is_dir()), None)
     if not folder:
@@ -26,8 +28,8 @@ def progress() -> None:
     show_progress([notebook.drawn_keys.get(key.name, key) for key in here], verdicts, written)
 
 
-def _written_answers(keys: list[Key], blank_file: Path) -> dict[str, bool]:
-    """Whether the grader would find each written answer of the saved file. Empty if that file cannot be read."""
+def _written_answers(keys: list[Key], blank_file: Path) -> dict[str, str]:
+    """The look of each written answer as the grader would find it. Empty if the saved file cannot be read."""
     try:
         saved, blank = (read_notebook(path.read_bytes()) for path in (notebook.notebook_file(), blank_file))
     except (OSError, Refusal):
@@ -35,4 +37,5 @@ def _written_answers(keys: list[Key], blank_file: Path) -> dict[str, bool]:
     tags = {cell.tag for cell in saved.cells}
     names = [key.name for key in keys if kind_of(key).by_hand and (not key.extra or key.name in tags)]
     writing = find_writing(saved.cells, BlankNotebook(blank, keys), names)
-    return {name: bool(text) for name, text in writing.answers.items()}
+    looks = {name: "to_mark" if text else "unwritten" for name, text in writing.answers.items()}
+    return looks | dict.fromkeys(writing.with_lost_pictures(), "lost_picture")

@@ -4,10 +4,12 @@ The answer that counts is the one that the last attempted `check` of it receives
 is it the last attempt that a cell left under the exercise's name.
 """
 
+import functools
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from reglab.checking.key import Attempt
+from reglab.runner.demonstrations import without_demonstrations
 from reglab.runner.find_answers import Step
 from reglab.runner.sandbox import CellResult, Session, Stopped
 
@@ -39,7 +41,19 @@ def run_cells(session: Session, steps: list[Step], wanted: Collection[str], untr
     """Run the steps and try the `wanted` answers. Those in `untried` are known to hang, and are never called."""
     run = Run()
     defined_in: dict[str, int] = {}
-    for step, cell in zip(steps, session.run_all([step.source for step in steps], wanted), strict=True):
+
+    @functools.cache
+    def shortened() -> dict[str, str]:
+        needed = {step.number: step.source for step in without_demonstrations(steps)}
+        return {step.source: needed.get(step.number, "") for step in steps}
+
+    def shorten(source: str) -> str:
+        # A demonstration of an answer that has just been stopped would wait out the same loop again.
+        if not any(isinstance(answer.result, Stopped) and name in source for name, answer in run.answers.items()):
+            return source
+        return shortened().get(source, source)
+
+    for step, cell in zip(steps, session.run_all([step.source for step in steps], wanted, shorten), strict=True):
         run.cells[step.number] = cell
         for name in cell.defined:
             # A blank cell below an attempt does not undo it, for this exercise or for those that build on it.

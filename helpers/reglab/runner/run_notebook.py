@@ -9,11 +9,12 @@ from msgspec.structs import replace
 
 from reglab.checking import evidence
 from reglab.checking.diagnose import explain_failure
-from reglab.checking.earlier_answers import name_earlier_cause
+from reglab.checking.earlier_answers import comes_before, name_earlier_cause
 from reglab.checking.judge import judge
 from reglab.checking.key import Attempt, Call, Failure, Key
 from reglab.checking.kinds import kind_of
 from reglab.checking.names import names_typed
+from reglab.checking.plain_slips import leftover_placeholder
 from reglab.checking.protected_answers import task_of
 from reglab.checking.verdict import PASSING, Verdict
 from reglab.runner.blank_notebook import BlankNotebook
@@ -99,7 +100,6 @@ def run_notebook(notebook: Notebook, exercises: Collection[str], how: RunPlan, r
         how.blank_runs_in.append(runner)
     found = {key.name: _finding(key, scoring, plan.steps) for key in coded}
     quotable, told = _run_for_feedback(plan, scoring, found, how, runner) if how.secret else (scoring, {})
-    standing = {name: finding.verdict for name, finding in found.items()}
     outcomes, shown = {}, set()
     for key in keys:
         if not (finding := found.get(key.name)):
@@ -112,8 +112,11 @@ def run_notebook(notebook: Notebook, exercises: Collection[str], how: RunPlan, r
         cells = _answer_cells(key.name, finding, plan.steps)
         shown.update(cells)
         text = "\n\n".join(step.source[:MAX_SHOWN] for step in cells)[:MAX_SHOWN]
-        uses = finding.attempt.uses or names_typed(text)
-        outcomes[key.name] = Outcome(text, name_earlier_cause(verdict, key, uses, standing))
+        if verdict.status not in PASSING:
+            uses = finding.attempt.uses if kind_of(key).is_function and finding.attempt.calls else names_typed(text)
+            earlier = {other.name: found[other.name].verdict for other in coded if comes_before(other, key)}
+            verdict = name_earlier_cause(verdict, key, uses, earlier)
+        outcomes[key.name] = Outcome(text, verdict)
     stops = {name: finding.stopped for name, finding in found.items() if finding.stopped}
     failures = {name: finding.failure for name, finding in found.items() if finding.failure}
     answer_cells = {finding.cell for finding in found.values() if finding.stopped}
@@ -152,6 +155,8 @@ def _finding(key: Key, run: Run, steps: list[Step]) -> _Finding:
             diagnosis, message = explain_failure(failure, key)
             verdict = Verdict("error", message, diagnosis=diagnosis, evidence=evidence.failure(failure))
             return _Finding(verdict, step.number, failure=failure)
+        if leftover := leftover_placeholder(key.name, step.source):
+            return _Finding(leftover, step.number)
     has_code = [step for step in meant if re.search(r"^[ \t]*+[^#\s]", step.source, re.MULTILINE)]
     if has_code and key.name not in run.defined:
         message = f"The answer cell does not define `{key.name}`. Keep the name as it was given."

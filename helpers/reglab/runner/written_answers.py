@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from reglab.checking.saved_notebook import TEXT_STUB
 from reglab.runner.blank_notebook import HEADING, BlankNotebook
 from reglab.runner.notebook_file import Cell
-from reglab.runner.pictures import Pictures, marks_in
+from reglab.runner.pictures import NOT_INSIDE, Pictures, marks_in
 
 MAX_CHARACTERS = 40_000
 MAX_OTHER_TEXTS = 20
@@ -30,6 +30,10 @@ class Writing:
     """The exercises whose answer cell is still there."""
     other_text: list[str] = field(default_factory=list)
     """What else the student wrote in words, which no answer includes."""
+
+    def with_lost_pictures(self) -> list[str]:
+        """The exercises whose answer links to a picture or file that the notebook does not hold."""
+        return [name for name, text in self.answers.items() if NOT_INSIDE in text]
 
 
 def find_writing(cells: list[Cell], blank: BlankNotebook, names: list[str]) -> Writing:

@@ -28,7 +28,7 @@ def attempt_function(answer: Any, task: Task, calls: list[Call] | None = None) -
     if failures == {("NotImplementedError", code.co_name)}:
         return Attempt()
     uses = names_behind(names_in(code), getattr(answer, "__globals__", {}))
-    return Attempt(calls, unread=_unread(code), uses=sorted(uses))
+    return Attempt(calls, unread=unread_arguments(code), uses=sorted(uses))
 
 
 def judge_values(
@@ -100,7 +100,8 @@ def right_results(key: Key, attempt: Attempt) -> Verdict:
     return correct
 
 
-def _unread(code: CodeType) -> list[str]:
+def unread_arguments(code: CodeType) -> list[str]:
+    """The arguments that a function's code never reads."""
     read = set(code.co_cellvars)
     for instruction in dis.get_instructions(code):
         if "LOAD_FAST" in instruction.opname:

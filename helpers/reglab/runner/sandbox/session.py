@@ -4,7 +4,7 @@ import contextlib
 import os
 import tempfile
 import threading
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 from typing import Self
 
@@ -109,15 +109,20 @@ class Session:
     def __exit__(self, *error: object) -> None:
         self._end_child()
 
-    def run_all(self, sources: list[str], wanted: Collection[str] = ()) -> Iterator[CellResult]:
-        """Run cells as `run` would, but many to a request. Only after a second definition may the caller step in."""
+    def run_all(
+        self, sources: list[str], wanted: Collection[str] = (), shorten: Callable[[str], str] = str
+    ) -> Iterator[CellResult]:
+        """Run cells as `run` would, but many to a request. Only after a second definition may the caller step in.
+
+        Once anything has had to be stopped, each cell is passed through `shorten` just before it runs.
+        """
         sources, done = [source.encode(errors="replace").decode() for source in sources], 0
         while done < len(sources) and self._may_run_ahead:
             cells = self._run_ahead(sources[done:], list(wanted))
             self._survivors += map(Run, sources[done : done + len(cells)])
             done += len(cells)
             yield from (_result(cell, {}) for cell in cells)
-        yield from (self.run(source, wanted) for source in sources[done:])
+        yield from (self.run(shorten(source), wanted) for source in sources[done:])
 
     def _run_ahead(self, sources: list[str], wanted: list[str]) -> list[Ran]:
         """Nothing says which cell passed a limit, so after any stop the cells go one at a time, and at no cost."""
