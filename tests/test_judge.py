@@ -137,7 +137,7 @@ def in_place(x, c):
         (INTERVAL, {2.25, 5.5}, "form", "no order"),
         (TOTAL, lambda x: x, "exception_clue", "first line"),
         (TOTAL, lambda x, c: np.linalg.solve(np.eye(2)), "exception_clue", "`np.linalg.inv`"),
-        (TOTAL, lambda x, c: c(1 - c), "exception_clue", "A product needs `*`"),
+        (TOTAL, lambda x, c: c(1 - c), "exception_clue", "a product needs `*`"),
         (TOTAL, lambda x, c: length(x), "exception_clue", "`len(x)`"),  # noqa: F821
         (TOTAL, lambda x, c: x[len(x)], "exception_clue", "counts from 0"),
         (PAIR, lambda x, c: c, "form", "yours is a single number"),
