@@ -278,3 +278,10 @@ def test_every_derivation_of_the_bank_can_be_set_and_stock_nbgrader_scores_it(tm
     with stock_gradebook(tmp_path) as book:
         assert book.find_submission("hw", "ann").score == 2 * len(names) > 0
     assert (tmp_path / "autograded" / "ann" / "hw" / "hw.ipynb").read_text().count("Correct") >= len(names)
+
+
+def test_an_answer_that_was_right_before_a_generator_was_changed_is_held(course, solved, tmp_path, runner):
+    set_up(write_files(course, {"problems/mine.py": OWN.replace("a + b", "b - a")}), runner, "hw")
+    work = {"ann": solved("ann"), "bob": solved("bob").set("own_sum", "own_sum = 1")}
+    results = graded(hand_in(tmp_path / "in", work), course, runner)
+    assert "`own_sum` has changed" in results.triage("ann") and results.points("bob") == 2

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from classroom import set_up
+from classroom import command, set_up
 from own_course import own_course, write_files
 from reglab.errors import Refusal
 from reglab.staff.assignments.commands import hand_out_and_report, opened, reveal_and_report, set_and_report
@@ -121,3 +121,11 @@ def test_the_first_lessons_answers_are_withheld_while_they_count(course, runner,
     assert not solutions()
     reveal_and_report(course, counts, True)
     assert solutions()
+
+
+@pytest.mark.slow
+def test_printing_names_what_the_paper_lacks(course):
+    assert (
+        "is not printed, since it needs a student's answer"
+        in command("reglab", "print", "02", "--course", course).stdout
+    )

@@ -39,7 +39,8 @@ def _png(plot: Plot) -> bytes:
     from reglab.explore.style import GUIDE_LINE, POINTS, course_style
 
     with course_style():
-        figure = Figure(figsize=(4.4, 2.5), dpi=120, layout="none")
+        # Turning the layout off later would leave a placeholder, for which the figure is drawn twice.
+        figure = Figure(figsize=(4.4, 2.5), dpi=120, layout="none")  # type: ignore[arg-type]
         ax = figure.add_axes((0.14, 0.18, 0.83, 0.79), xlabel=plot.x_label, ylabel=plot.y_label)
         ax.plot(plot.x, plot.y, **({"color": INK} if plot.curve else POINTS.but(color=INK, markersize=5)))
         if plot.zero_line:
