@@ -100,7 +100,7 @@ def test_equally_likely_edits_widen_the_mark_or_withhold_it():
     spread = "np.var(x, ddof=1)"
     assert marked(looked_at(function(f"return -c**2 * -{spread} / -1"))[1]) == [f"-c**2 * -{spread} / -1"]
     _, second = looked_at(function("a = -c**2", f"b = -{spread}", "return -a * b"))
-    assert (second.code, second.diagnosis) == ([], "sign")
+    assert second.code == [] and "wrong sign" in second.message
 
 
 @pytest.mark.parametrize(

@@ -154,8 +154,12 @@ def simple_relations(key: Key, truth: Truth, got: list[Array], expected: list[Ar
     for digits in range(7):
         if all(np.allclose(a, b.round(digits), rtol=1e-12, atol=1e-12) for a, b in zip(got, expected, strict=True)):
             yield "rounded", "is the right one rounded, and too few digits are left. Do not round"
-    for name, transform, finding in TRANSFORMS:
-        if near(truth, got, [transform(value) for value in expected]):
+    # Among a few round numbers, such as 2 and a half, some relation will hold by chance.
+    are_round = not key.task.cases and all(np.all(value * 2 % 1 == 0) for value in expected)
+    for name, transform, finding in TRANSFORMS[:2] if are_round else TRANSFORMS:
+        # A transform that flattens, as one minus a tiny number does, would fit many results.
+        is_sharp = not near(truth, *([transform(value * scale) for value in expected] for scale in (1, 1.1)))
+        if is_sharp and near(truth, got, [transform(value) for value in expected]):
             yield name, finding
     if near(truth, got, [100 * value for value in expected]):
         are_shares = all(np.all((value >= 0) & (value <= 1)) for value in expected)

@@ -15,6 +15,7 @@ from reglab.checking.calling import arguments
 from reglab.checking.catalogue import CATALOGUE
 from reglab.checking.compare import agree, as_array, as_parts, judged_parts, summary
 from reglab.checking.key import Key, KnownMistake, Target, Task, Truth
+from reglab.checking.kinds.function import unread_arguments
 
 FORMULA_POINTS = 5
 MOST_DRAWS = 5
@@ -50,7 +51,9 @@ class Computed(Checked):
 
     def complete(self, key: Key, rng: np.random.Generator, worked: str) -> Key:
         """Add drawn inputs to the key, with the reference's results and each mistake's."""
-        words = set(re.findall(r"\w+", worked))
+        # An argument is needed only if the worked answer and every alternative read it.
+        codes = [other.__code__ for other in self.alternatives if hasattr(other, "__code__")]
+        words = set(re.findall(r"\w+", worked)).difference(*map(unread_arguments, codes))
         # Now and then the inputs happen to hide a mistake, which would then earn full marks for a whole term.
         for _ in range(MOST_DRAWS):
             task = Task(self.kind, self._cases(rng))
@@ -59,7 +62,6 @@ class Computed(Checked):
             for mistake in mistakes:
                 if all(result.raises for result in mistake.targets):
                     raise ValueError(f"the mistake {mistake.name!r} always raises, so it cannot be recognised")
-            # The arguments that the worked answer does not use.
             spare = [name for case in task.cases[:1] for name in case if name not in words]
             truth = Truth(self.why, targets, mistakes, rtol=self.rtol, atol=self.atol, spare=spare)
             drawn = replace(key, task=task, truth=truth, parts=list(self.parts))

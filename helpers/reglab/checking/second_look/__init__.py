@@ -23,7 +23,8 @@ from reglab.checking.second_look.belief import ALGEBRA
 from reglab.checking.second_look.dependence import dependence
 from reglab.checking.second_look.goals import Goal, SimulationGoal, ValueGoal
 from reglab.checking.second_look.isolation import last_report
-from reglab.checking.second_look.program import MAX_CHARACTERS, Edit, Program, bound_in, student_program
+from reglab.checking.second_look.placing import uses
+from reglab.checking.second_look.program import MAX_CHARACTERS, Edit, Program, student_program
 from reglab.checking.second_look.running import Runner
 from reglab.checking.second_look.search import Account, Search
 from reglab.checking.second_look.sights import r_syntax, sights
@@ -83,8 +84,11 @@ def _verdicts(
     is_unfit = {mark.note for mark in seen} & {wording.DOTS, wording.OTHER_GENERATOR} or "rng" in sites.unread
     if is_unfit or verdict.diagnosis == "miscounts":
         return
-    if not key.task.cases and verdict.diagnosis == UNEXPLAINED and _is_bare(program):
-        yield replace(verdict, notes=[*verdict.notes, wording.SHOW_WORKING])
+    # With no working to look at, any edit that gave the answer would do so by luck.
+    if not key.task.cases and _is_bare(program) and verdict.status != "error":
+        if verdict.diagnosis == UNEXPLAINED:
+            yield replace(verdict, notes=[*verdict.notes, wording.SHOW_WORKING])
+        return
     solution = worked_program(key)
     if solution and verdict.diagnosis == UNEXPLAINED and not goal.is_noisy:
         mine, right = (functools.partial(search.run(code.text), 0) for code in (program, solution))
@@ -115,29 +119,36 @@ def _seen(program: Program, runner: Runner, goal: Goal, diagnosis: str) -> list[
 def _told(verdict: Verdict, account: Account, seen: list[MarkedCode]) -> Verdict:
     marks = [mark for program, edit in account.slips if edit.places for mark in _marks(program, edit)]
     named = [mistake.message for mistake in account.mistakes]
-    if not (marks or named):
+    unmarked = [edit for _, edit in account.slips if not edit.places]
+    kinds = list(dict.fromkeys(wording.UNMARKED[edit.slip] for edit in unmarked if edit.slip in wording.UNMARKED))
+    if not (marks or named or kinds):
         return replace(verdict, code=seen)
-    if not marks:
+    if not account.slips:
         return replace(verdict, message=" ".join(named), diagnosis="second_look", code=seen)
-    is_whole = account.mended and all(edit.places for _, edit in account.slips)
-    summary = wording.MENDED if is_whole else wording.ALSO_NAMED if named else wording.NOT_MENDED
+    if not marks:
+        summary = " ".join([wording.SEVERAL] * bool(named) + kinds)
+    elif account.mended and not unmarked:
+        summary = wording.MENDED
+    else:
+        summary = " ".join([wording.ALSO_NAMED if named else wording.NOT_MENDED, *kinds])
     # A simulation's mistake is named from its results alone, and the code itself is better evidence.
     is_kept = verdict.diagnosis not in VAGUE and not verdict.mistake
     message = f"{verdict.message} {summary}" if is_kept else summary
-    notes = [*(wording.LEFT_OVER + text for text in named), *(note for note in verdict.notes if note != RESEMBLANCE)]
-    return replace(verdict, message=message, mistake="", diagnosis="second_look", code=marks, notes=notes)
+    left = wording.LEFT_OVER_UNMARKED if unmarked else wording.LEFT_OVER
+    notes = [*(left + text for text in named), *(note for note in verdict.notes if note != RESEMBLANCE)]
+    return replace(verdict, message=message, mistake="", diagnosis="second_look", code=marks or seen, notes=notes)
 
 
 def _marks(program: Program, edit: Edit) -> list[MarkedCode]:
     """One mark on each of the first few lines that a slip is on, with the note under the last."""
-    variables = bound_in(node for node in ast.walk(program.tree) if isinstance(node, ast.Assign))
+    (written, read), typed = uses(program), program.text[slice(*edit.places[0])]
     lines: dict[str, MarkedCode] = {}
     for place in sorted(edit.places):
         mark = program.marked(place, "")
         lines.setdefault(mark.line, mark)
     *others, last = list(lines.values())[-MAX_MARKS:]
     note = wording.SLIPS[edit.slip]
-    if edit.slip in ALGEBRA and program.text[slice(*edit.places[0])] in variables:
+    if edit.slip in ALGEBRA and written[typed] == 1 and read[typed] == len(edit.places):
         note += wording.OR_EARLIER
     if len(edit.places) > len(others) + 1 and not is_graft(edit) and edit.slip != "roles":
         note += wording.REPEATED

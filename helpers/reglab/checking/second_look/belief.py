@@ -3,7 +3,6 @@
 import ast
 import math
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 from reglab.checking.second_look.edits.syntax import symbol
@@ -28,8 +27,6 @@ ALGEBRA = {
     "centring", "complement", "constant_factor", "count", "missing_factor", "missing_power", "missing_root",
     "missing_term", "scale", "upside_down",
 }  # fmt: skip
-# These are mismatches between two places, and to change either is right.
-MISMATCHES = {"ddof", "sum_or_mean"}
 # When one of these gives a value that the worked answer has too, it was a slip, and not another way to the answer.
 TELLING = {
     "axis", "ddof", "extra_centring", "law_function", "log_base", "matrix_root", "multiplier", "no_axis",
@@ -65,7 +62,7 @@ def is_nearer(outcome: Outcome, base: Outcome) -> bool:
 def is_credible(pair: tuple[Edit, Edit]) -> bool:
     """Whether two edits that mend the code together, with no evidence for either alone, can be believed."""
     loose = [edit for edit in pair if edit.slip in ALGEBRA and not is_plain(edit)]
-    return not loose or (len(loose) == 1 and any(map(is_plain, pair)) and not _overlap(*pair))
+    return not loose or (len(loose) == 1 and any(map(is_plain, pair)) and not pair[0].overlaps(pair[1]))
 
 
 def best(tried: Tried, base: Outcome, meets_more: Callable[[Edit], bool]) -> Edit | None:
@@ -92,25 +89,6 @@ def best(tried: Tried, base: Outcome, meets_more: Callable[[Edit], bool]) -> Edi
     return next(filter(is_believed, sorted(nearer, key=rank)), None)
 
 
-def placed(program: Program, edit: Edit, tried: Tried) -> Edit:
-    """The edit with its mark widened over any as likely that do the same, or with none if they are lines apart."""
-    if edit not in tried or not tried[edit].fingerprint or is_graft(edit) or edit.slip in MISMATCHES:
-        return edit
-    alike = [other for other in tried if tried[other] == tried[edit] and other.cost <= edit.cost + RIVAL_MARGIN]
-    # What was typed wrongly has a place. What was left out may go wherever the value is as the card says.
-    typed = [other for other in alike if not _only_adds(other) and not is_graft(other)]
-    edit = typed[0] if typed and _only_adds(edit) else edit
-    if not (rivals := [other for other in typed if not _overlap(edit, other)]):
-        return edit
-    places = [place for other in (edit, *rivals) for place in other.places]
-    start, end = min(start for start, _ in places), max(end for _, end in places)
-    spans = (program.span(node) for node in ast.walk(program.tree) if isinstance(node, ast.expr))
-    around = [(first, last) for first, last in spans if first <= start and end <= last]
-    is_sign = all(other.slip in ("sign", "subtraction_order") for other in (edit, *rivals))
-    smallest = sorted(around, key=lambda span: span[1] - span[0])[:1]
-    return replace(edit, slip="sign" if is_sign else "somewhere", places=tuple(smallest))
-
-
 def values_needed(program: Program, edit: Edit, is_simulation: bool) -> float:
     """How many more of the worked answer's values an edit must meet to prove a slip, with no other evidence.
 
@@ -118,7 +96,7 @@ def values_needed(program: Program, edit: Edit, is_simulation: bool) -> float:
     """
     typed = program.text[slice(*edit.places[0])]
     # A 2 may be no multiplier at all, and things that are drawn alike may be taken in either order.
-    if (edit.slip in QUANTILES and typed == "2") or edit.slip in ("order", "roles"):
+    if (edit.slip in QUANTILES and typed == "2") or edit.slip in ("diagonal", "order", "roles"):
         return math.inf
     if edit.slip in TELLING:
         return 1
@@ -146,7 +124,7 @@ def fair(sites: Sites, edits: list[Edit]) -> list[Edit]:
         # `n = len(y)` is right, however `n` is then used.
         node = nodes.get(edit.places[0])
         is_named_length = node and callee(node) == "len" and isinstance(sites.parents[node], ast.Assign)
-        return bool(is_named_length and _only_adds(edit))
+        return bool(is_named_length and edit.only_adds)
 
     return [edit for edit in edits if not (is_smuggled(edit) or is_scattered(edit) or bends_a_length(edit))]
 
@@ -160,14 +138,6 @@ def bends_a_share(program: Program, edit: Edit) -> bool:
         return True
     line = text[text.rfind("\n", 0, start) + 1 : text.index("\n", end)]
     return line.lstrip().startswith("return") and not set("<>") & set(line) and edit.slip not in FINISHING
-
-
-def _only_adds(edit: Edit) -> bool:
-    return all(start == end for start, end, _, _ in edit.splices)
-
-
-def _overlap(one: Edit, other: Edit) -> bool:
-    return any(start < last and first < end for start, end in one.places for first, last in other.places)
 
 
 def _is_sink(outcome: Outcome, tried: Tried) -> bool:

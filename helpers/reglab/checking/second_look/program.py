@@ -30,6 +30,15 @@ class Edit:
     places: tuple[Span, ...]
     splices: tuple[Splice, ...]
 
+    @property
+    def only_adds(self) -> bool:
+        """Whether the edit leaves all that was typed, and puts something in."""
+        return all(start == end for start, end, _, _ in self.splices)
+
+    def overlaps(self, other: "Edit") -> bool:
+        """Whether the places of two edits share any text."""
+        return any(start < last and first < end for start, end in self.places for first, last in other.places)
+
     def lies_in(self, spans: Collection[Span]) -> bool:
         """Whether each place of the edit is within one of these spans."""
         return all(any(first <= start and end <= last for first, last in spans) for start, end in self.places)

@@ -17,6 +17,7 @@ from reglab.checking.second_look.belief import COMMON, RIVAL_MARGIN, Tried
 from reglab.checking.second_look.edits import small_edits
 from reglab.checking.second_look.goals import Goal, Outcome, Run
 from reglab.checking.second_look.habits import habit
+from reglab.checking.second_look.placing import placed
 from reglab.checking.second_look.program import Edit, Program, as_program
 from reglab.checking.second_look.running import Case, Runner, Trace, compiled
 from reglab.checking.second_look.sites import Sites, with_repeats
@@ -48,7 +49,8 @@ class Account:
 
     def after(self, program: Program, edits: Sequence[Edit], outcome: Outcome, tried: Tried) -> "Account":
         """This account once more edits have been made, with that outcome."""
-        slips = ((program, belief.placed(program, edit, tried)) for edit in edits)
+        alone = outcome.mended and len(edits) == 1
+        slips = ((program, placed(program, edit, tried, alone)) for edit in edits)
         return Account((*self.slips, *slips), outcome.mistakes, outcome.mended)
 
 

@@ -8,6 +8,7 @@ from dataclasses import is_dataclass
 import numpy as np
 
 from reglab.checking.r_habits import R_SYNTAX
+from reglab.checking.second_look.placing import uses
 from reglab.checking.second_look.program import Span
 from reglab.checking.second_look.running import numeric
 from reglab.checking.second_look.sites import Sites, callee
@@ -26,7 +27,7 @@ def r_syntax(cell: str) -> list[MarkedCode]:
 
 
 def sights(sites: Sites, diagnosis: str) -> Iterator[tuple[Span, str]]:
-    """Places that are certainly at fault, each with what happened there."""
+    """Places where something certainly goes wrong, each with what happened there."""
     program, trace = sites.program, sites.trace
     for node in sites.expressions:
         value, span = sites.value(node), program.span(node)
@@ -48,13 +49,24 @@ def sights(sites: Sites, diagnosis: str) -> Iterator[tuple[Span, str]]:
             if (shape := sites.shape(node)) and shapes == {shape[:1], (shape[0], 1)} and shape[0] > 1:
                 yield span, "A column of shape (n, 1) meets a vector of shape (n,) here, which gives an n by n table."
     if trace.stopped_at and diagnosis in ("exception", "exception_clue", "cell_failed"):
-        yield trace.stopped_at, f"Python stopped here.{_shapes_at(sites, trace.stopped_at)}"
+        yield (
+            trace.stopped_at,
+            f"Python stopped here.{_shapes_at(sites, trace.stopped_at)}{_or_above(sites, trace.stopped_at)}",
+        )
     if diagnosis == "not_finite":
         for span, value in trace.values.items():
             if (array := numeric(value)) is not None and not np.isfinite(array).all():
                 called = next((callee(node) for node in sites.expressions if program.span(node) == span), "")
-                yield span, NOT_FINITE.get(called, "NaN or infinity first appears here.")
+                yield span, NOT_FINITE.get(called, "NaN or infinity first appears here.") + _or_above(sites, span)
                 break
+
+
+def _or_above(sites: Sites, place: Span) -> str:
+    """A sentence naming the student's own variables in a place, since a slip in one shows only where it is used."""
+    inside = (node for node in sites.expressions if place[0] <= sites.program.span(node)[0] < place[1])
+    written, _ = uses(sites.program)
+    names = dict.fromkeys(f"`{node.id}`" for node in inside if isinstance(node, ast.Name) and written[node.id])
+    return f" This line may be right, so look also at how you made {' and '.join(names)}." if names else ""
 
 
 def _shapes_at(sites: Sites, place: Span) -> str:

@@ -122,6 +122,17 @@ SLIPS = {
     **{f"r:{name}": f"`{name}` is R's name. In Python, write `{python}`." for name, (python, _) in R_NAMES.items()},
 }
 
+# For a slip whose kind is known, though it could be on any of several lines.
+UNMARKED = {
+    "constant_factor": "A constant factor is off somewhere in the working.",
+    "missing_factor": "A factor is missing somewhere: something should be multiplied or divided by it.",
+    "missing_power": "Somewhere, a quantity enters with too low a power.",
+    "missing_root": "A square root is missing somewhere.",
+    "missing_term": "A term is missing somewhere: something should be added or taken away.",
+    "sign": "A sign is wrong somewhere in the working.",
+}
+
+SEVERAL = "There is more than one slip."
 MENDED = "Look at what is marked. With that put right, your answer passes."
 NOT_MENDED = "Start with what is marked. There may be more to mend after it."
 ALSO_NAMED = "Start with what is marked, and then read on."
@@ -137,3 +148,4 @@ NOT_FINITE = {
 }
 # A named mistake's message may call the rest right, which holds only once the other slips are undone.
 LEFT_OVER = "**Once that is put right, this is left.** "
+LEFT_OVER_UNMARKED = "**With the rest put right, this is left.** "

@@ -13,6 +13,7 @@ from reglab.checking.second_look.sites import Sites, callee
 # Functions that are taken for one another.
 CONFUSED = [
     ("sum_or_mean", 1.0, ["sum", "mean"]),
+    ("sum_or_mean", 1.0, ["sum", "average"]),
     ("variance_or_sd", 0.95, ["var", "std"]),
     ("law_function", 1.1, ["ppf", "cdf", "pdf", "sf", "logpdf"]),
     ("log_base", 1.0, ["log", "log10", "log2"]),

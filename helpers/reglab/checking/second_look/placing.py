@@ -1,0 +1,72 @@
+"""Where to mark a slip. An edit that works shows only that the slip could be there, and others may work as well."""
+
+import ast
+from collections import Counter
+from dataclasses import replace
+
+from reglab.checking.second_look.belief import ALGEBRA, RIVAL_MARGIN, TELLING, Tried
+from reglab.checking.second_look.program import Edit, Program, Span
+from reglab.checking.second_look.worked import is_graft
+
+# These are mismatches between two places, and to change either is right.
+MISMATCHES = {"ddof", "sum_or_mean"}
+# Beside a second slip the evidence is thinner, so dearer edits count as rivals: on the same line, and on another.
+NEAR_MARGIN, FAR_MARGIN = 0.31, 0.7
+SIGNS = {"sign", "subtraction_order"}
+
+
+def placed(program: Program, edit: Edit, tried: Tried, alone: bool) -> Edit:
+    """The edit, with its mark widened over its rivals or taken away. `alone` says that it mends the code by itself."""
+    if is_graft(edit) or edit.slip in MISMATCHES:
+        return edit
+    is_known = edit in tried and tried[edit].fingerprint
+    same = [other for other in tried if is_known and tried[other] == tried[edit] and not is_graft(other)]
+    margin = RIVAL_MARGIN if alone or edit.slip in TELLING else NEAR_MARGIN
+    alike = [other for other in same if other.cost <= edit.cost + margin]
+    # What was typed wrongly has a place. What was left out may go wherever the value is as the card says.
+    if edit.only_adds:
+        edit = next((o for o in alike if not o.only_adds and o.cost <= edit.cost + RIVAL_MARGIN), edit)
+    if edit.only_adds and edit.slip in ALGEBRA | SIGNS and not alone:
+        far = [o for o in same if o.cost <= edit.cost + FAR_MARGIN and _lines(program, o) != _lines(program, edit)]
+        if far or _reads_earlier_work(program, edit):
+            return replace(edit, slip=edit.slip if all(o.slip == edit.slip for o in far) else "somewhere", places=())
+    rivals = [other for other in alike if _is_rival(program, edit, other, alone)]
+    if not rivals:
+        return edit
+    slip = "sign" if all(other.slip in SIGNS for other in (edit, *rivals)) else "somewhere"
+    return replace(edit, slip=slip, places=_around(program, [place for o in (edit, *rivals) for place in o.places]))
+
+
+def uses(program: Program) -> tuple[Counter[str], Counter[str]]:
+    """How often the program gives each name a value, and how often it reads each."""
+    names = [node for node in ast.walk(program.tree) if isinstance(node, ast.Name)]
+    written = Counter(node.id for node in names if isinstance(node.ctx, ast.Store))
+    return written, Counter(node.id for node in names) - written
+
+
+def _is_rival(program: Program, edit: Edit, other: Edit, alone: bool) -> bool:
+    is_other_kind = other.slip != edit.slip and _lines(program, other) == _lines(program, edit)
+    if other.only_adds:
+        return edit.only_adds and is_other_kind
+    return not edit.overlaps(other) or (is_other_kind and not alone and other.places != edit.places)
+
+
+def _reads_earlier_work(program: Program, edit: Edit) -> bool:
+    """Whether what is left out could as well be missing from a variable that the marked part reads."""
+    written, _ = uses(program)
+    names = (node for node in ast.walk(program.tree) if isinstance(node, ast.Name) and written[node.id])
+    read = [node for node in names if any(a <= program.span(node)[0] < b for a, b in edit.places)]
+    # The mark on a lone variable says itself that either place will do.
+    return any(program.span(node) not in edit.places or written[node.id] > 1 for node in read)
+
+
+def _lines(program: Program, edit: Edit) -> set[int]:
+    return {program.text.count("\n", 0, start) for start, _ in edit.places}
+
+
+def _around(program: Program, places: list[Span]) -> tuple[Span, ...]:
+    """The smallest expression that holds all the places, if there is one."""
+    start, end = min(start for start, _ in places), max(end for _, end in places)
+    spans = (program.span(node) for node in ast.walk(program.tree) if isinstance(node, ast.expr))
+    around = [(first, last) for first, last in spans if first <= start and end <= last]
+    return tuple(sorted(around, key=lambda span: span[1] - span[0])[:1])
