@@ -624,7 +624,7 @@ shuttle_ratio_test = Number(
         Mistake(
             "lower_tail_or_residual_degrees_of_freedom",  # Both slips happen to give 0.995.
             "Your p-value is near 1. Either you took the lower tail, or you used the degrees of freedom that are "
-            "left over. How many coefficients does the hypothesis fix?",
+            "left over. Check both.",
             lambda: (FALL, special.chdtrc(21, FALL)),
         ),
         Mistake(

@@ -158,8 +158,8 @@ def simple_relations(key: Key, truth: Truth, got: list[Array], expected: list[Ar
     are_round = not key.task.cases and all(np.all(value * 2 % 1 == 0) for value in expected)
     for name, transform, finding in TRANSFORMS[:2] if are_round else TRANSFORMS:
         # A transform that flattens, as one minus a tiny number does, would fit many results.
-        is_sharp = not near(truth, *([transform(value * scale) for value in expected] for scale in (1, 1.1)))
-        if is_sharp and near(truth, got, [transform(value) for value in expected]):
+        wanted, beside = ([transform(value * scale) for value in expected] for scale in (1, 1.1))
+        if near(truth, got, wanted) and not near(truth, beside, wanted):
             yield name, finding
     if near(truth, got, [100 * value for value in expected]):
         are_shares = all(np.all((value >= 0) & (value <= 1)) for value in expected)

@@ -17,8 +17,11 @@ SIGNS = {"sign", "subtraction_order"}
 
 def placed(program: Program, edit: Edit, tried: Tried, alone: bool) -> Edit:
     """The edit, with its mark widened over its rivals or taken away. `alone` says that it mends the code by itself."""
-    if is_graft(edit) or edit.slip in MISMATCHES:
+    if edit.slip in MISMATCHES:
         return edit
+    if is_graft(edit):
+        # Beside a second slip, a worked value can mend a line that was right, and hide the slip in the next.
+        return edit if alone else replace(edit, places=())
     is_known = edit in tried and tried[edit].fingerprint
     same = [other for other in tried if is_known and tried[other] == tried[edit] and not is_graft(other)]
     margin = RIVAL_MARGIN if alone or edit.slip in TELLING else NEAR_MARGIN
@@ -26,15 +29,18 @@ def placed(program: Program, edit: Edit, tried: Tried, alone: bool) -> Edit:
     # What was typed wrongly has a place. What was left out may go wherever the value is as the card says.
     if edit.only_adds:
         edit = next((o for o in alike if not o.only_adds and o.cost <= edit.cost + RIVAL_MARGIN), edit)
-    if edit.only_adds and edit.slip in ALGEBRA | SIGNS and not alone:
+    if edit.only_adds and edit.slip in ALGEBRA | SIGNS:
+        edit = _at_definition(program, edit)
         far = [o for o in same if o.cost <= edit.cost + FAR_MARGIN and _lines(program, o) != _lines(program, edit)]
-        if far or _reads_earlier_work(program, edit):
+        far = [other for other in far if not alone or (other.slip != edit.slip and other.cost <= edit.cost)]
+        if far or (not alone and _reads_earlier_work(program, edit)):
             return replace(edit, slip=edit.slip if all(o.slip == edit.slip for o in far) else "somewhere", places=())
     rivals = [other for other in alike if _is_rival(program, edit, other, alone)]
     if not rivals:
         return edit
     slip = "sign" if all(other.slip in SIGNS for other in (edit, *rivals)) else "somewhere"
-    return replace(edit, slip=slip, places=_around(program, [place for o in (edit, *rivals) for place in o.places]))
+    wider = replace(edit, slip=slip, places=_around(program, [place for o in (edit, *rivals) for place in o.places]))
+    return replace(wider, places=()) if edit.only_adds and _reads_earlier_work(program, wider) else wider
 
 
 def uses(program: Program) -> tuple[Counter[str], Counter[str]]:
@@ -42,6 +48,18 @@ def uses(program: Program) -> tuple[Counter[str], Counter[str]]:
     names = [node for node in ast.walk(program.tree) if isinstance(node, ast.Name)]
     written = Counter(node.id for node in names if isinstance(node.ctx, ast.Store))
     return written, Counter(node.id for node in names) - written
+
+
+def _at_definition(program: Program, edit: Edit) -> Edit:
+    """For a mark on a variable that is only handed back, the edit with its mark on where that was worked out."""
+    name, (written, read) = program.text[slice(*edit.places[0])], uses(program)
+    nodes = list(ast.walk(program.tree))
+    results = (node.value for node in nodes if isinstance(node, ast.Return) and node.value)
+    handed_back = [program.span(item) for result in results for item in getattr(result, "elts", [result])]
+    values = [node.value for node in nodes if isinstance(node, ast.Assign) and program.source(node.targets[0]) == name]
+    if values and written[name] == read[name] == 1 and edit.places[0] in handed_back:
+        return replace(edit, places=(program.span(values[0]),))
+    return edit
 
 
 def _is_rival(program: Program, edit: Edit, other: Edit, alone: bool) -> bool:

@@ -57,7 +57,9 @@ def sights(sites: Sites, diagnosis: str) -> Iterator[tuple[Span, str]]:
         for span, value in trace.values.items():
             if (array := numeric(value)) is not None and not np.isfinite(array).all():
                 called = next((callee(node) for node in sites.expressions if program.span(node) == span), "")
-                yield span, NOT_FINITE.get(called, "NaN or infinity first appears here.") + _or_above(sites, span)
+                # Any other line may only be passing on what went wrong above it.
+                if called in NOT_FINITE:
+                    yield span, NOT_FINITE[called]
                 break
 
 

@@ -44,8 +44,8 @@ SLIPS = {
     "integer_array": "This array holds integers when the input does, so decimals that are put into it are cut off.",
     "label": "This is not the number of the group that is needed. Check how the groups are numbered.",
     "law": "This comes from the wrong distribution. Is $\\sigma$ known here, or estimated?",
-    "law_function": "This is the wrong function of the distribution: `pdf` is a density, `cdf` a probability "
-    "and `ppf` a quantile.",
+    "law_function": "This is the wrong function of the distribution: `pdf` is a density, `cdf` the lower tail, "
+    "`sf` the upper tail and `ppf` a quantile.",
     "library_name": "Python does not know this name by itself. It belongs to NumPy, so it needs its prefix.",
     "location": "SciPy reads the second argument as a shift, `loc`, and not as the `scale`.",
     "log_base": "This has the wrong base: logarithms here are natural ones.",

@@ -19,6 +19,7 @@ class Silent:
     """Stands for every verb that only shows something, and for the figures."""
 
     def __call__(self, *arguments: Any, **options: Any) -> "Unshown":
+        """Show nothing."""
         return Unshown()
 
     def __getattr__(self, name: str) -> "Silent":
