@@ -107,7 +107,7 @@ def test_equally_likely_edits_widen_the_mark_or_withhold_it():
 def test_beside_a_second_slip_a_factor_that_could_go_on_either_line_is_named_and_not_marked():
     lines = "sum_y = a + b*n*x_bar", "sum_fit = b * n * x_bar", "return sum_y - sum_fit"
     verdict = checked(
-        "origin_residual_sum", lesson_function("origin_residual_sum(a, b, n, x_bar, Sxx)", *lines)
+        "origin_residual_sum", lesson_function("origin_residual_sum(a, b, n, x_bar, Sxx)", "\n    ".join(lines))
     ).verdict
     assert verdict.code == [] and "A factor is missing somewhere" in verdict.message
     assert "You took the fitted slope to be $b$" in verdict.notes[0]
@@ -115,7 +115,7 @@ def test_beside_a_second_slip_a_factor_that_could_go_on_either_line_is_named_and
 
 def test_a_variable_that_is_read_twice_is_not_sent_back_to_its_definition():
     lines = "V = sigma2 / Sxx", "best = 1 / (1 + V / theta**2)", "return best, best * V + (best*theta - theta)**2"
-    cell = lesson_function("best_slope_shrinkage(theta, sigma2, Sxx)", *lines)
+    cell = lesson_function("best_slope_shrinkage(theta, sigma2, Sxx)", "\n    ".join(lines))
     assert [mark.note for mark in checked("best_slope_shrinkage", cell).verdict.code] == [SLIPS["missing_power"]]
 
 
