@@ -444,7 +444,7 @@ origin_slope_limit = Formula(
     mistakes=[
         Mistake(
             "assumed_the_same_target",
-            "That is the limit of the centred slope. These sums are not centred, and the means need not be zero.",
+            "Your result is just $\\beta$. A line through the origin must also make up for $\\alpha$.",
             lambda alpha, beta, m_X, v_X: beta,
         ),
         Mistake(

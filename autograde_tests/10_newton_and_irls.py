@@ -369,8 +369,8 @@ fit_logistic = Function(
     mistakes=[
         Mistake(
             "stopped_after_one_step",
-            "That is where the first step lands, and the score is not zero there. Is `return` inside the loop, or "
-            "are your old and new estimates two names for one array?",
+            "That is where the first step lands, and the score is not zero there. "
+            "Find what ends your loop after one pass.",
             lambda X, y: iterate(newton, X, y, limit=1),
         ),
         Mistake(

@@ -1,6 +1,6 @@
 """`reglab grade` against stock nbgrader, on the same model-written class, in one run.
 
-python benchmarks/grading.py [--students 300] [--peer 20] [--pairs] [--scale] [LESSON ...]
+python benchmarks/grading.py [--students 300] [--peer 4] [--pairs] [--scale] [LESSON ...]
 """
 
 import argparse
@@ -78,7 +78,7 @@ def stock_each(courses, lesson, sampled, students):
     return (working - idle) / sampled + idle / students
 
 
-def race(lesson, students=300, peer=20, pairs=False, seed=2027):
+def race(lesson, students=300, peer=4, pairs=False, seed=2027):
     """Ours starts from nothing: no course folder, keys or gradebook. nbgrader's course is made off the clock."""
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
@@ -119,7 +119,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("lessons", nargs="*", default=["02"])
     parser.add_argument("--students", type=int, default=300)
-    parser.add_argument("--peer", type=int, default=20, help="how many of them nbgrader grades")
+    parser.add_argument("--peer", type=int, default=4, help="how many of them nbgrader grades")
     parser.add_argument("--pairs", action="store_true", help="also run nbgrader two at a time")
     parser.add_argument("--scale", action="store_true", help="time 300 against 3,000 instead")
     options = parser.parse_args()

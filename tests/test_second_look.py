@@ -114,9 +114,15 @@ def test_beside_a_second_slip_a_factor_that_could_go_on_either_line_is_named_and
 
 
 def test_a_variable_that_is_read_twice_is_not_sent_back_to_its_definition():
-    lines = "V = sigma2 / Sxx", "best = 1 / (1 + V / theta**2)", "return best, best * V + (best*theta - theta)**2"
-    cell = lesson_function("best_slope_shrinkage(theta, sigma2, Sxx)", "\n    ".join(lines))
-    assert [mark.note for mark in checked("best_slope_shrinkage", cell).verdict.code] == [SLIPS["missing_power"]]
+    lines = "Sxx = np.sum(hubble.distance**2)", "slope = hubble.distance @ hubble.velocity / Sxx"
+    cell = "\n".join([*lines, "hubble_standard_errors = (slope - 70) / (224 / Sxx)"])
+    assert [mark.note for mark in checked("hubble_standard_errors", cell).verdict.code] == [SLIPS["missing_root"]]
+
+
+def test_an_if_on_an_array_is_not_told_to_combine_its_entries():
+    body = "if eta >= 0:\n        return 1/(1 + np.exp(-eta))\n    return np.exp(eta)/(1 + np.exp(eta))"
+    verdict = checked("logistic", lesson_function("logistic(eta)", body)).verdict
+    assert "one truth value is needed" in verdict.message and SLIPS["missing_sum"] not in str(verdict.code)
 
 
 @pytest.mark.parametrize(

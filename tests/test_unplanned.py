@@ -25,5 +25,8 @@ def test_marks_fall_on_the_places_that_are_at_fault(monkeypatch):
     unnamed = [(answer, verdict) for answer, verdict in cards if not verdict.mistake]
     located = [answer for answer, verdict in unnamed if any(map(answer.is_at_fault, verdict.code))]
     astray = [answer.exercise for answer, verdict in unnamed if verdict.code and answer not in located]
-    assert len(located) >= 0.8 * len(unnamed)
+    # A slip that could be on several lines is told in words, with no mark.
+    told = [answer for answer, verdict in unnamed if verdict.diagnosis == "second_look" and not verdict.code]
+    print(f"Of {len(unnamed)}: {len(located)} marked, {len(told)} told without a mark, {len(astray)} astray")
+    assert len(located) >= 0.7 * len(unnamed) and len(located) + len(told) >= 0.8 * len(unnamed)
     assert len(astray) <= 0.02 * len(unnamed), astray

@@ -32,6 +32,7 @@ TELLING = {
     "axis", "ddof", "extra_centring", "law_function", "log_base", "matrix_root", "multiplier", "no_axis",
     "one_draw", "one_for_identity", "square_or_sum_first", "tail", "typed_multiplier", "weights",
 }  # fmt: skip
+RESHAPING = {"broadcast", "diagonal", "diagonal_matrix", "entrywise_product", "matrix_product", "transpose"}
 QUANTILES = {"law_function", "multiplier", "tail", "typed_multiplier"}
 # Nor is one of these just algebra arranged in another way, as a root or a factor may be.
 SUBSTITUTIONS = {"argument_order", "count", "function", "index", "index_from_one", "typed_number"}
@@ -61,6 +62,9 @@ def is_nearer(outcome: Outcome, base: Outcome) -> bool:
 
 def is_credible(pair: tuple[Edit, Edit]) -> bool:
     """Whether two edits that mend the code together, with no evidence for either alone, can be believed."""
+    # Two changes of shape in one product can undo each other, and so do the work of some third edit.
+    if pair[0].overlaps(pair[1]) and {edit.slip for edit in pair} <= RESHAPING:
+        return False
     loose = [edit for edit in pair if edit.slip in ALGEBRA and not is_plain(edit)]
     return not loose or (len(loose) == 1 and any(map(is_plain, pair)) and not pair[0].overlaps(pair[1]))
 
@@ -107,6 +111,10 @@ def values_needed(program: Program, edit: Edit, is_simulation: bool) -> float:
 def fair(sites: Sites, edits: list[Edit]) -> list[Edit]:
     """The edits, less those that are apt to make up for a slip elsewhere."""
     nodes = {sites.program.span(node): node for node in sites.expressions}
+    branches = (node for node in ast.walk(sites.program.tree) if isinstance(node, ast.If | ast.IfExp))
+    # A loop's test for stopping does need one number. A branch that gives the result needs one for each entry.
+    choices = (node for node in branches if not isinstance(sites.parents[node], ast.For | ast.While))
+    array_tests = [sites.program.span(node.test) for node in choices if sites.shape(node.test)]
 
     def is_smuggled(edit: Edit) -> bool:
         # Through an argument in a product, a term can be put in that belongs to another part of the code.
@@ -126,7 +134,15 @@ def fair(sites: Sites, edits: list[Edit]) -> list[Edit]:
         is_named_length = node and callee(node) == "len" and isinstance(sites.parents[node], ast.Assign)
         return bool(is_named_length and edit.only_adds)
 
-    return [edit for edit in edits if not (is_smuggled(edit) or is_scattered(edit) or bends_a_length(edit))]
+    def flattens(edit: Edit) -> bool:
+        # One number for a whole array can pass an `if`, or stand in for draws that vary about it, and mend nothing.
+        node = nodes.get(edit.places[0])
+        is_test = edit.lies_in(array_tests) and edit.slip in ("missing_max", "missing_mean", "missing_sum", "one_entry")
+        is_inner = node and isinstance(sites.parents[node], ast.BinOp) and "rng" in sites.trace.arguments
+        return bool(is_test or (is_inner and edit.slip == "missing_mean"))
+
+    tests = is_smuggled, is_scattered, bends_a_length, flattens
+    return [edit for edit in edits if not any(is_unfair(edit) for is_unfair in tests)]
 
 
 def bends_a_share(program: Program, edit: Edit) -> bool:

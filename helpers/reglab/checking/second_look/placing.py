@@ -4,7 +4,7 @@ import ast
 from collections import Counter
 from dataclasses import replace
 
-from reglab.checking.second_look.belief import ALGEBRA, RIVAL_MARGIN, TELLING, Tried
+from reglab.checking.second_look.belief import ALGEBRA, DRASTIC, RIVAL_MARGIN, TELLING, Tried
 from reglab.checking.second_look.program import Edit, Program, Span
 from reglab.checking.second_look.worked import is_graft
 
@@ -22,9 +22,12 @@ def placed(program: Program, edit: Edit, tried: Tried, alone: bool) -> Edit:
     if is_graft(edit):
         # Beside a second slip, a worked value can mend a line that was right, and hide the slip in the next.
         return edit if alone else replace(edit, places=())
+    # The same text on two lines need not be the same slip.
+    if not alone and len(_lines(program, edit)) > 1 and edit.slip in ALGEBRA | DRASTIC | {"extra_power"}:
+        return replace(edit, places=())
     is_known = edit in tried and tried[edit].fingerprint
     same = [other for other in tried if is_known and tried[other] == tried[edit] and not is_graft(other)]
-    margin = RIVAL_MARGIN if alone or edit.slip in TELLING else NEAR_MARGIN
+    margin = RIVAL_MARGIN if alone or edit.slip in TELLING - {"law_function"} else NEAR_MARGIN
     alike = [other for other in same if other.cost <= edit.cost + margin]
     # What was typed wrongly has a place. What was left out may go wherever the value is as the card says.
     if edit.only_adds:
@@ -40,7 +43,8 @@ def placed(program: Program, edit: Edit, tried: Tried, alone: bool) -> Edit:
         return edit
     slip = "sign" if all(other.slip in SIGNS for other in (edit, *rivals)) else "somewhere"
     wider = replace(edit, slip=slip, places=_around(program, [place for o in (edit, *rivals) for place in o.places]))
-    return replace(wider, places=()) if edit.only_adds and _reads_earlier_work(program, wider) else wider
+    is_loose = edit.slip in DRASTIC or (edit.only_adds and not alone)
+    return replace(wider, places=()) if is_loose and _reads_earlier_work(program, wider) else wider
 
 
 def uses(program: Program) -> tuple[Counter[str], Counter[str]]:
