@@ -369,8 +369,7 @@ fit_logistic = Function(
     mistakes=[
         Mistake(
             "stopped_after_one_step",
-            "That is where the first step lands, and the score is not zero there. "
-            "Find what ends your loop after one pass.",
+            "That is where the first step lands, and the score is not zero there.",
             lambda X, y: iterate(newton, X, y, limit=1),
         ),
         Mistake(

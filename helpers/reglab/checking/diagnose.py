@@ -165,7 +165,8 @@ def simple_relations(key: Key, truth: Truth, got: list[Array], expected: list[Ar
         are_shares = all(np.all((value >= 0) & (value <= 1)) for value in expected)
         yield "factor", "is 100 times too large" + (": give a proportion, not a percentage" if are_shares else "")
     if all(value.shape == (2,) for value in expected):
-        yield from _within_pairs(truth, got, expected)
+        findings = _within_pairs(truth, got, expected)
+        yield from (finding for finding in findings if not (are_round and "apart" in finding[1]))
 
 
 def relations_across_cases(key: Key, truth: Truth, got: list[Array], expected: list[Array]) -> Iterator[Diagnosis]:

@@ -19,7 +19,7 @@ from reglab.checking.key_files import PRACTICE_KEYS, find_key
 from reglab.checking.kinds import kind_of
 from reglab.checking.kinds.simulation import RESEMBLANCE
 from reglab.checking.second_look import wording
-from reglab.checking.second_look.belief import ALGEBRA
+from reglab.checking.second_look.belief import ALGEBRA, is_plain
 from reglab.checking.second_look.dependence import dependence
 from reglab.checking.second_look.goals import Goal, SimulationGoal, ValueGoal
 from reglab.checking.second_look.isolation import last_report
@@ -117,9 +117,14 @@ def _seen(program: Program, runner: Runner, goal: Goal, diagnosis: str) -> list[
 
 
 def _told(verdict: Verdict, account: Account, seen: list[MarkedCode]) -> Verdict:
-    marks = [mark for program, edit in account.slips if edit.places for mark in _marks(program, edit)]
-    named = [mistake.message for mistake in account.mistakes]
-    unmarked = [edit for _, edit in account.slips if not edit.places]
+    # An uncommon edit is marked only when it is the whole story. As one of several, it is too often a coincidence.
+    is_whole_story = account.mended and len(account.slips) == 1
+    shown = [(program, edit) for program, edit in account.slips if edit.places and (is_whole_story or is_plain(edit))]
+    marks = [mark for program, edit in shown for mark in _marks(program, edit)]
+    unmarked = [edit for program, edit in account.slips if (program, edit) not in shown]
+    # Where NaN hid the result, an edit that cannot even be placed may have rewritten the answer into a named mistake.
+    is_hidden = verdict.diagnosis == "not_finite" and unmarked and not marks
+    named = [] if is_hidden else [mistake.message for mistake in account.mistakes]
     kinds = list(dict.fromkeys(wording.UNMARKED[edit.slip] for edit in unmarked if edit.slip in wording.UNMARKED))
     if not (marks or named or kinds):
         return replace(verdict, code=seen)

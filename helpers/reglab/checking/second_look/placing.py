@@ -69,7 +69,7 @@ def _at_definition(program: Program, edit: Edit) -> Edit:
 def _is_rival(program: Program, edit: Edit, other: Edit, alone: bool) -> bool:
     is_other_kind = other.slip != edit.slip and _lines(program, other) == _lines(program, edit)
     if other.only_adds:
-        return edit.only_adds and is_other_kind
+        return is_other_kind and (edit.only_adds or (other.cost <= edit.cost and not edit.overlaps(other)))
     return not edit.overlaps(other) or (is_other_kind and not alone and other.places != edit.places)
 
 

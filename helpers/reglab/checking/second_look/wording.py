@@ -43,7 +43,7 @@ SLIPS = {
     "index_from_one": "This picks the wrong entry. Python counts from 0.",
     "integer_array": "This array holds integers when the input does, so decimals that are put into it are cut off.",
     "label": "This is not the number of the group that is needed. Check how the groups are numbered.",
-    "law": "This comes from the wrong distribution. Is $\\sigma$ known here, or estimated?",
+    "law": "This comes from the wrong distribution. Which one does the exercise call for?",
     "law_function": "This is the wrong function of the distribution: `pdf` is a density, `cdf` the lower tail, "
     "`sf` the upper tail and `ppf` a quantile.",
     "library_name": "Python does not know this name by itself. It belongs to NumPy, so it needs its prefix.",
