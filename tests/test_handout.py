@@ -1,7 +1,11 @@
 """`reglab handout`: what a class gets, and what it must never get. The slow tests need a package index."""
 
+import importlib
+import inspect
+import itertools
 import json
 import os
+import pkgutil
 import re
 import shutil
 import subprocess
@@ -14,7 +18,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from classroom import AUTOMATIC, LESSON, WRITTEN, graded, hand_in
+from reglab import explore, problems
 from reglab.authoring.build import KEYS
+from reglab.checking.attempt import attempt
+from reglab.checking.judge import judge
 from reglab.checking.key_files import PRACTICE_KEYS, find_key, key_paths, notebook_keys, read_key
 from reglab.checking.kinds import kind_of
 from reglab.errors import Refusal
@@ -23,7 +30,7 @@ from reglab.staff.assignments.material import Material
 from reglab.staff.handout.links import launch_links
 from reglab.staff.handout.write import Request
 from reglab.staff.handout.write import write_handout as write
-from worked import LESSONS, ROOT, lesson
+from worked import LESSONS, ROOT, lesson, worked
 
 UV = [sys.executable, "-m", "uv"]
 URL = "https://github.com/OWNER/REPO"
@@ -127,6 +134,33 @@ def test_the_search_for_answers_finds_them_where_they_are():
     solutions = re.sub(r"### (BEGIN|END) SOLUTION", "", (ROOT / "solutions" / f"{LESSON}.py").read_text("utf-8"))
     assert {"origin_slope", "linear_models", WRITTEN} <= leaks(solutions)
     assert {"hubble_age", "linear_models", "likelihood_meaning"} <= leaks(text_of(PRACTICE_KEYS / LESSON))
+
+
+def shipped_functions():
+    for package in (explore, problems):
+        for found in pkgutil.iter_modules(package.__path__, f"{package.__name__}."):
+            module = importlib.import_module(found.name)
+            functions = (value for value in vars(module).values() if inspect.isfunction(value))
+            yield from (function for function in functions if function.__module__ == found.name)
+
+
+def answers(function, key):
+    """Whether a function passes an exercise, with its arguments in some order."""
+    names = list(key.task.cases[0])
+    if len(inspect.signature(function).parameters) != len(names):
+        return False
+    orders = itertools.islice(itertools.permutations(names), 6)
+    sources = (f"lambda {', '.join(names)}: f({', '.join(order)})" for order in orders)
+    return any(judge(key, attempt(eval(s, {"f": function}), key.task)).status == "correct" for s in sources)
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore")
+def test_no_function_behind_a_figure_or_a_practice_problem_is_an_answer():
+    keys = [key for key in map(read_key, key_paths(PRACTICE_KEYS)) if key.task.kind in ("function", "formula")]
+    numeric = [f for f in shipped_functions() if re.search("ndarray|float", str(f.__annotations__.get("return")))]
+    assert len(numeric) > 20 and answers(worked("02")["origin_slope"], find_key(PRACTICE_KEYS, "origin_slope"))
+    assert [(key.name, f.__qualname__) for key in keys for f in numeric if answers(f, key)] == []
 
 
 def test_links_lead_only_to_lessons_that_are_there(original):

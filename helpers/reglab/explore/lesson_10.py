@@ -21,8 +21,8 @@ STARTS = {"zero": (0.0, 0.0), "sloping the wrong way": (-8.0, 0.1), "too steep":
 TO_MAP = np.array([[1, 70], [0, 1]])
 
 
-def _log_likelihood(X: np.ndarray, y: np.ndarray, thetas: np.ndarray) -> np.ndarray:
-    return log_expit((2 * y - 1) * (thetas @ X.T)).sum(axis=-1)
+def _heights(y: np.ndarray, log_odds: np.ndarray) -> np.ndarray:
+    return log_expit(np.where(y, log_odds, -log_odds)).sum(axis=-1)
 
 
 def _with_ones(*columns: np.ndarray) -> np.ndarray:
@@ -55,7 +55,7 @@ def climb_the_likelihood(figure: Figure, irls_step: Step) -> Update:
     figure.set_figheight(3.8)
     hill, fit = figure.subplots(1, 2)
     across, up = np.meshgrid(np.linspace(-3.6, 3, 90), np.linspace(-0.95, 0.3, 90))
-    heights = _log_likelihood(X, y, np.dstack([across, up]) @ np.linalg.inv(TO_MAP).T)
+    heights = _heights(y, np.dstack([across, up]) @ np.linalg.inv(TO_MAP).T @ X.T)
     levels = [-60, -40, -28, -20, -15, -12, -10.6]
     contours = hill.contour(across, up, heights, levels, colors=GUIDE, linewidths=0.6, linestyles="solid")
     hill.clabel(contours, levels[:-1], fmt=lambda level: f"−{-level:g}", fontsize=7)
@@ -84,7 +84,7 @@ def climb_the_likelihood(figure: Figure, irls_step: Step) -> Update:
         rings.set_sizes(800 * expit(X @ theta) * expit(-X @ theta))
         caption = (
             f"After {taken} step{'s' * (taken != 1)} of yours, θ = ({theta[0]:.4f}, {theta[1]:.4f}) and the "
-            f"log-likelihood is {_log_likelihood(X, y, theta):.4f}."
+            f"log-likelihood is {_heights(y, X @ theta):.4f}."
         )
         if np.allclose(theta, LOGIT_FIT, rtol=0, atol=5e-5):
             caption += " That is the known fit."
@@ -146,14 +146,14 @@ def parabola_overshoots(figure: Figure) -> None:
     slope, curvature = 1 - 2 * expit(start), -2 * expit(start) * expit(-start)
     landing = start - slope / curvature
     grid = np.linspace(-7, 6, 200)
-    before, after = _log_likelihood(X, y, np.array([[start], [landing]]))
+    before, after = _heights(y, np.outer([start, landing], X))
     parabola = np.polynomial.Polynomial([before, slope, curvature / 2])
     top = parabola(landing - start)
 
     figure.set_figheight(3)
     ax = figure.subplots()
     ax.set(xlim=(-7, 6), ylim=(-6, 0.8), xlabel="θ", ylabel="Log-likelihood")
-    ax.plot(grid, _log_likelihood(X, y, grid[:, None]), **FIT_LINE)
+    ax.plot(grid, _heights(y, np.outer(grid, X)), **FIT_LINE)
     ax.plot(grid, parabola(grid - start), **TRUTH_LINE)
     ax.plot([landing, landing], [top, after], **GUIDE_LINE)
     ax.plot([start, landing], [before, top], **POINTS)
@@ -200,14 +200,14 @@ def penguins_pulled_apart(figure: Figure, irls_step: Step) -> Update:
         theta, depths = thetas[-1], np.array([12.5, 22.5])
         for eta, line in contours.items():
             line.set_data((eta - theta[0] - theta[2:].sum() * depths) / theta[1], depths)
-        taken, heights = np.arange(len(thetas)) + 1, _log_likelihood(X, y, thetas)
+        taken, heights = np.arange(len(thetas)) + 1, _heights(y, thetas @ X.T)
         sizes.set_data(taken, np.abs(thetas @ X.T).max(axis=1))
         losses.set_data(taken, -heights)
         caption = (
             f"After step {taken[-1]}, θ = ({', '.join(f'{value:.2f}' for value in theta)}) and the log-likelihood is "
             f"{heights[-1]:.3f}. The 0.5 rule gets {np.sum((X @ theta >= 0) != y)} of the {len(y)} penguins wrong."
         )
-        if heights[-1] <= _log_likelihood(X, y, paths[both][0]):
+        if heights[-1] <= _heights(y, X @ paths[both][0]):
             caption += " That is no better than at θ = 0, so look at your irls_step: from here its steps should climb."
         if len(thetas) < steps:
             caption += " The log-odds are now too large to follow any further."

@@ -21,10 +21,6 @@ def _chinstraps() -> Penguins:
     return penguins.where(penguins.species == "Chinstrap")
 
 
-def _p_values(t: np.ndarray, df: int) -> np.ndarray:
-    return np.asarray(2 * special.stdtr(df, -np.abs(t)))
-
-
 @still(
     "The mass of 68 Chinstrap penguins against flipper length, bill length and bill depth, each with its own "
     "least-squares line. All three lines rise clearly, with correlations of 0.64, 0.51 and 0.60."
@@ -74,7 +70,7 @@ def p_values_of_many_studies(figure: Figure) -> Update:
     def update(slope: float, n: int) -> str:
         df = n - 2
         t = (slope * np.sqrt(n) + errors) / np.sqrt(np.random.default_rng(n).chisquare(df, _STUDIES) / df)
-        p_values, cut = _p_values(t, df), special.stdtrit(df, 0.975)
+        cut, bar_cuts = special.stdtrit(df, 0.975), special.stdtrit(df, 1 - p_edges[::-1] / 2)
         t_edges = cut * places  # So that no bar straddles a cut.
         density = np.histogram(t, t_edges)[0] / np.diff(t_edges) / _STUDIES
         kept.set_data(density * is_inside, t_edges)
@@ -82,7 +78,7 @@ def p_values_of_many_studies(figure: Figure) -> Update:
         null.set_data(grid, stats.t.pdf(grid, df))
         cuts.set_data(*sticks([-cut, cut], 0, 0.3))
         show_tails(t)
-        shares = 100 * np.histogram(p_values, p_edges)[0] / _STUDIES
+        shares = 100 * np.histogram(np.abs(t), bar_cuts)[0][::-1] / _STUDIES
         for bar, share in zip(bars, shares, strict=True):
             bar.set_height(share)
         meaning = "Every one of those is a false alarm." if slope == 0 else "That is the power of the test."
