@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from reglab.checking.derivation.expressions import CannotCheck, Node, shown_as
-from reglab.checking.derivation.parsing import readings
+from reglab.checking.derivation.parsing import readings, usual_reading
 from reglab.checking.derivation.remarks import without_remarks
 from reglab.checking.derivation.spelling import WORDS, Text, normalised, rewritten
 from reglab.checking.derivation.tokens import CLOSING, Token, spellings, tokens
@@ -41,7 +41,7 @@ def _tokens(source: Text, known: Vocabulary, new: list[str]) -> Iterator[Token]:
     names = [*known.meanings, *new]
     # Where only sigma2 is declared, sigma is a name too, which the parser joins to its ^2.
     roots = {name[:-1]: name[:-1] for name in names if name.endswith("2") and name[:-1] in (*GREEK.values(), "s")}
-    return tokens(source, spellings(names) | roots)
+    return tokens(source, {**spellings(*names), **roots})
 
 
 def read_expression(text: str, known: Vocabulary) -> Node:
@@ -49,7 +49,7 @@ def read_expression(text: str, known: Vocabulary) -> Node:
     found = [token for token in _tokens(normalised(text), known, []) if token.kind != "newline"]
     if not found:
         raise CannotCheck("An expression is empty.")
-    return next(readings(found, known))
+    return usual_reading(found, known)
 
 
 def _pieces(found: list[Token]) -> Iterator[Piece]:
@@ -86,12 +86,12 @@ def _pieces(found: list[Token]) -> Iterator[Piece]:
 
 def _with_abbreviations(typed: Text, known: Vocabulary) -> tuple[Text, list[str]]:
     """The text without its remarks, and the new names that stand alone before an equals sign, as in `M = I - H`."""
-    source = without_remarks(typed, spellings(known.meanings))
+    source = without_remarks(typed, spellings(*known.meanings))
     letter = "|".join([*GREEK.values(), "[A-Z]{2,3}", "S_?[xy]{2}", "[A-Za-z]"])
     name = rf"((?:{letter})(?:_(?:{'|'.join(ACCENTS)}|[xy]{{2}}|[A-Z0]))?)(?:_i)?"
     # A name that is introduced in so many words is new, even if it differs from a symbol only by its case.
     introduced = re.findall(rf"\b(?i:let|write|define|put|set) +{name} *=", typed.text)
-    taken = {*spellings(known.meanings), *WORDS} - {"D", "V", "d", "e", "T", "delta", "P", *introduced}
+    taken = {*spellings(*known.meanings), *WORDS} - {"D", "V", "d", "e", "T", "delta", "P", *introduced}
     taken |= set(known.meanings)
     if "ell" not in taken and not re.search(r"(?m)^ *L ?(\(theta\))? *=", source.text):
         source = rewritten(source, r"\b(?:log|ln) ?L\b", "ell")
@@ -116,9 +116,8 @@ def _defined_first(pieces: list[Piece], new: list[str]) -> list[Piece]:
     return [piece for chain in chains for piece in chain]
 
 
-def read_lines(text: str, vocabulary: Vocabulary) -> Iterator[Line]:
+def read_lines(text: str, known: Vocabulary) -> Iterator[Line]:
     """The lines of an answer, one at a time, so that those before an error can still be judged."""
-    known = replace(vocabulary, meanings=dict(vocabulary.meanings))
     source, new = _with_abbreviations(normalised(text), known)
     pieces = list(_pieces(list(_tokens(source, known, new))))
     if len(pieces) > MAX_LINES:
@@ -142,7 +141,7 @@ def read_lines(text: str, vocabulary: Vocabulary) -> Iterator[Line]:
                 raise CannotCheck(
                     "An abbreviation and its meaning must have the same subscript: `i`, or none.", start, end
                 )
-            known.meanings[name] = tree
+            known = replace(known, meanings={**known.meanings, name: tree})
             yield Line(shown_as(tree, symbol(name, index), name), naming[0].start, naming[-1].end, False)
         yield Line(tree, start, end, follows, trees, defines=bool(naming))
         naming = []

@@ -12,22 +12,20 @@ from reglab.checking.derivation import assumptions
 from reglab.checking.derivation import expressions as ex
 from reglab.checking.derivation.declarations import Fixed, Random
 from reglab.checking.derivation.expressions import CannotCheck, Node
+from reglab.checking.derivation.ledger import TOO_MUCH, Ledger
 from reglab.checking.derivation.worlds import AXIS, COLUMNS, OUTCOME, ROWS, Array, World, along
 
-MAX_WORK = 30_000_000
-"""How many numbers one check may compute in one world. Each operation is charged a thousand more."""
 MAX_ARRAY = 2_000_000
 _STEP = 5e-4
 _OFFSETS = np.array([-2.0, -1, 1, 2])
 _STENCIL = np.array([1, -8, 8, -1]) / 12
-_TOO_MUCH = "This is too much to check at once. Use fewer lines, or fewer sums and derivatives inside each other."
 
 
 class Workspace:
     """One world, and all that has been computed in it during one check."""
 
     def __init__(self, world: World) -> None:
-        self.world, self.work = world, 0
+        self.world, self.ledger = world, Ledger()
         self._evaluators: dict[frozenset[str], Evaluator] = {}
 
     def under(self, flipped: frozenset[str]) -> "Evaluator":
@@ -36,16 +34,21 @@ class Workspace:
             self._evaluators[flipped] = Evaluator(self, flipped, {})
         return self._evaluators[flipped]
 
-    def sides(self, a: Node, b: Node, flipped: frozenset[str] = frozenset()) -> tuple[Array, Array]:
-        """The values of two expressions whose shapes fit, as arrays of one shape."""
+    def sides(self, a: Node, b: Node, flipped: frozenset[str] = frozenset()) -> Array:
+        """The values of two expressions whose shapes fit, broadcast to one shape and stacked."""
         evaluator, shape = self.under(flipped), ex.common_shape(a.shape, b.shape) or a.shape
-        left, right = np.broadcast_arrays(evaluator.shaped(a, shape), evaluator.shaped(b, shape))
-        return left, right
+        left, right = evaluator.shaped(a, shape), evaluator.shaped(b, shape)
+        both = np.empty((2, *np.broadcast(left, right).shape))
+        both[0], both[1] = left, right
+        return both
 
     def equal(self, a: Node, b: Node, flipped: frozenset[str] = frozenset()) -> bool:
         """Whether two expressions have the same value in every outcome."""
         if a.key == b.key:
             return True
+        return self.ledger.once((self.world, flipped, f"{a.key}={b.key}"), self._equal, a, b, flipped)
+
+    def _equal(self, a: Node, b: Node, flipped: frozenset[str]) -> bool:
         if not ex.common_shape(a.shape, b.shape) or any(b.free.get(i, size) != size for i, size in a.free.items()):
             return False
         evaluator, shape = self.under(flipped), a.shape if b.shape in ex.SIZELESS else b.shape
@@ -81,17 +84,12 @@ class Evaluator:
 
     def value(self, tree: Node) -> Array:
         """The expression's value, which is computed once for all evaluators that must agree on it."""
-        if (found := self._values.get(tree.key)) is None:
-            relevant = self.flipped & (tree.switches | self.world.chance_switches)
-            if not self.bound and relevant != self.flipped:
-                found = self.space.under(relevant).value(tree)
-            else:
-                found = self._computed(tree)
-                self.space.work += 1000 + found.size
-                if self.space.work > MAX_WORK:
-                    raise CannotCheck(_TOO_MUCH)
-            self._values[tree.key] = found
-        return found
+        if self.bound:
+            if (found := self._values.get(tree.key)) is None:
+                found = self._values[tree.key] = self._charged(tree)
+            return found
+        relevant = self.flipped and self.flipped & (tree.switches | self.world.chance_switches)
+        return self.space.ledger.once((self.world, relevant, tree.key), self.space.under(relevant)._charged, tree)
 
     def shaped(self, tree: Node, shape: ex.Shape) -> Array:
         """The value, with an identity matrix given the size of its neighbour."""
@@ -113,6 +111,11 @@ class Evaluator:
         if ex.LINEARITY not in self.flipped:
             return mean
         return mean + 0.3 * np.cbrt(self.average((value - mean) ** 3, given))
+
+    def _charged(self, tree: Node) -> Array:
+        value = self._computed(tree)
+        self.space.ledger.charge(value.size)
+        return value
 
     def _computed(self, tree: Node) -> Array:
         args, sizes, off = tree.args, self.world.sizes, self.flipped
@@ -247,18 +250,23 @@ class Evaluator:
             raise CannotCheck("Only first and second derivatives can be checked.")
         point, axis = self.value(variable), self.depth
         entries = point.shape[ROWS]
-        step = 0.05 if ex.CALCULUS in self.flipped else _STEP
-        stencil = _STENCIL + np.array([0.0, 0.02, 0.03, 0.01]) * (ex.CALCULUS in self.flipped)
-        steps = along(np.kron(np.eye(entries), step * _OFFSETS[:, None]), axis, ROWS)
+        steps, weights = _differences(entries, axis, long=ex.CALCULUS in self.flipped)
         values = self.with_values({variable.name: point + steps}, deeper=1).value(body)
         values = np.broadcast_to(values, (*values.shape[:axis], 4 * entries, *values.shape[axis + 1 :]))
-        slopes = np.tensordot(np.kron(np.eye(entries), stencil / step), values, (1, axis))
-        slopes = np.moveaxis(slopes, 0, axis)
+        slopes = np.moveaxis(np.tensordot(weights, values, (1, axis)), 0, axis)
         if variable.shape == ex.NUMBER:
             return slopes
         if ex.is_number(body):
             return slopes.swapaxes(axis, ROWS)
         return (slopes.mT if body.shape[0] == "1" else slopes).swapaxes(axis, COLUMNS)
+
+
+@functools.cache
+def _differences(entries: int, axis: int, long: bool) -> tuple[Array, Array]:
+    """The steps in each entry of a variable, and the weights that turn the values there into slopes."""
+    step, stencil = 0.05 if long else _STEP, _STENCIL + np.array([0.0, 0.02, 0.03, 0.01]) * long
+    steps = along(np.kron(np.eye(entries), step * _OFFSETS[:, None]), axis, ROWS)
+    return steps, np.kron(np.eye(entries), stencil / step)
 
 
 # These three depend on the problem alone, so every answer shares them and none is charged for them.
@@ -290,5 +298,5 @@ def _blocks(world: World, flipped: frozenset[str]) -> tuple[Array, Array]:
 def _affordable(a: Array, b: Array) -> tuple[Array, Array]:
     """The two arrays, unless combining them would make too large a one."""
     if a.size * b.size > MAX_ARRAY and np.prod(np.maximum(a.shape, b.shape)) > MAX_ARRAY:
-        raise CannotCheck(_TOO_MUCH)
+        raise CannotCheck(TOO_MUCH)
     return a, b

@@ -1,6 +1,6 @@
 """Expressions as trees that know their shape, their free indices and the ideas on which their value depends."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -70,14 +70,18 @@ def node(
     switches: frozenset[str] = frozenset(),
 ) -> Node:
     """A node, which inherits its arguments' free indices unless `free` is given."""
-    height, size = 1 + max((a.height for a in args), default=0), 1 + sum(a.size for a in args)
-    derivatives = (op == "derivative") + max((a.derivatives for a in args), default=0)
+    height, size, derivatives = 0, 1, 0
+    for each in args:
+        height, size, derivatives = max(height, each.height), size + each.size, max(derivatives, each.derivatives)
+        switches |= each.switches
+    height, derivatives = height + 1, derivatives + (op == "derivative")
     if height > MAX_HEIGHT or size > MAX_NODES:
         raise CannotCheck("This expression is too long to check. Split it into parts.")
     if derivatives > 2:
         raise CannotCheck("Only first and second derivatives can be checked.")
-    switches = switches.union([_LAWS[op]] if op in _LAWS else [], *(a.switches for a in args))
-    key = f"{op}:{name}:{index}({','.join(a.key for a in args)})"
+    if op in _LAWS:
+        switches |= {_LAWS[op]}
+    key = f"{op}:{name}:{index}({','.join([a.key for a in args])})"
     free = free_indices(*args) if free is None else free
     return Node(op, args, name, index, shape, free, switches, key, height, size, derivatives)
 
@@ -85,9 +89,10 @@ def node(
 def free_indices(*nodes: Node) -> dict[str, str]:
     """The free indices of several expressions together."""
     free: dict[str, str] = {}
-    for index, size in (pair for each in nodes for pair in each.free.items()):
-        if free.setdefault(index, size) != size:
-            raise CannotCheck(f"The index ${index}$ runs to ${free[index]}$ in one place and to ${size}$ in another.")
+    for each in nodes:
+        for index, size in each.free.items():
+            if (known := free.setdefault(index, size)) != size:
+                raise CannotCheck(f"The index ${index}$ runs to ${known}$ in one place and to ${size}$ in another.")
     return free
 
 
@@ -96,12 +101,13 @@ def shown_as(meaning: Node, latex: str, stands_for: str = "") -> Node:
     return replace(meaning, latex=latex, bracketed=False, stands_for=stands_for)
 
 
-def walk(tree: Node) -> Iterator[Node]:
+def walk(tree: Node) -> list[Node]:
     """The tree's nodes, outermost first."""
-    pending = [tree]
+    parts, pending = [], [tree]
     while pending:
-        yield (part := pending.pop())
-        pending += reversed(part.args)
+        parts.append(part := pending.pop())
+        pending += part.args[::-1]
+    return parts
 
 
 def described(shape: Shape) -> str:

@@ -98,11 +98,11 @@ def is_lucky(spaces: Sequence[Workspace], a: Node, b: Node, used: frozenset[str]
     """Whether a step is true only because its wrong sign or factor is on something that is zero."""
     if not (needed := used.difference(ROUTINE)):
         return False
-    old, new = np.hstack([np.reshape(space.sides(a, b, needed), (2, -1)) for space in spaces])
+    old, new = np.hstack([space.sides(a, b, needed).reshape(2, -1) for space in spaces])
     if (
         abs(old @ new) > 1e-9
-        and not np.allclose(old, new)
         and np.allclose(new, old * (old @ new) / (old @ old), rtol=1e-9, atol=1e-12)
+        and not np.allclose(old, new)
     ):
         return True  # Without its ideas, the step only multiplies the whole line by a number.
     # With the right sign or factor, such a step would need fewer ideas.

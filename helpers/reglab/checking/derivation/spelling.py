@@ -70,7 +70,7 @@ def rewritten(old: Text, pattern: str, new: str | Callable[[re.Match[str]], str]
         pieces += [old.text[done:start], piece]
         spans += old.spans[done:start] + [(old.spans[start][0], old.spans[end - 1][1])] * len(piece)
         done = end
-    return Text("".join(pieces) + old.text[done:], spans + old.spans[done:])
+    return Text("".join(pieces) + old.text[done:], spans + old.spans[done:]) if pieces else old
 
 
 def _character(found: re.Match[str]) -> str:

@@ -1,7 +1,8 @@
 """Split normalised text into names, numbers and marks."""
 
+import functools
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from reglab.checking.derivation.spelling import WORDS, Text
@@ -21,9 +22,9 @@ class Token(NamedTuple):
     """Whether a space comes before it."""
 
 
-def spellings(names: Iterable[str]) -> dict[str, str]:
+@functools.lru_cache(maxsize=128)
+def spellings(*names: str) -> Mapping[str, str]:
     """The ways to type each name. An exact name wins over another name's variant, and so does a built-in word."""
-    names = list(names)
     table: dict[str, str] = {}
     for name in names:
         other_case = name[0].swapcase() + name[1:] if len(name.split("_")[0]) == 1 else name

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from reglab.checking.derivation.expressions import Node
 
 
-@dataclass
+@dataclass(eq=False)
 class Vocabulary:
     """What each symbol means, which are functions, and which are random."""
 

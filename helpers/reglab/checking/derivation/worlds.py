@@ -25,8 +25,10 @@ MAX_OUTCOMES = 5000
 def along(values: object, *axes: int) -> Array:
     """The values as an array whose own axes lie along those given, which are in increasing order."""
     array = np.asarray(values, float)
-    lengths = dict(zip(axes, array.shape, strict=True))
-    return array.reshape([lengths.get(axis, 1) for axis in range(8)])
+    shape = [1] * 8
+    for axis, length in zip(axes, array.shape, strict=True):
+        shape[axis] = length
+    return array.reshape(shape)
 
 
 class World:

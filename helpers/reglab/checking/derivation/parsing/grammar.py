@@ -18,6 +18,7 @@ MAX_DIGITS = 6
 MAX_FACTORS = 2000
 """Counting those that are read again after looking ahead."""
 _FACTOR_STARTS = ("number", "name", "word", "unknown", "letter", *CLOSING)
+_TRANSPOSES = (["T"], ["{", "T", "}"], ["(", "T", ")"])
 
 
 class Parser(Cursor):
@@ -114,7 +115,7 @@ class Parser(Cursor):
         """Apply to a tree the transposes, powers and subscripts that follow it."""
         while True:
             self.began = began
-            if self.prime() or any(self.take("^", *form) for form in (["T"], ["{", "T", "}"], ["(", "T", ")"])):
+            if self.prime() or (self.sees("^") and any(self.take("^", *form) for form in _TRANSPOSES)):
                 tree = ex.transpose(tree)
             elif self.take("^"):
                 exponent = self.exponent()
