@@ -33,8 +33,13 @@ def plain(value: Any, depth: int = 0) -> Any:
     """Any reasonable container or number as lists, floats and text; a set as such; the rest as its type's name."""
     if value is None or isinstance(value, str):
         return value and str(value)[:MAX_TEXT]
+    # The usual types go first, as a new process is slow to answer its first questions about abstract ones.
+    if type(value) in (float, np.float64):
+        return float(value)
     if depth < MAX_DEPTH:
-        if isinstance(value, Mapping):
+        if type(value) in (list, tuple):
+            return [plain(item, depth + 1) for item in _capped(value)]
+        if type(value) is not np.ndarray and isinstance(value, Mapping):
             return {str(name): plain(item, depth + 1) for name, item in _capped(value.items())}
         if hasattr(value, "__array__"):
             array = np.asarray(value)

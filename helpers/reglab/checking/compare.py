@@ -1,5 +1,6 @@
 """Turn plain results into arrays, and say whether two of them agree."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -67,6 +68,9 @@ def close(got: Array, expected: Array, rtol: float, atol: float) -> bool:
     """Whether two arrays agree, with entries near zero held to the size of their neighbours."""
     if got.shape != expected.shape:
         return False
+    if not got.ndim:
+        one, other = float(got), float(expected)
+        return abs(one - other) <= atol + rtol * abs(other) if math.isfinite(other) else not math.isfinite(one)
     finite = np.isfinite(expected)
     size = np.abs(expected[finite])
     allowed = atol + rtol * np.maximum(size, 0.1 * size.max(initial=0.0))
@@ -90,7 +94,8 @@ def summary(result: Array | None, target: Target) -> Array | None:
     draws = result.reshape(len(result), -1)
     if target.directions is not None:
         draws = draws @ np.array(target.directions)
-    shares = (draws[None] <= np.array(target.cuts)[:, None, :]).mean(axis=1)
+    below = np.ascontiguousarray(draws.T) <= np.array(target.cuts)[:, :, None]
+    shares = np.count_nonzero(below, axis=2) / len(draws)
     return shares + np.where(np.isnan(draws).any(), np.nan, 0.0)
 
 

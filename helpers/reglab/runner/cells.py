@@ -28,10 +28,10 @@ def check_call(name: str) -> str:
 
 
 def is_display_only(source: str) -> bool:
-    """Whether a generated cell only shows a card or a figure, so that a grader may skip it."""
+    """Whether a generated cell only shows a card, a figure or a variable, so that a grader may skip it."""
     try:
         statements = ast.parse(source).body
     except SyntaxError:
         return False
-    shows = re.compile(r"(check|hint|progress|solution|explore\.\w+)\(")
+    shows = re.compile(r"(check|hint|progress|solution|explore\.\w+)\(|\w+$")
     return all(isinstance(node, ast.Expr) and shows.match(ast.unparse(node)) for node in statements)

@@ -1,5 +1,6 @@
 """Run one notebook and judge its answers."""
 
+import functools
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -11,7 +12,7 @@ from reglab.checking import evidence
 from reglab.checking.diagnose import explain_failure
 from reglab.checking.earlier_answers import comes_before, name_earlier_cause
 from reglab.checking.judge import judge
-from reglab.checking.key import Attempt, Call, Failure, Key
+from reglab.checking.key import Attempt, Call, Failure, Key, Task
 from reglab.checking.kinds import kind_of
 from reglab.checking.names import names_typed
 from reglab.checking.plain_slips import leftover_placeholder
@@ -70,6 +71,16 @@ class RunPlan:
     blank_runs_in: list[Runner] = field(default_factory=list, init=False, repr=False, compare=False)
     """The runners in which the blank notebook has been seen to run."""
 
+    @functools.cached_property
+    def practice_tasks(self) -> dict[str, Task]:
+        """The task of each exercise in a run that can be quoted."""
+        return {key.name: task_of(key) for key in self.practice}
+
+    @functools.cached_property
+    def scoring_tasks(self) -> dict[str, Task]:
+        """The task of each exercise in the run that decides the points. A secret result is never shown."""
+        return {key.name: replace(task_of(key), typeset=False) for key in self.secret or []} or self.practice_tasks
+
 
 @dataclass(frozen=True)
 class _Finding:
@@ -91,7 +102,7 @@ def run_notebook(notebook: Notebook, exercises: Collection[str], how: RunPlan, r
         plan.steps = without_demonstrations(plan.steps)
     keys = [key for key in how.secret or how.practice if key.name in plan.answers]
     coded = [key for key in keys if not kind_of(key).by_hand]
-    with _session(how, runner, coded, typeset=not how.secret) as session:
+    with _session(how, runner, coded, how.scoring_tasks) as session:
         scoring = run_cells(session, plan.steps, [key.name for key in coded])
     troubled = any(cell.failure or cell.stopped or cell.excused for cell in scoring.cells.values())
     if troubled and runner not in how.blank_runs_in:
@@ -134,9 +145,8 @@ def run_notebook(notebook: Notebook, exercises: Collection[str], how: RunPlan, r
     )
 
 
-def _session(how: RunPlan, runner: Runner, keys: list[Key], typeset: bool = True) -> Session:
-    tasks = {key.name: replace(task_of(key), typeset=typeset) for key in keys}
-    return runner.session(how.limits, how.files, tasks)
+def _session(how: RunPlan, runner: Runner, keys: list[Key], tasks: dict[str, Task]) -> Session:
+    return runner.session(how.limits, how.files, {key.name: tasks[key.name] for key in keys})
 
 
 def _finding(key: Key, run: Run, steps: list[Step]) -> _Finding:
@@ -204,7 +214,7 @@ def _run_for_feedback(
     steps = [step for step in plan.steps if step.number <= max(ends) and not cells[step.number].stopped]
     idle = {check_call(key.name) for key in keys} - {check_call(key.name) for key in wanted}
     steps = [step for step in steps if step.source not in idle]
-    with _session(how, runner, keys) as session:
+    with _session(how, runner, keys, how.practice_tasks) as session:
         hanging = [name for name, finding in found.items() if finding.stopped]
         run = run_cells(session, steps, [key.name for key in wanted], hanging)
     return run, told | {key.name: _finding(key, run, steps).verdict for key in wanted}

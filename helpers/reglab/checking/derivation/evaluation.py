@@ -4,7 +4,8 @@ A law is switched off by bending its operation, with arbitrary constants such as
 """
 
 import functools
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from typing import TypeVar
 
 import numpy as np
 
@@ -19,6 +20,8 @@ MAX_ARRAY = 2_000_000
 _STEP = 5e-4
 _OFFSETS = np.array([-2.0, -1, 1, 2])
 _STENCIL = np.array([1, -8, 8, -1]) / 12
+
+T = TypeVar("T")
 
 
 class Workspace:
@@ -46,7 +49,18 @@ class Workspace:
         """Whether two expressions have the same value in every outcome."""
         if a.key == b.key:
             return True
-        return self.ledger.once((self.world, flipped, f"{a.key}={b.key}"), self._equal, a, b, flipped)
+        return self.once(Workspace._equal, a, b, flipped)
+
+    def once(
+        self,
+        question: Callable[["Workspace", Node, Node, frozenset[str]], T],
+        a: Node,
+        b: Node,
+        switches: frozenset[str],
+    ) -> T:
+        """The answer to a question about two expressions, which must not depend on how they were typed."""
+        key = self.world, switches, f"{question.__qualname__} {a.key} {b.key}"
+        return self.ledger.once(key, question, self, a, b, switches)
 
     def _equal(self, a: Node, b: Node, flipped: frozenset[str]) -> bool:
         if not ex.common_shape(a.shape, b.shape) or any(b.free.get(i, size) != size for i, size in a.free.items()):

@@ -1,5 +1,6 @@
 """The ideas that a true step uses: the switches without which it fails."""
 
+import functools
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -46,6 +47,7 @@ def is_definition(switch: str) -> bool:
     return switch.startswith("definition ")
 
 
+@functools.lru_cache(maxsize=256)
 def progress_switches(setting: Setting, leniency: int) -> frozenset[str]:
     """The switches that a step must need if it is to count as progress, at this level of `PROGRESS`."""
     definitions = set(filter(is_definition, setting.reasons))
@@ -105,9 +107,13 @@ def is_lucky(spaces: Sequence[Workspace], a: Node, b: Node, used: frozenset[str]
         and not np.allclose(old, new)
     ):
         return True  # Without its ideas, the step only multiplies the whole line by a number.
-    # With the right sign or factor, such a step would need fewer ideas.
-    mended = (each for each in islice(_rescaled(b), MAX_MENDS) if spaces[0].equal(a, each))
-    return any(ideas_used(spaces[0], a, each).difference(ROUTINE) < needed for each in mended)
+    return spaces[0].once(_can_be_mended, a, b, needed)
+
+
+def _can_be_mended(space: Workspace, a: Node, b: Node, needed: frozenset[str]) -> bool:
+    """Whether the step would need fewer ideas with another sign or factor on one term."""
+    mended = (each for each in islice(_rescaled(b), MAX_MENDS) if space.equal(a, each))
+    return any(ideas_used(space, a, each).difference(ROUTINE) < needed for each in mended)
 
 
 def splits_a_product(space: Workspace, a: Node, b: Node, used: frozenset[str]) -> bool:
@@ -174,20 +180,22 @@ def results_used(space: Workspace, a: Node, b: Node, ideas: frozenset[str], resu
 def reason(setting: Setting, a: Node, b: Node, ideas: frozenset[str], results: Sequence[Result]) -> str:
     """Why a step holds, in words."""
     names = {**setting.reasons, **LAWS, **ROUTINE}
+    parts = ex.walk(a), ex.walk(b)
+    moments = [[part for part in side if part.op in ("E", "Var", "Cov")] for side in parts]
 
     def changes(*ops: str, conditional: bool = False) -> bool:
-        counts = [sum(p.op in ops and (bool(p.name) or not conditional) for p in ex.walk(tree)) for tree in (a, b)]
+        counts = [sum(p.op in ops and (bool(p.name) or not conditional) for p in side) for side in moments]
         return counts[0] != counts[1]
 
     if changes("E") and changes("Var", "Cov"):
         names[ex.VARIANCE] = f"the definition of {'covariance' if changes('Cov') else 'variance'}"
-    elif changes("E") and not any(part.op in ("Var", "Cov") for tree in (a, b) for part in ex.walk(tree)):
+    elif changes("E") and not any(part.op in ("Var", "Cov") for side in moments for part in side):
         names[ex.VARIANCE] = "the definition of variance"
     if changes("Var", "Cov", conditional=True) and changes("E", conditional=True) and ex.KNOWN not in ideas:
         names[ex.ADAM] = "Eve's law"
     left = ideas.difference(*(result.ideas for result in results))
     # A definition that the step reaches only through another one goes without saying.
-    typed = {f"definition {part.name}" for tree in (a, b) for part in ex.walk(tree) if part.op == "symbol"}
+    typed = {f"definition {part.name}" for side in parts for part in side if part.op == "symbol"}
     if typed & ideas:
         left = frozenset(each for each in left if each in typed or not is_definition(each))
     words = [*(result.name for result in results), *(name for switch, name in names.items() if switch in left)]

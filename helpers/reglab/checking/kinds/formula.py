@@ -7,7 +7,6 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from reglab.checking.calling import plain
 from reglab.checking.key import Attempt, Call, Key, Task
 from reglab.checking.kinds.base import Kind
 from reglab.checking.kinds.function import attempt_function, judge_values
@@ -38,6 +37,8 @@ def _symbolic(function: Callable[..., Any], task: Task) -> tuple[list[Call], str
     """Call a formula once on symbols. One that only takes numbers (np.log, say) gives no calls here."""
     import sympy
 
+    from reglab.checking.formula_values import value_at
+
     symbols = {
         name: sympy.Symbol(name, real=True, positive=all(case[name] > 0 for case in task.cases) or None)
         for name in task.cases[0]
@@ -48,8 +49,8 @@ def _symbolic(function: Callable[..., Any], task: Task) -> tuple[list[Call], str
         several = isinstance(result, tuple | list)
         formula = sympy.Tuple(*result) if several else sympy.sympify(result, strict=True)
         formula = formula.doit(deep=True) if formula.has(sympy.Derivative, sympy.Integral) else formula
-        points = [{symbols[name]: sympy.Float(value) for name, value in case.items()} for case in task.cases]
-        calls = [Call(plain(formula.xreplace(point))) for point in points]
+        points = [{symbols[name]: value for name, value in case.items()} for case in task.cases]
+        calls = [Call(value_at(formula, point)) for point in points]
         if not task.typeset:
             return calls, ""
         # To print its own exp, SymPy first simplifies the exponent, which takes a tenth of a second.

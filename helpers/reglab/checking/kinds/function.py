@@ -101,7 +101,6 @@ def right_results(key: Key, attempt: Attempt) -> Verdict:
 
 
 def unread_arguments(code: CodeType) -> list[str]:
-    """The arguments that a function never reads."""
     """The arguments that a function's code never reads."""
     read = set(code.co_cellvars)
     for instruction in dis.get_instructions(code):

@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from types import TracebackType
 from typing import Any, NoReturn
 
+import numpy as np
+
 import reglab
 from reglab.checking.attempt import attempt
 from reglab.checking.key import Attempt, Task
@@ -64,6 +66,7 @@ class Recorder:
         sys.modules["reglab.explore"] = silent  # type: ignore[assignment]
         vars(reglab).update({name: silent for name in reglab.__all__ if name != "data"})
         vars(reglab).update(check=self.check, once_written=OnceWritten(shell))
+        _rehearse()
 
     def start_cell(self, wanted: list[str], skipped: list[int], announced: bool = True) -> None:
         """Get ready for a cell, in which the checks with the `skipped` numbers are known to hang or crash."""
@@ -134,3 +137,16 @@ class Recorder:
             yield
         finally:
             self._namespace.update(now)
+
+
+def _rehearse() -> None:
+    """Make the first calls of the checks and of NumPy's usual functions, which every child would otherwise pay for."""
+
+    def answer(x: Any, reps: int, rng: np.random.Generator) -> Any:
+        design = np.column_stack([np.ones(len(x)), x])
+        y = rng.normal(x, 1)
+        fits = np.linalg.lstsq(design, y)[0], np.linalg.pinv(design) @ y, np.linalg.solve(np.eye(len(x)), y)
+        return fits, np.linalg.inv(design.T @ design), np.var(y), np.sqrt(np.sum(y**2) / reps), np.mean(abs(y) <= 1), 1
+
+    attempt(answer, Task("simulation", [{"x": [1.0, 2.0, 4.0], "reps": 3, "rng": {"seed": 0}}]))
+    attempt("x = x", Task("derivation"))
