@@ -39,10 +39,10 @@ def test_values_agree_with_substitution(formula):
         if formula.has(sp.exp) and y > 1e100:
             continue
         expected = plain(formula.xreplace({a: sp.Float(x), b: sp.Float(y)}))
-        assert _flat(value_at(formula, {a: x, b: y})) == pytest.approx(_flat(expected), rel=1e-11, abs=0, nan_ok=True)
+        assert value_at(formula, {a: x, b: y}) == _nearly(expected)
 
 
-def _flat(value):
+def _nearly(value):
     if isinstance(value, list):
-        return [item for part in value for item in _flat(part)]
-    return [value if isinstance(value, float) else str(value)]
+        return list(map(_nearly, value))
+    return pytest.approx(value, rel=1e-11, abs=0, nan_ok=True) if isinstance(value, float) else value
