@@ -1,9 +1,10 @@
-"""Leave out the course's demonstrations that no answer can depend on. They are a quarter of a notebook's time."""
+"""Leave out the course's demonstrations that no answer can depend on, and the imports that only they need."""
 
 import ast
 import functools
 import re
 import symtable
+import unicodedata
 import warnings
 from dataclasses import replace
 
@@ -12,6 +13,7 @@ from reglab.runner.find_answers import Step
 # A notebook with more code than this is run whole, so that none of it is parsed outside the limits.
 MAX_CHARACTERS = 60_000
 READS_ANYTHING = {"eval", "exec", "globals", "locals", "vars", "dir", "get_ipython", "__main__", "run", "who_ls"}
+LIBRARY_IMPORT = re.compile(r"^(?:import sympy as (\w+)|from scipy[\w.]* import (\w+(?:, \w+)*))$", re.MULTILINE)
 _FILE = "<notebook cell>"
 
 warnings.filterwarnings("ignore", module=_FILE)
@@ -28,8 +30,25 @@ def without_demonstrations(steps: list[Step]) -> list[Step]:
     while True:
         kept = _giving(steps, needed)
         if (later := needed.union(*(_reads(step.source)[1] for step in kept))) == needed:
-            return kept
+            return _without_unused_imports(kept)
         needed = later
+
+
+def _without_unused_imports(steps: list[Step]) -> list[Step]:
+    """Take out of the course's set-up cell each import of SciPy or SymPy whose name appears nowhere else."""
+    if not steps or steps[0].own:
+        return steps
+    set_up, *others = steps
+    code = "\n".join([LIBRARY_IMPORT.sub("", set_up.source), *(step.source for step in others)])
+    # Python reads a name in its normal form, whichever way it is typed.
+    words = set(re.findall(r"\w+", unicodedata.normalize("NFKC", code)))
+
+    def shortened(line: re.Match[str]) -> str:
+        names = line[1] or line[2]
+        used = [name for name in names.split(", ") if name in words]
+        return line[0].removesuffix(names) + ", ".join(used) if used else ""
+
+    return [replace(set_up, source=LIBRARY_IMPORT.sub(shortened, set_up.source)), *others]
 
 
 def _giving(steps: list[Step], needed: frozenset[str]) -> list[Step]:

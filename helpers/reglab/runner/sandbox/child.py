@@ -1,7 +1,6 @@
 """The side that runs student code: get ready once, then answer the grader's requests."""
 
 import asyncio
-import importlib
 import json
 import os
 import random
@@ -14,15 +13,17 @@ from typing import IO
 
 import msgspec
 import numpy as np
+import numpy.random
 
-from reglab.checking.attempt import attempt
-from reglab.checking.key import Task
 from reglab.data import table
+from reglab.runner.sandbox.libraries import Missing
 from reglab.runner.sandbox.protocol import (
     HEADER_BYTES,
     Answered,
     Ask,
     Checking,
+    Library,
+    Needs,
     OutOfMemory,
     Prepare,
     Ran,
@@ -37,30 +38,8 @@ from reglab.runner.sandbox.protocol import (
 from reglab.runner.sandbox.shell import Shell
 from reglab.runner.sandbox.verbs import Recorder
 
-PRELOADED = """
-    scipy.stats scipy.optimize scipy.special scipy.linalg scipy.integrate sympy reglab.data
-    matplotlib.backends.backend_agg IPython.display
-"""
-REHEARSAL = """
-%time pass
-import sympy
-def formula(a, Sxx):
-    return sympy.diff(sympy.log(a) * sympy.sqrt(Sxx) + sympy.exp(-a**2 / 2) / sympy.pi, a)
-"""
 REQUEST = msgspec.msgpack.Decoder(Request)
 OUT_OF_MEMORY = frame(OutOfMemory())
-
-
-def rehearse(shell: Shell) -> None:
-    """Do once, before any fork, the imports and first calls that each child would otherwise pay for."""
-    for name in PRELOADED.split():
-        importlib.import_module(name)
-    before = dict(shell.user_ns)
-    shell.run_student_cell(REHEARSAL)
-    attempt(shell.user_ns["formula"], Task("formula", [{"a": -1.5, "Sxx": 2.0}, {"a": 0.5, "Sxx": 3.0}]))
-    shell.run_student_cell("import matplotlib.pyplot as plt\nplt.subplots()[1].plot([0, 1])")
-    shell.user_ns.clear()
-    shell.user_ns.update(before)
 
 
 def settle(shell: Shell, scratch: str) -> None:
@@ -79,17 +58,24 @@ def settle(shell: Shell, scratch: str) -> None:
     asyncio.set_event_loop(shell.loop)
 
 
-def serve(shell: Shell, recorder: Recorder, requests: IO[bytes], replies: IO[bytes]) -> None:
-    """Answer the grader's requests until it has no more."""
+def serve(shell: Shell, recorder: Recorder, requests: IO[bytes], replies: IO[bytes], forked: bool) -> None:
+    """Answer the grader's requests until it has no more. A child that was not forked imports libraries itself."""
     os.dup2(1, 2)
     pid = os.getpid()
 
-    def announce(message: Checking) -> None:
+    def announce(message: Checking | Needs) -> None:
         if os.getpid() == pid:
             replies.write(frame(message))
             replies.flush()
 
+    def ask_for(library: Library) -> None:
+        if os.getpid() == pid:
+            announce(Needs(library))
+            os._exit(0)
+
     recorder.announce = announce
+    if forked:
+        sys.meta_path.insert(0, Missing(ask_for))
     reply = pid.to_bytes(HEADER_BYTES)
     # Unconfined code can fork, and only the original may answer.
     while os.getpid() == pid:

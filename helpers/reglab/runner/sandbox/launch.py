@@ -12,7 +12,7 @@ from typing import IO, Any
 import msgspec
 
 from reglab.errors import Refusal
-from reglab.runner.sandbox.protocol import Fork, Limits, Setup
+from reglab.runner.sandbox.protocol import Fork, Library, Limits, Load, Order, Release, Setup
 from reglab.runner.sandbox.readable import PACKAGE
 
 # Forking after NumPy has loaded is unsafe on macOS, and Windows cannot fork.
@@ -52,6 +52,8 @@ class Launcher:
         self.home.mkdir()
         setup.scratch_folders.mkdir(exist_ok=True)
         self.log = self.home / "errors.txt"
+        self.libraries: frozenset[Library] = frozenset()
+        """The libraries that have been asked for, which every later child has."""
         self._spawned: dict[Path, subprocess.Popen[bytes]] = {}
 
     def start(self, scratch: Path, limits: Limits) -> Pipes:
@@ -60,6 +62,10 @@ class Launcher:
         self._spawned[scratch] = process
         assert process.stdin and process.stdout
         return process.stdin, process.stdout
+
+    def load(self, library: Library) -> None:
+        """See that no later child has to ask for a library. One that is not forked never does."""
+        self.libraries |= {library}
 
     def release(self, scratch: Path, pid: int) -> None:
         """Let go of a child that has been killed."""
@@ -131,10 +137,13 @@ class ForkingLauncher(Launcher):
 
     def release(self, scratch: Path, pid: int) -> None:
         """Let the warm process reap a child that has been killed."""
-        try:
-            self._control.send(b"%d" % pid)
-        except OSError as error:
-            raise self.failure() from error
+        self._send(Release(pid))
+
+    def load(self, library: Library) -> None:
+        """Have the warm process load a library before it forks again."""
+        if library not in self.libraries:
+            self._send(Load(library))
+            super().load(library)
 
     def close(self) -> None:
         """End the warm process and its children."""
@@ -142,3 +151,9 @@ class ForkingLauncher(Launcher):
         if not self._used:
             self.warm.kill()
         self.warm.wait()
+
+    def _send(self, order: Order) -> None:
+        try:
+            self._control.send(msgspec.msgpack.encode(order))
+        except OSError as error:
+            raise self.failure() from error

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any, Literal
+from typing import IO, Any, Literal, get_args
 
 import msgspec
 from msgspec import Struct
@@ -13,6 +13,8 @@ MB = 2**20
 HEADER_BYTES = 4
 MAX_NESTING = 12
 MAX_LISTED, MAX_REPORTED = 200, 20_000
+Library = Literal["sympy", "scipy", "scipy.optimize", "scipy.stats", "matplotlib"]
+LIBRARIES: tuple[Library, ...] = get_args(Library)
 
 
 @dataclass(frozen=True)
@@ -77,11 +79,23 @@ class Setup(Struct, frozen=True):
         return Path(self.folder, "jail") if self.jailed else Path(self.folder)
 
 
-class Fork(Struct, frozen=True):
+class Fork(Struct, frozen=True, tag=True):
     """Asks the warm process for a child."""
 
     scratch: str
     limits: Limits
+
+
+class Load(Struct, frozen=True, tag=True):
+    """Asks the warm process to load a library, for every later child."""
+
+    library: Library
+
+
+class Release(Struct, frozen=True, tag=True):
+    """Tells the warm process that it may reap a child."""
+
+    pid: int
 
 
 class Prepare(Struct, frozen=True, tag=True):
@@ -165,12 +179,19 @@ class OutOfMemory(Struct, frozen=True, tag=True):
     """The reply to any request that ran out of memory."""
 
 
+class Needs(Struct, frozen=True, tag=True):
+    """The reply to any request whose code imports a library that the child was forked without. It is the last."""
+
+    library: Library
+
+
+Order = Fork | Load | Release
 Request = Prepare | Run | RunAhead | Ask | Restore
 Reply = Ran | RanAhead | Answered
 
 CRASHED = Stopped("crash", "The code crashed Python or made it quit.")
 GARBLED = Stopped("crash", "The code interfered with the grader, so its result could not be read.")
-_REPLY = msgspec.msgpack.Decoder(Reply | Checking | OutOfMemory)
+_REPLY = msgspec.msgpack.Decoder(Reply | Checking | OutOfMemory | Needs)
 
 
 def out_of_memory(limits: Limits) -> Stopped:
@@ -186,7 +207,7 @@ def frame(message: Any) -> bytes:
 
 def read_reply(
     stream: IO[bytes], request: Request, tasks: dict[str, Task], limits: Limits
-) -> Reply | Checking | Stopped:
+) -> Reply | Checking | Needs | Stopped:
     """Student code can write anything to this stream. Whatever does not answer `request` is a Stopped."""
     header = stream.read(HEADER_BYTES)
     if len(header) < HEADER_BYTES:
@@ -201,7 +222,7 @@ def read_reply(
     match request, reply:
         case _, OutOfMemory():
             return out_of_memory(limits)
-        case Run(), Checking():
+        case (Run(), Checking()) | (_, Needs()):
             return reply
         case Run(), Ran() if _answers_run(reply, request, tasks):
             return reply

@@ -1,6 +1,7 @@
 """A submission's run: one child at a time, replaced and caught up whenever it is lost."""
 
 import contextlib
+import math
 import os
 import tempfile
 import threading
@@ -17,7 +18,9 @@ from reglab.runner.sandbox.protocol import (
     Ask,
     CellResult,
     Check,
+    Library,
     Limits,
+    Needs,
     Prepare,
     Ran,
     RanAhead,
@@ -99,6 +102,7 @@ class Session:
         self._stopped_in_check = 0
         self._child: Child | None = None
         self._survivors: list[Run | Restore] = []
+        self._answered: list[tuple[Request, float]] = []  # All that the present child has done, with its allowances.
         self._budget = limits.submission_seconds
         self._allowance = limits.cpu_seconds
         self._may_run_ahead = True
@@ -130,7 +134,7 @@ class Session:
             assert self._child
             allowance, left = min(RUN_AHEAD_SECONDS, self._allowance), self._budget - self._child.spent
             request = RunAhead(sources[:RUN_AHEAD_CELLS], wanted, allowance / 4)
-            if isinstance(reply := self._child.exchange(request, self._preparation.tasks, allowance), RanAhead):
+            if isinstance(reply := self._send(request, allowance), RanAhead):
                 return reply.cells
             self._end_child()
             self._budget = left
@@ -172,7 +176,7 @@ class Session:
         while self._child is None:
             if self._budget <= 0:
                 return False
-            self._child = self._runner.start_child(self._limits, self._budget)
+            self._child, self._answered = self._runner.start_child(self._limits, self._budget), []
             self._replay()
         return True
 
@@ -189,7 +193,7 @@ class Session:
 
     def _exchange(self, request: Request, allowance: float) -> Reply | Stopped:
         assert self._child
-        reply = self._child.exchange(request, self._preparation.tasks, allowance)
+        reply = self._send(request, allowance)
         if isinstance(reply, Stopped):
             self._stopped_in_check = self._child.in_check
             self._end_child()
@@ -197,6 +201,33 @@ class Session:
                 # Each endless loop gets less time than the last, so that some is left for the other work.
                 self._allowance = min(self._allowance, max(self._budget / 3, SHORTEST_ALLOWANCE))
         return reply
+
+    def _send(self, request: Request, allowance: float) -> Reply | Stopped:
+        """Put a request to the child. If it lacks a library, all its work is repeated in one that does not."""
+        assert self._child
+        while isinstance(reply := self._child.exchange(request, self._preparation.tasks, allowance), Needs):
+            if stop := self._start_again_with(reply.library):
+                return stop
+        if isinstance(request, RunAhead) and isinstance(reply, RanAhead):
+            request = RunAhead(request.sources[: len(reply.cells)], request.wanted, math.inf)
+        self._answered.append((request, allowance))
+        return reply
+
+    def _start_again_with(self, library: Library) -> Stopped | None:
+        """Replace the child, whose time is not counted. Checks are repeated too, as they can change its state."""
+        assert self._child
+        self._runner.launcher.load(library)
+        lacking, self._child = self._child, None
+        self._runner.end_child(lacking)
+        answered, self._answered = self._answered, []
+        self._child = self._runner.start_child(self._limits, self._budget)
+        for request, allowance in answered:
+            # A request that only just kept to its allowance must not be stopped this time.
+            if isinstance(reply := self._send(request, 2 * allowance), Stopped):
+                self._child.in_check = 0
+                return reply
+        self._answered = answered
+        return None
 
     def _end_child(self) -> None:
         child, self._child = self._child, None

@@ -10,7 +10,6 @@ import linecache
 import sys
 from typing import Any
 
-import matplotlib.pyplot as plt
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.text import SList
 from traitlets.config import Config
@@ -57,8 +56,6 @@ class Shell(InteractiveShell):
         self.builtin_trap.__enter__()
         vars(builtins).update(exit=sys.exit, quit=sys.exit)
         builtins.input = getpass.getpass = _nobody_to_ask
-        # As under the inline backend, showing a figure is the end of it.
-        plt.show = lambda *arguments, **options: plt.close("all")
         formatter: Any = self.display_formatter
         formatter.format = lambda *arguments, **options: ({}, {})
 
@@ -71,7 +68,7 @@ class Shell(InteractiveShell):
             raise
         except BaseException as error:
             failure = self._describe(error, source)
-        if plt.get_fignums():
+        if (plt := sys.modules.get("matplotlib.pyplot")) and plt.get_fignums():
             plt.close("all")
         return Ran(failure, self.excused[:MAX_EXCUSED], self.unset[:MAX_UNSET], self.waiting)
 

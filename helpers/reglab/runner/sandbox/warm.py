@@ -1,14 +1,14 @@
 """The fresh interpreter: a warm process that forks children, or, without fork, the child itself.
 
-The warm process is sent only descriptors, names of scratch folders and process ids.
+The warm process is sent only descriptors, process ids, and names of scratch folders and libraries.
 """
 
 import contextlib
 import gc
 import importlib
-import itertools
 import math
 import os
+import select
 import signal
 import socket
 import sys
@@ -23,7 +23,7 @@ import psutil
 from reglab.runner.sandbox import jail, scratch
 from reglab.runner.sandbox.confine import Confinement
 from reglab.runner.sandbox.linux import die_with_parent, use_huge_pages
-from reglab.runner.sandbox.protocol import MB, Fork, Limits, Setup
+from reglab.runner.sandbox.protocol import MB, Fork, Library, Limits, Load, Order, Release, Setup
 
 if TYPE_CHECKING:
     from reglab.runner.sandbox.shell import Shell
@@ -31,10 +31,11 @@ if TYPE_CHECKING:
 
 OPEN_FILES = 256
 FORKS_OF_A_CLASS = 20
+ORDER = msgspec.msgpack.Decoder(Order)
 
 
 def main() -> NoReturn:
-    """Load the libraries, then serve one notebook or fork a child for each."""
+    """Load what every notebook needs, then serve one notebook or fork a child for each."""
     setup, own_scratch = msgspec.json.decode(sys.argv[1], type=Setup), sys.argv[2:]
     del sys.argv[1:]
     inward, outward = os.dup(0), os.dup(1)
@@ -44,20 +45,19 @@ def main() -> NoReturn:
     os.close(null)
     if own_scratch:
         threading.Thread(target=_end_with_grader, args=[setup], daemon=True).start()
-    from reglab.runner.sandbox import child
+    from reglab.runner.sandbox import child, libraries
     from reglab.runner.sandbox.shell import Shell
     from reglab.runner.sandbox.verbs import Recorder
 
-    del os.environ["MPLCONFIGDIR"]
     shell = Shell.instance(folder=str(Path.cwd()))
     recorder = Recorder(shell)
     if own_scratch:
+        libraries.load("matplotlib")
         gc.enable()
         child.settle(shell, own_scratch[0])
-        child.serve(shell, recorder, os.fdopen(inward, "rb"), os.fdopen(outward, "wb"))
+        child.serve(shell, recorder, os.fdopen(inward, "rb"), os.fdopen(outward, "wb"), forked=False)
     else:
         os.close(outward)
-        child.rehearse(shell)
         _fork_on_request(shell, recorder, setup, socket.socket(fileno=inward))
     os._exit(0)
 
@@ -77,36 +77,44 @@ def _fork_on_request(shell: "Shell", recorder: "Recorder", setup: Setup, control
     itself = psutil.Process()
     children: dict[int, int] = {}  # Each with the user that it would be in a jail.
     released: set[int] = set()
-    forks = itertools.count(1)
-    # A collection in a child would otherwise write to, and so copy, every page of objects.
-    gc.freeze()
+    forks = 0
+    # Most lessons need SymPy, so it is worth loading while the grader is still starting.
+    if not select.select([control], [], [], 0)[0]:
+        _load("sympy")
     while True:
         message, pipes, _, _ = socket.recv_fds(control, 4096, 2)
         if not message:
             break
-        user, own_size = jail.free_user(children.values()), itself.memory_info().vms
-        if not pipes:
-            # Unreaped until the grader lets go, a child keeps its id and its CPU time can still be read.
-            released.add(int(message))
-        elif pid := os.fork():
-            children[pid] = user
-            for pipe in pipes:
-                os.close(pipe)
-            if next(forks) == FORKS_OF_A_CLASS:
-                _prepare_for_many()
-        else:
-            try:
-                control.close()
-                die_with_parent()
-                if os.getppid() == itself.pid:
-                    os.setsid()
-                    fork = msgspec.msgpack.decode(message, type=Fork)
-                    _set_limits(fork.limits, own_size + fork.limits.memory_mb * MB)
-                    _be_child(shell, recorder, confinement, fork.scratch, user, pipes)
-            except BaseException:
-                traceback.print_exc(file=sys.__stderr__)
-            finally:
-                os._exit(0)
+        match order := ORDER.decode(message):
+            case Load():
+                _load(order.library)
+                if forks >= FORKS_OF_A_CLASS:
+                    _prepare_for_many()
+            case Release():
+                # Unreaped until the grader lets go, a child keeps its id and its CPU time can still be read.
+                released.add(order.pid)
+            case Fork():
+                user, own_size = jail.free_user(children.values()), itself.memory_info().vms
+                # A collection in a child would otherwise write to, and so copy, every page of objects.
+                gc.freeze()
+                if not (pid := os.fork()):
+                    try:
+                        control.close()
+                        die_with_parent()
+                        if os.getppid() == itself.pid:
+                            os.setsid()
+                            _set_limits(order.limits, own_size + order.limits.memory_mb * MB)
+                            _be_child(shell, recorder, confinement, order.scratch, user, pipes)
+                    except BaseException:
+                        traceback.print_exc(file=sys.__stderr__)
+                    finally:
+                        os._exit(0)
+                children[pid] = user
+                for pipe in pipes:
+                    os.close(pipe)
+                forks += 1
+                if forks == FORKS_OF_A_CLASS:
+                    _prepare_for_many()
         reaped = {pid for pid in released if os.waitpid(pid, os.WNOHANG)[0]}
         released -= reaped
         children = {pid: children[pid] for pid in children.keys() - reaped}
@@ -118,10 +126,17 @@ def _fork_on_request(shell: "Shell", recorder: "Recorder", setup: Setup, control
     scratch.remove(Path(setup.folder))
 
 
+def _load(library: Library) -> None:
+    from reglab.runner.sandbox import libraries
+
+    libraries.load(library)
+
+
 def _prepare_for_many() -> None:
     """Spend a fifth of a second that a class repays, and a few notebooks would not."""
-    # SymPy imports this whenever it first simplifies.
-    importlib.import_module("sympy.physics.units")
+    if "sympy" in sys.modules:
+        # SymPy imports this whenever it first simplifies.
+        importlib.import_module("sympy.physics.units")
     gc.freeze()
     use_huge_pages()
 
@@ -137,7 +152,7 @@ def _be_child(
     if confinement:
         confinement.restrict_calls()
     gc.enable()
-    child.serve(shell, recorder, os.fdopen(pipes[0], "rb"), os.fdopen(pipes[1], "wb"))
+    child.serve(shell, recorder, os.fdopen(pipes[0], "rb"), os.fdopen(pipes[1], "wb"), forked=True)
 
 
 def _set_limits(limits: Limits, address_space: int) -> None:

@@ -15,7 +15,7 @@ import psutil
 from reglab.checking.key import Task
 from reglab.runner.sandbox import protocol, scratch
 from reglab.runner.sandbox.launch import Launcher
-from reglab.runner.sandbox.protocol import MB, Checking, Limits, Reply, Request, Stopped
+from reglab.runner.sandbox.protocol import MB, Checking, Limits, Needs, Reply, Request, Stopped
 
 TICK = 0.05
 MAX_CHECKS = 5000
@@ -39,6 +39,7 @@ class Child:
     def __init__(self, launcher: Launcher, limits: Limits, budget: float) -> None:
         self._launcher, self._limits, self._budget = launcher, limits, budget
         self._scratch = Path(tempfile.mkdtemp(dir=launcher.setup.scratch_folders))
+        self._libraries = launcher.libraries
         self._requests, self._replies = launcher.start(self._scratch, limits)
         # The child gives its id once it is confined, and before it has seen any student's code.
         self._pid = int.from_bytes(self._replies.read(protocol.HEADER_BYTES))
@@ -60,7 +61,7 @@ class Child:
         """The seconds of CPU time and sleep that count against the submission."""
         return self._cpu - self._cpu_at_birth + self._waited
 
-    def exchange(self, request: Request, tasks: dict[str, Task], allowance: float) -> Reply | Stopped:
+    def exchange(self, request: Request, tasks: dict[str, Task], allowance: float) -> Reply | Needs | Stopped:
         """Blocks until the child replies or dies. `look` sees to it that one of them happens."""
         self._timer, self.in_check = Timer(allowance), 0
         try:
@@ -72,9 +73,11 @@ class Child:
         self._timer = None
         return self.stopped or self._scratch_breach() or reply
 
-    def _read(self, request: Request, tasks: dict[str, Task]) -> Reply | Stopped:
+    def _read(self, request: Request, tasks: dict[str, Task]) -> Reply | Needs | Stopped:
         for _ in range(2 * MAX_CHECKS + 1):
             reply = protocol.read_reply(self._replies, request, tasks, self._limits)
+            if isinstance(reply, Needs) and reply.library in self._libraries:
+                return protocol.GARBLED
             if not isinstance(reply, Checking):
                 return reply
             self.in_check = reply.number

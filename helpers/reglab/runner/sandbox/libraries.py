@@ -1,0 +1,60 @@
+"""The large libraries, which the warm process loads only once some notebook needs them.
+
+A child never loads one itself, since that would count against its limits, and confinement hides the list of fonts.
+It says which one it needs, and the grader repeats its work in a child that is forked after the library has loaded.
+"""
+
+import importlib
+import os
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from reglab.checking.attempt import attempt
+from reglab.checking.key import Task
+from reglab.runner.sandbox.protocol import LIBRARIES, Library
+
+# Importing one of these brings the rest, which students use without importing them, or which the library imports late.
+COMPANIONS = {"scipy": ["scipy.special", "scipy.linalg"], "matplotlib": ["matplotlib.backends.backend_agg"]}
+# The grader's folder for Matplotlib's list of fonts. Student code is not told of it.
+_FONT_CACHE = os.environ.pop("MPLCONFIGDIR", "")
+
+
+class Missing:
+    """An import hook, which reports the import of a library that the warm process had not loaded."""
+
+    def __init__(self, report: Callable[[Library], None]) -> None:
+        self._report = report
+        self._missing: dict[str, Library] = {name: name for name in LIBRARIES if name not in sys.modules}
+
+    def find_spec(self, name: str, *ignored: Any) -> None:
+        """Report a missing library, and leave the finding of every module to Python."""
+        if name in self._missing:
+            self._report(self._missing[name])
+
+
+def load(library: Library) -> None:
+    """Import a library, and make the first calls that each child would otherwise pay for."""
+    if library == "matplotlib":
+        _load_matplotlib()
+    for name in library, *COMPANIONS.get(library, []):
+        importlib.import_module(name)
+    if library == "sympy":
+        attempt(_formula, Task("formula", [{"a": -1.5, "Sxx": 2.0}, {"a": 0.5, "Sxx": 3.0}]))
+
+
+def _load_matplotlib() -> None:
+    os.environ["MPLCONFIGDIR"] = _FONT_CACHE
+    import matplotlib.pyplot as plt
+
+    del os.environ["MPLCONFIGDIR"]
+    # As under the inline backend, showing a figure is the end of it.
+    plt.show = lambda *arguments, **options: plt.close("all")
+    plt.subplots()[1].plot([0, 1])
+    plt.close("all")
+
+
+def _formula(a: Any, Sxx: Any) -> Any:
+    import sympy
+
+    return sympy.diff(sympy.log(a) * sympy.sqrt(Sxx) + sympy.exp(-(a**2) / 2) / sympy.pi, a)
