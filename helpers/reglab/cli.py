@@ -273,9 +273,11 @@ def _trying_out() -> "Runner":
     from reglab.runner.sandbox import Runner
 
     try:
-        return Runner()
+        runner = Runner()
     except Refusal:
-        return Runner(confined=False)
+        runner = Runner(confined=False)
+    runner.load(["scipy", "scipy.stats"])
+    return runner
 
 
 def app() -> None:
@@ -297,3 +299,6 @@ def app() -> None:
         # Python's own status for a crash is 1, which here would say that the work was done.
         traceback.print_exc()
         sys.exit(COULD_NOT_RUN)
+    finally:
+        # Or else it would search all that is loaded for cycles, several times, as it exits.
+        gc.freeze()

@@ -1,16 +1,15 @@
 """`reglab grade`: take a download in, run what is new, and publish the results."""
 
 import os
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor, as_completed
+import sys
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
-from rich.console import Console
-from rich.progress import track
 
 from reglab.checking.key_files import PRACTICE_KEYS
 from reglab.errors import Refusal
@@ -28,6 +27,7 @@ from reglab.staff.lms import Sheet, collect, read_groups, with_owners
 from reglab.staff.lms.owners import handed_in_apart, with_names
 from reglab.staff.people import person_ids
 from reglab.staff.results.formgrader import write_for_formgrader
+from reglab.staff.results.pages import compile_templates
 from reglab.staff.results.publish import Summary, publish
 from reglab.staff.results.sheets import keep_export, remembered_rosters
 from reglab.staff.results.triage import undismissed
@@ -95,6 +95,9 @@ def grade(path: Path, folder: Path, runner: Runner, options: Options, ours: Path
         problems += [(", ".join(ids), SEVERAL_HANDED_IN) for ids in apart]
         ran = 0
         for name, files in chosen.items():
+            if name not in were_set:
+                # They load on another core while the assignment is being set.
+                runner.load({library for file in files for library in file.libraries})
             assignment = frozen(course, material, name, runner)
             change_settings(
                 course, assignment, options.settings | ({"column": columns[name]} if name in columns else {})
@@ -181,7 +184,9 @@ def run_what_changed(course: Course, assignment: Assignment, runner: Runner, job
     pool = ThreadPoolExecutor(jobs)
     try:
         futures = as_completed([pool.submit(run, submission) for submission in changed])
-        shown = iter(track(futures, "Grading", total=len(changed), console=Console(stderr=True), transient=True))
+        # This thread has nothing else to do until the first notebook has run.
+        compile_templates()
+        shown = iter(_with_progress_bar(futures, len(changed)))
         while batch := [future.result() for future in islice(shown, BATCH)]:
             damaged = ((s, book.submission(s.assignment, s.student)) for s in batch if s.trouble)
             book.save([replace(s, result=stored and stored.result) for s, stored in damaged])
@@ -191,3 +196,13 @@ def run_what_changed(course: Course, assignment: Assignment, runner: Runner, job
     if assignment.draws:
         check_ids(book, assignment)
     return len(changed)
+
+
+def _with_progress_bar(futures: Iterable[Future[Submission]], total: int) -> Iterable[Future[Submission]]:
+    if total < 2 or not sys.stderr.isatty():
+        return futures
+    # Slow to load, so only when there is a bar to show.
+    from rich.console import Console
+    from rich.progress import track
+
+    return track(futures, "Grading", total=total, console=Console(stderr=True), transient=True)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from reglab.errors import Refusal
 from reglab.runner.notebook_file import read_notebook
 from reglab.runner.recognise import Recognised, Recogniser
+from reglab.runner.sandbox.protocol import Library, libraries_named
 from reglab.staff.lms import Submitted
 
 
@@ -20,6 +21,8 @@ class File:
     found: Recognised | None
     unreadable: str = ""
     """Why nothing was found in it."""
+    libraries: frozenset[Library] = frozenset()
+    """The large libraries that its code seems to import."""
 
 
 def examine(submitted: Submitted, recogniser: Recogniser) -> File:
@@ -27,7 +30,9 @@ def examine(submitted: Submitted, recogniser: Recogniser) -> File:
     content = b""
     try:
         content = submitted.read()
-        return File(submitted, hashlib.sha256(content).hexdigest(), recogniser.recognise(read_notebook(content)))
+        notebook = read_notebook(content)
+        libraries = libraries_named("\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code"))
+        return File(submitted, hashlib.sha256(content).hexdigest(), recogniser.recognise(notebook), "", libraries)
     except Refusal as refusal:
         return File(submitted, hashlib.sha256(content).hexdigest(), None, str(refusal))
 

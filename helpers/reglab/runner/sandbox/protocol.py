@@ -1,5 +1,6 @@
 """What passes between the grader and a child, and the reader that trusts none of it."""
 
+import itertools
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, Literal, get_args
@@ -194,6 +195,12 @@ GARBLED = Stopped("crash", "The code interfered with the grader, so its result c
 _REPLY = msgspec.msgpack.Decoder(Reply | Checking | OutOfMemory | Needs)
 
 
+def libraries_named(code: str) -> frozenset[Library]:
+    """A guess at the large libraries that some code needs, from the lines that import."""
+    lines = " ".join(line for line in code.split("\n") if line.startswith(("import ", "from ")))
+    return frozenset(library for library in LIBRARIES if all(word in lines for word in library.split(".")))
+
+
 def out_of_memory(limits: Limits) -> Stopped:
     """The stop for code that passed the limit on memory."""
     return Stopped("memory", f"The code needed more than {limits.memory_mb} MB of memory.")
@@ -264,6 +271,9 @@ def _is_plain(items: list[Any], depth: int = 0) -> bool:
         return True
     if depth > MAX_NESTING or kinds - {list, dict}:
         return False
+    # A simulation's result is thousands of rows, which should not be looked at one by one.
+    if set(map(type, items)) == {list}:
+        return _is_plain(list(itertools.chain.from_iterable(items)), depth + 1)
     inner: list[Any] = []
     for item in items:
         if isinstance(item, list):

@@ -64,6 +64,11 @@ class Runner:
         with contextlib.suppress(OSError):
             scratch.remove(self._folder)
 
+    def load(self, libraries: Iterable[Library]) -> None:
+        """Start loading libraries that will be needed. Any other is loaded when a notebook first imports it."""
+        for library in libraries:
+            self.launcher.load(library)
+
     def session(
         self, limits: Limits | None = None, files: dict[str, bytes] | None = None, tasks: dict[str, Task] | None = None
     ) -> "Session":
@@ -216,7 +221,7 @@ class Session:
     def _start_again_with(self, library: Library) -> Stopped | None:
         """Replace the child, whose time is not counted. Checks are repeated too, as they can change its state."""
         assert self._child
-        self._runner.launcher.load(library)
+        self._runner.load([library])
         lacking, self._child = self._child, None
         self._runner.end_child(lacking)
         answered, self._answered = self._answered, []

@@ -5,7 +5,6 @@ The warm process is sent only descriptors, process ids, and names of scratch fol
 
 import contextlib
 import gc
-import importlib
 import math
 import os
 import select
@@ -23,7 +22,7 @@ import psutil
 from reglab.runner.sandbox import jail, scratch
 from reglab.runner.sandbox.confine import Confinement
 from reglab.runner.sandbox.linux import die_with_parent, use_huge_pages
-from reglab.runner.sandbox.protocol import MB, Fork, Library, Limits, Load, Order, Release, Setup
+from reglab.runner.sandbox.protocol import MB, Fork, Limits, Load, Order, Release, Setup
 
 if TYPE_CHECKING:
     from reglab.runner.sandbox.shell import Shell
@@ -73,35 +72,35 @@ def _end_with_grader(setup: Setup) -> NoReturn:
 
 
 def _fork_on_request(shell: "Shell", recorder: "Recorder", setup: Setup, control: socket.socket) -> None:
+    from reglab.runner.sandbox import libraries
+
     confinement = Confinement(setup) if setup.confined else None
-    itself = psutil.Process()
+    own_pid = os.getpid()
     children: dict[int, int] = {}  # Each with the user that it would be in a jail.
     released: set[int] = set()
     forks = 0
     # Most lessons need SymPy, so it is worth loading while the grader is still starting.
     if not select.select([control], [], [], 0)[0]:
-        _load("sympy")
+        libraries.load("sympy")
+    own_size = _prepare_to_fork(many=False)
     while True:
         message, pipes, _, _ = socket.recv_fds(control, 4096, 2)
         if not message:
             break
         match order := ORDER.decode(message):
             case Load():
-                _load(order.library)
-                if forks >= FORKS_OF_A_CLASS:
-                    _prepare_for_many()
+                libraries.load(order.library)
+                own_size = _prepare_to_fork(many=forks >= FORKS_OF_A_CLASS)
             case Release():
                 # Unreaped until the grader lets go, a child keeps its id and its CPU time can still be read.
                 released.add(order.pid)
             case Fork():
-                user, own_size = jail.free_user(children.values()), itself.memory_info().vms
-                # A collection in a child would otherwise write to, and so copy, every page of objects.
-                gc.freeze()
+                user = jail.free_user(children.values())
                 if not (pid := os.fork()):
                     try:
                         control.close()
                         die_with_parent()
-                        if os.getppid() == itself.pid:
+                        if os.getppid() == own_pid:
                             os.setsid()
                             _set_limits(order.limits, own_size + order.limits.memory_mb * MB)
                             _be_child(shell, recorder, confinement, order.scratch, user, pipes)
@@ -114,7 +113,7 @@ def _fork_on_request(shell: "Shell", recorder: "Recorder", setup: Setup, control
                     os.close(pipe)
                 forks += 1
                 if forks == FORKS_OF_A_CLASS:
-                    _prepare_for_many()
+                    own_size = _prepare_to_fork(many=True)
         reaped = {pid for pid in released if os.waitpid(pid, os.WNOHANG)[0]}
         released -= reaped
         children = {pid: children[pid] for pid in children.keys() - reaped}
@@ -126,19 +125,16 @@ def _fork_on_request(shell: "Shell", recorder: "Recorder", setup: Setup, control
     scratch.remove(Path(setup.folder))
 
 
-def _load(library: Library) -> None:
+def _prepare_to_fork(many: bool) -> int:
+    """Make forks cheap, and give this process's size. For `many`, spend a fifth of a second that a class repays."""
     from reglab.runner.sandbox import libraries
 
-    libraries.load(library)
-
-
-def _prepare_for_many() -> None:
-    """Spend a fifth of a second that a class repays, and a few notebooks would not."""
-    if "sympy" in sys.modules:
-        # SymPy imports this whenever it first simplifies.
-        importlib.import_module("sympy.physics.units")
+    if many:
+        libraries.rehearse()
+        use_huge_pages()
+    # A collection in a child would otherwise write to, and so copy, every page of objects.
     gc.freeze()
-    use_huge_pages()
+    return int(psutil.Process().memory_info().vms)
 
 
 def _be_child(

@@ -7,8 +7,6 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import takewhile
 
-import yaml
-
 from reglab.errors import Refusal
 from reglab.staff.lms.archive import Member
 from reglab.staff.lms.model import Sender, System
@@ -147,6 +145,8 @@ def _gradescope(members: list[Member]) -> Owners | None:
     index = next((member for member in members if member.is_loose and member.parts[0] == GRADESCOPE_INDEX), None)
     if index is None:
         return None
+    import yaml  # Slow to load, and no other download needs it.
+
     try:
         # The base loader builds only text, lists and dicts, so an id keeps its leading zeros.
         records = yaml.load(index.read(), getattr(yaml, "CBaseLoader", yaml.BaseLoader))

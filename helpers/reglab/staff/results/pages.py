@@ -10,3 +10,9 @@ templates = Environment(
 )
 templates.filters.update(prose=prose, number="{:g}".format)
 templates.globals["card"] = verdict_html
+
+
+def compile_templates() -> None:
+    """Compile every page's template now, which would otherwise be done when it is first used."""
+    for name in templates.list_templates(["html"]):
+        templates.get_template(name)
