@@ -4,6 +4,7 @@ python benchmarks/late_notebook.py [--students 300] [LESSON ...]
 """
 
 import argparse
+import compileall
 import statistics
 import sys
 import tempfile
@@ -31,10 +32,13 @@ for number, content in enumerate(sample_notebooks(course_root(), lesson, count, 
 
 
 def race(lesson, students):
-    """The median seconds of ours and of version 1. Both grade the same files, in turn."""
+    """The seconds of ours and of version 1 for each late notebook. Both grade the same files, in turn."""
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         version_1, work = install_version_1(folder), folder / "work"
+        # As after an installation, even where PYTHONDONTWRITEBYTECODE is set.
+        for root in ROOT, folder / "release":
+            compileall.compile_dir(root / "helpers", quiet=1)
         version_1(work, lesson, str(students + LATE), script=WRITE_CLASS)
         downloads = [work, *(folder / f"late{number}" for number in range(LATE))]
         for download, student in zip(downloads[1:], sorted(work.iterdir()), strict=False):
@@ -47,13 +51,16 @@ def race(lesson, students):
             laps.append((ours, perf_counter() - began))
         for course in "ours", "theirs":
             assert len(list((folder / course / "autograded").iterdir())) == students + LATE
-    return [statistics.median(times) for times in zip(*laps[1:], strict=True)]
+    return laps[1:]
 
 
 def main(lessons=("02", "07"), students=300):
     for lesson in lesson_names(ROOT, lessons):
-        ours, theirs = race(lesson, students)
-        print(f"One late {lesson}: {ours:.2f} s, against {theirs:.2f} s in version 1 ({ours / theirs:.2f})", flush=True)
+        laps = race(lesson, students)
+        ours, theirs = map(statistics.median, zip(*laps, strict=True))
+        print(f"One late {lesson}: {ours:.2f} s, against {theirs:.2f} s in version 1 ({ours / theirs:.2f})")
+        # A notebook that uses SciPy waits for it to load, so the median can hide two kinds.
+        print("  Each notebook's ratio:", *(f"{new / old:.2f}" for new, old in laps), flush=True)
 
 
 if __name__ == "__main__":

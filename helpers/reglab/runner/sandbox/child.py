@@ -6,6 +6,7 @@ import os
 import random
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -71,7 +72,8 @@ def serve(shell: Shell, recorder: Recorder, requests: IO[bytes], replies: IO[byt
     def ask_for(library: Library) -> None:
         if os.getpid() == pid:
             announce(Needs(library))
-            os._exit(0)
+            # Until it is killed. Were it to exit, an import in a thread could pass for a crash between requests.
+            threading.Event().wait()
 
     recorder.announce = announce
     if forked:

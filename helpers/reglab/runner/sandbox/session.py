@@ -31,6 +31,7 @@ from reglab.runner.sandbox.protocol import (
     RunAhead,
     Setup,
     Stopped,
+    libraries_named,
 )
 from reglab.runner.sandbox.watch import SPENT, TICK, Child
 
@@ -126,6 +127,7 @@ class Session:
         Once anything has had to be stopped, each cell is passed through `shorten` just before it runs.
         """
         sources, done = [source.encode(errors="replace").decode() for source in sources], 0
+        self._runner.load(libraries_named("\n".join(sources)))
         while done < len(sources) and self._may_run_ahead:
             cells = self._run_ahead(sources[done:], list(wanted))
             self._survivors += map(Run, sources[done : done + len(cells)])

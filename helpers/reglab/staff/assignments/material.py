@@ -3,7 +3,6 @@
 import hashlib
 import re
 from functools import cache, cached_property
-from importlib.metadata import version
 from pathlib import Path
 
 from reglab.authoring.compose import Part, StillUsed, compose, pick, whole
@@ -52,6 +51,8 @@ class Material:
 
     @cached_property
     def _shared_digest(self) -> str:
+        from importlib.metadata import version
+
         folders = [PACKAGE, self.ours / "solutions", self.ours / "autograde_tests", (self.own or self.ours) / "data"]
         paths = sorted(path for top in folders for path in top.rglob("*") if path.is_file() and path.suffix != ".pyc")
         digest = hashlib.sha256(repr([*map(version, ("numpy", "scipy", "sympy", "matplotlib")), *paths]).encode())

@@ -17,7 +17,6 @@ from reglab.runner.course_text import fingerprints
 from reglab.runner.notebook_file import read_notebook
 from reglab.runner.sandbox import Runner
 from reglab.staff.assignments.assignment import Assignment, Settings
-from reglab.staff.assignments.freeze import freeze, try_out
 from reglab.staff.assignments.material import Material
 from reglab.staff.assignments.student_files import student_files, withheld_notebook
 from reglab.staff.assignments.withheld import withheld_exercises
@@ -37,6 +36,9 @@ class WasSet:
 
 def set_assignments(course: Course, material: Material, names: Iterable[str], runner: Runner) -> list[WasSet]:
     """Freeze each assignment as its material now stands. If one is broken, none is changed."""
+    # Grading an assignment that is already set need not wait for this to load.
+    from reglab.staff.assignments.freeze import freeze, try_out
+
     book, ready = course.book, []
     for name in names:
         before, settings = book.assignment(name), book.settings(name)
