@@ -95,6 +95,32 @@ enzyme_log_likelihood = Formula(
             r"That is the likelihood for the line $\theta x$. The enzyme's mean levels off.",
             lambda theta, sigma2, x, y: -((y - theta * x) ** 2) / (2 * sigma2),
         ),
+        Mistake(
+            "dropped_the_whole_factor",
+            "That is minus the squared residual alone. Its summit is in the right place, but you may drop only added "
+            "terms: a factor sets how sharp the summit is.",
+            lambda theta, sigma2, x, y: run_height(theta, 0.5, x, y),
+        ),
+        Mistake(
+            "likelihood_not_logged",
+            "That is the likelihood itself. The question asks for its logarithm.",
+            lambda theta, sigma2, x, y: np.exp(run_height(theta, sigma2, x, y)),
+        ),
+        Mistake(
+            "standard_deviation_for_variance",
+            r"Your squared residual is measured against $\sigma$. The two should have the same units.",
+            lambda theta, sigma2, x, y: run_height(theta, sigma2**0.5, x, y),
+        ),
+        Mistake(
+            "residual_not_squared",
+            "Your log-likelihood is linear in the residual. A miss on either side should lower it.",
+            lambda theta, sigma2, x, y: (saturating(x, theta) - y) / (2 * sigma2),
+        ),
+        Mistake(
+            "top_speed_in_the_mean",
+            "That is for a mean that levels off at 212.7. Here $y$ is a relative rate: a share of the top speed.",
+            lambda theta, sigma2, x, y: -((y - 212.7 * saturating(x, theta)) ** 2) / (2 * sigma2),
+        ),
     ],
     alternatives=[
         run_height,
@@ -143,6 +169,21 @@ def pull_mistakes(model):
             r"$\sigma^2$ has gone from both results. A noisier run should pull less, and tell us less.",
             lambda t, v, x, y, mu, dmu: pull(t, 1, x, y, dmu(x, t), mu),
         ),
+        (
+            "standard_deviation_for_variance",
+            r"Both results are divided by $\sigma$. Which power of it is in the exponent of the Normal density?",
+            lambda t, v, x, y, mu, dmu: pull(t, v**0.5, x, y, dmu(x, t), mu),
+        ),
+        (
+            "mean_for_slope",
+            r"Both results have the height of the curve where its rate of change with $\theta$ belongs.",
+            lambda t, v, x, y, mu, dmu: pull(t, v, x, y, mu(x, t), mu),
+        ),
+        (
+            "half_not_cancelled",
+            "Your score is half of what it should be. What does differentiating a square bring down?",
+            lambda *given: np.multiply(sample_pull(*given), [0.5, 1]),
+        ),
     ]
     informations = [
         (
@@ -167,13 +208,23 @@ def pull_mistakes(model):
         ),
         (
             "variance_of_y_omitted",
-            "You squared the constant in the score, but left out the variance of $Y$ itself.",
+            r"Your information is divided by $\sigma^2$ once too often. Does it allow for the variance of $Y$ itself?",
             lambda t, v, x, y, mu, dmu: np.sum(dmu(x, t) ** 2) / v**2,
         ),
         (
             "observed_information",
             r"That is $-\ell''$, which still holds $y$. The Fisher information averages over the outcomes.",
             observed_information,
+        ),
+        (
+            "squared_score",
+            "Your information is the square of the observed score, which still holds $y$. Average over the outcomes.",
+            lambda *given: sample_pull(*given)[0] ** 2,
+        ),
+        (
+            "reciprocal_of_information",
+            "Your information is upside down: it grows with the noise. A noisier run should tell us less.",
+            lambda *given: 1 / sample_pull(*given)[1],
         ),
     ]
     slips += [(name, text, lambda *given, f=f: (sample_pull(*given)[0], f(*given))) for name, text, f in informations]
@@ -224,6 +275,22 @@ def pull_inputs(rng, case):
     return dict(theta=theta, sigma2=round(rng.uniform(0.05, 0.4), 2), **sample)
 
 
+OBSERVED_SCORES = (
+    "Your information comes from the scores that these runs happened to have. The Fisher information is a variance "
+    "over all possible outcomes, so it holds no `y`."
+)
+
+
+def with_information(from_scores):
+    """The right score, with an information made from the scores of the separate runs."""
+
+    def results(theta, sigma2, x, y, mu, dmu):
+        scores = dmu(x, theta) * (y - mu(x, theta)) / sigma2
+        return scores.sum(), from_scores(scores)
+
+    return results
+
+
 curve_score_information = Function(
     inputs=pull_inputs,
     parts=["score", "information"],
@@ -245,6 +312,24 @@ curve_score_information = Function(
             "In the information you added and then squared. For independent runs it is the variances that add.",
             lambda t, v, x, y, mu, dmu: (sample_pull(t, v, x, y, mu, dmu)[0], np.sum(dmu(x, t)) ** 2 / v),
         ),
+        Mistake(
+            "residuals_weighted_by_x",
+            r"Your score weights each residual by $x$, which suits the line $\theta x$. How fast does this mean move "
+            r"with $\theta$?",
+            lambda t, v, x, y, mu, dmu: (pull(t, v, x, y, x, mu)[0], sample_pull(t, v, x, y, mu, dmu)[1]),
+        ),
+        Mistake(
+            "both_averaged",
+            "Those are averages over the runs. The log-likelihood of the whole sample is a sum.",
+            lambda t, v, x, y, mu, dmu: sample_pull(t, v * len(x), x, y, mu, dmu),
+        ),
+        Mistake(
+            "spread_of_observed_scores",
+            OBSERVED_SCORES,
+            with_information(lambda scores: len(scores) * np.var(scores)),
+        ),
+        Mistake("variance_of_observed_scores", OBSERVED_SCORES, with_information(np.var)),
+        Mistake("squares_of_observed_scores", OBSERVED_SCORES, with_information(lambda scores: scores @ scores)),
     ],
     alternatives=[
         lambda t, v, x, y, mu, dmu: pull(t, v, x, y, (mu(x, t + 1e-6) - mu(x, t - 1e-6)) / 2e-6, mu),
@@ -286,7 +371,8 @@ curve_estimate = Function(
     mistakes=[
         Mistake(
             "stopped_after_one_step",
-            "That is where the first step lands, and the score is not yet zero there. Go on until the steps are tiny.",
+            "That is where the first step lands, and the score is not yet zero there. Each step should begin where "
+            "the last one ended, until the steps are tiny.",
             lambda *given: scoring(*given, steps=1),
         ),
         Mistake(
@@ -303,6 +389,27 @@ curve_estimate = Function(
             "residuals_sum_to_zero",
             "You made the plain sum of the residuals zero. The score does not count all the runs equally.",
             lambda start, x, y, mu, dmu: root_of_score(start, x, y, mu, lambda x, t: np.ones(len(x))),
+        ),
+        Mistake(
+            "start_returned",
+            "That is `start` itself. Does your search take a step, and do you return the place where it ends?",
+            lambda start, x, y, mu, dmu: start,
+        ),
+        Mistake(
+            "straight_line_estimate",
+            "That is the slope of a line through the origin. The mean here is whatever curve `mu` gives.",
+            lambda start, x, y, mu, dmu: x @ y / (x @ x),
+        ),
+        Mistake(
+            "residuals_weighted_by_x",
+            r"There the residuals, weighted by $x$, add up to zero. Those weights suit the line $\theta x$, but not "
+            "every curve.",
+            lambda start, x, y, mu, dmu: root_of_score(start, x, y, mu, lambda x, t: x),
+        ),
+        Mistake(
+            "least_squares_for_estimate",
+            r"That is the smallest sum of squares. The estimate is the value of $\theta$ that achieves it.",
+            lambda start, x, y, mu, dmu: np.sum((y - mu(x, root_of_score(start, x, y, mu, dmu))) ** 2),
         ),
     ],
     alternatives=[
@@ -322,6 +429,7 @@ ENZYME = puromycin.concentration, puromycin.rate / 212.7, saturating, saturating
 SIGMA = 10.4 / 212.7
 HALF_SPEED = root_of_score(0.05, *ENZYME)
 INFORMATION = sample_pull(HALF_SPEED, SIGMA**2, *ENZYME)[1]
+T_STRETCH = special.stdtrit(11, 0.975) / multiplier(0.95)
 
 
 def around_half_speed(error, level=0.95):
@@ -335,7 +443,8 @@ half_speed_interval = Number(
     mistakes=[
         Mistake(
             "variance_for_standard_error",
-            "Your margin is a multiple of the variance. It should be in the same units as the estimate.",
+            "Your interval has almost no width, as when the margin is a multiple of the variance. A margin should be "
+            "in the same units as the estimate.",
             lambda: around_half_speed(1 / INFORMATION),
         ),
         Mistake(
@@ -345,7 +454,7 @@ half_speed_interval = Number(
         ),
         Mistake(
             "standard_deviation_for_variance",
-            "`noise_sd` is a standard deviation, and you passed it where a variance is wanted.",
+            "That is the interval for a noise variance of `noise_sd`, which is a standard deviation.",
             lambda: around_half_speed((INFORMATION * SIGMA) ** -0.5),
         ),
         Mistake(
@@ -368,6 +477,56 @@ half_speed_interval = Number(
             "observed_information",
             r"You used the curvature $-\ell''$. That is a fair method, but here we ask for the Fisher information.",
             lambda: around_half_speed(observed_information(HALF_SPEED, SIGMA**2, *ENZYME) ** -0.5),
+        ),
+        Mistake(
+            "t_with_known_sigma",
+            r"That margin has a t multiplier. Here $\sigma$ is taken as known.",
+            lambda: around_half_speed(T_STRETCH * INFORMATION**-0.5),
+        ),
+        Mistake(
+            "information_at_the_start",
+            r"That width comes from the information at $\theta = 0.1$. It is wanted at the estimate.",
+            lambda: around_half_speed(sample_pull(0.1, SIGMA**2, *ENZYME)[1] ** -0.5),
+        ),
+        Mistake(
+            "noise_left_out",
+            r"That is the interval for $\sigma = 1$. The information depends on the noise too.",
+            lambda: around_half_speed(INFORMATION**-0.5 / SIGMA),
+        ),
+        Mistake(
+            "noise_of_the_raw_rates",
+            r"That is the interval for $\sigma = 10.4$, the noise of the raw rates. The curve is fitted to relative "
+            "ones.",
+            lambda: around_half_speed(212.7 * INFORMATION**-0.5),
+        ),
+        Mistake(
+            "information_per_run",
+            r"Your margin is too large by a factor of $\sqrt{n}$. The whole sample holds more information than one "
+            "run.",
+            lambda: around_half_speed((INFORMATION / 12) ** -0.5),
+        ),
+        Mistake(
+            "mean_for_slope",
+            r"That width comes from the heights of the curve. Information is about how the curve moves with $\theta$.",
+            lambda: around_half_speed(SIGMA / np.linalg.norm(saturating(ENZYME[0], HALF_SPEED))),
+        ),
+        Mistake(
+            "standard_deviation_and_extra_root_n",
+            "That interval has two slips: `noise_sd` stands where a variance is wanted, and the margin is divided by "
+            r"$\sqrt{n}$, though the information has already counted the runs.",
+            lambda: around_half_speed((12 * INFORMATION * SIGMA) ** -0.5),
+        ),
+        Mistake(
+            "standard_deviation_and_one_sided",
+            "That interval has two slips: `noise_sd` stands where a variance is wanted, and the multiplier leaves 5% "
+            "in each tail.",
+            lambda: around_half_speed((INFORMATION * SIGMA) ** -0.5, 0.9),
+        ),
+        Mistake(
+            "standard_deviation_and_t",
+            "That interval has two slips: `noise_sd` stands where a variance is wanted, and the multiplier is a t "
+            r"quantile, though $\sigma$ is taken as known.",
+            lambda: around_half_speed(T_STRETCH * (INFORMATION * SIGMA) ** -0.5),
         ),
     ],
     why="That answers the first question, with an error bar for an estimator that has no formula.",
@@ -424,7 +583,8 @@ enzyme_wald_coverage = Simulation(
         ),
         Mistake(
             "covered_the_estimate",
-            "Too many intervals succeed. Are they too wide? If not, does your test use the true value, and both ends?",
+            "Nearly every interval succeeds. Are they too wide, or your draws less spread than `sigma`? If not, does "
+            "your test need the true value to be inside both ends at once?",
             simulated(target=lambda theta, estimates: estimates),
         ),
         Mistake(
@@ -434,7 +594,7 @@ enzyme_wald_coverage = Simulation(
         ),
         Mistake(
             "level_ignored",
-            "Your intervals behave like 95% ones whatever `level` is.",
+            "Your share is about what 95% intervals would give, whatever `level` is. Does your multiplier follow it?",
             simulated(z=lambda level: 1.96),
         ),
         Mistake(
@@ -447,6 +607,23 @@ enzyme_wald_coverage = Simulation(
             "variance_for_standard_error",
             "Your share is about what margins made from the variance would give. Do yours use a standard deviation?",
             simulated(error=lambda se, se_at_truth, n: se**2),
+        ),
+        Mistake(
+            "never_covers",
+            r"Hardly any of your intervals cover. Is each centred on an estimate of $\theta$, and is its margin "
+            "positive, although the slope is negative?",
+            simulated(error=lambda se, se_at_truth, n: -se),
+        ),
+        Mistake(
+            "share_of_misses",
+            "That is about the share of the intervals that miss.",
+            lambda *given: 1 - simulated()(*given),
+        ),
+        Mistake(
+            "extra_root_n",
+            r"Your share is about what a margin too small by $\sqrt{n}$ would give. Do the runs count just once in "
+            "your information, and does each estimate average all $n$ of them?",
+            simulated(error=lambda se, se_at_truth, n: se / n**0.5),
         ),
     ],
     alternatives=[simulated(), coverage_by_loop],
@@ -557,6 +734,39 @@ curve_forecast = Function(
             "Those are 95% intervals whatever `level` is.",
             forecast(both_variances, z=lambda level: 1.96),
         ),
+        Mistake(
+            "straight_line_slope",
+            r"Your variance of $\hat\mu_0$ grows with $x_0^2$, as for the line $\theta x$. How fast does this curve "
+            r"move with $\theta$ there?",
+            lambda x_new, *rest: forecast(lambda v, slope, info: with_noise(v, x_new**2 / info))(x_new, *rest),
+        ),
+        Mistake(
+            "information_at_the_new_point",
+            "Your fitted mean is as uncertain as a single run at $x_0$. Which runs gave the information about "
+            r"$\theta$?",
+            forecast(lambda v, slope, info: with_noise(v, v)),
+        ),
+        Mistake(
+            "information_without_variance",
+            r"Your interval for the mean does not depend on $\sigma^2$. Noisier runs should make the estimate less "
+            "certain.",
+            forecast(lambda v, slope, info: with_noise(v, slope**2 / (info * v))),
+        ),
+        Mistake(
+            "variance_counted_twice",
+            r"Your variance of $\hat\mu_0$ has $\sigma^2$ in it twice. The information already allows for the noise.",
+            forecast(lambda v, slope, info: with_noise(v, v * slope**2 / info)),
+        ),
+        Mistake(
+            "variance_for_standard_error",
+            "Your margins are multiples of variances. They should be in the same units as the outcome.",
+            forecast(lambda *given: np.square(both_variances(*given))),
+        ),
+        Mistake(
+            "multiplied_by_the_information",
+            "Your intervals grow with the information. More information should make them narrower.",
+            forecast(lambda v, slope, info: with_noise(v, slope**2 * info)),
+        ),
     ],
     alternatives=[
         forecast_by_leverage,
@@ -615,6 +825,34 @@ best_design_error = Formula(
             "divided_by_n",
             "Information grows in proportion to $n$, but a standard error does not fall that fast.",
             lambda theta, sigma, n: least_error(theta, sigma, n**2),
+        ),
+        Mistake(
+            "root_of_the_information",
+            "That is the square root of the greatest information. More information should make the error smaller.",
+            lambda theta, sigma, n: 1 / least_error(theta, sigma, n),
+        ),
+        Mistake(
+            "sigma_taken_as_variance",
+            r"Your error grows like $\sqrt{\sigma}$. `sigma` is the standard deviation, and the information needs the "
+            "variance.",
+            lambda theta, sigma, n: least_error(theta, sigma**0.5, n),
+        ),
+        Mistake(
+            "variance_outside_the_root",
+            r"Your error grows like $\sigma^2$. Twice the noise should give twice the error.",
+            lambda theta, sigma, n: least_error(theta, sigma**2, n),
+        ),
+        Mistake(
+            "slope_not_squared",
+            r"Your error grows like $\sqrt{\theta}$, but should have the units of $\theta$. To what power does the "
+            "slope enter the information?",
+            lambda theta, sigma, n: (least_error(theta, 1, 1) / n) ** 0.5 * sigma,
+        ),
+        Mistake(
+            "free_of_theta",
+            r"Your error does not depend on $\theta$, as if the slope were 1/2. That is the height of the curve at "
+            r"half speed: how fast does it move with $\theta$ there?",
+            lambda theta, sigma, n: 2 * sigma / n**0.5,
         ),
     ],
     alternatives=[
