@@ -24,7 +24,7 @@ from reglab.authoring import (
     share_of,
 )
 
-RATE_FOR_MEAN = r"You took $e^{\theta x}$ as the rate. In this model it is the mean."
+RATE_FOR_MEAN = r"That is the result when $e^{\theta x}$ is the rate. In this model it is the mean."
 ONE_SIDED = "Your multiplier leaves all of the chance of missing in each tail. The two tails must share it."
 CENTRED = "Your information measures the spread of $x$ about its average. That belongs to a model with an intercept."
 EXTRA_ROOT_N = r"Your margin is too small by a factor of $\sqrt{n}$. The information has already counted everyone."
@@ -63,12 +63,14 @@ draw_lifetimes = Simulation(
     mistakes=[
         Mistake(
             "rate_for_scale",
-            "The patients who should live longest are dying first. NumPy and SciPy take the scale, not the rate.",
+            "The patients who should live longest are dying first: each mean is upside down. Does your draw want a "
+            "rate or a mean, and which does it get?",
             lambda theta, x, reps, rng: standard(x, reps, rng) / np.exp(theta * x),
         ),
         Mistake(
             "mean_used_as_a_shift",
-            "Nobody dies before their own mean. The first argument of SciPy's `expon` shifts the law: name the scale.",
+            "Nobody dies before their own mean, which shifts your law where it should stretch it. Adding the mean "
+            "does that, and so does the first argument of SciPy's `expon`.",
             lambda theta, x, reps, rng: standard(x, reps, rng) + np.exp(theta * x),
         ),
         Mistake(
@@ -85,6 +87,16 @@ draw_lifetimes = Simulation(
             "patients_in_rows",
             "Your array has a row for each patient. Each row should be one whole study.",
             lambda theta, x, reps, rng: (standard(x, reps, rng) * np.exp(theta * x)).T,
+        ),
+        Mistake(
+            "predictor_ignored",
+            "All your patients have a mean of about 1. Each one's mean should depend on their own $x$.",
+            lambda theta, x, reps, rng: standard(x, reps, rng),
+        ),
+        Mistake(
+            "power_of_ten",
+            r"Your means are about $10^{\theta x}$. The ten belongs to the count, and the model has another base.",
+            lambda theta, x, reps, rng: standard(x, reps, rng) * 10 ** (theta * x),
         ),
     ],
     alternatives=[
@@ -157,6 +169,32 @@ lifetime_derivatives = Formula(
             "Count the minus signs in your second derivative: the exponent supplies one each time.",
             lambda theta, x, y: np.multiply(patient_derivatives(theta, x, y), [1, 1, -1]),
         ),
+        Mistake(
+            "density_not_logged",
+            "Those are the density itself and its derivatives. Take the logarithm first.",
+            lambda theta, x, y: by_differences(lambda t: np.exp(log_density(t, x, y)), theta),
+        ),
+        Mistake(
+            "front_factor_upside_down",
+            "Your term without $y$ has the wrong sign. The density is divided by the mean: what does that do to its "
+            "logarithm?",
+            lambda theta, x, y: by_differences(lambda t: t * x - ratio(t, x, y), theta),
+        ),
+        Mistake(
+            "multiplied_by_the_mean",
+            "Your log density has the lifetime times its mean. Look again at the exponent of the Exponential density.",
+            lambda theta, x, y: by_differences(lambda t: -t * x - ratio(-t, x, y), theta),
+        ),
+        Mistake(
+            "differentiated_in_x",
+            r"Those are the derivatives in $x$. Here $x$ is fixed, and it is $\theta$ that moves.",
+            lambda theta, x, y: patient_derivatives(x, theta, y),
+        ),
+        Mistake(
+            "second_chain_rule_omitted",
+            "Your second derivative is short of a factor. The chain rule applies each time that you differentiate.",
+            lambda theta, x, y: np.divide(patient_derivatives(theta, x, y), [1, 1, x]),
+        ),
     ],
     alternatives=[
         by_sympy,
@@ -224,6 +262,33 @@ expo_log_likelihood = Function(
             "A product of many densities underflows to zero. Take logarithms first, then add.",
             lambda theta, x, y: np.log(np.exp(log_density(theta, x, y)).prod()),
         ),
+        Mistake(
+            "linear_term_sign",
+            "Your term without $y$ has the wrong sign. The density is divided by the mean: what does that do to its "
+            "logarithm?",
+            lambda theta, x, y: np.sum(theta * x - ratio(theta, x, y)),
+        ),
+        Mistake(
+            "linear_term_n_times",
+            "Your term without $y$ is $n$ times too large. A sum over the patients has already counted them.",
+            lambda theta, x, y: -np.sum(len(x) * theta * x + ratio(theta, x, y)),
+        ),
+        Mistake(
+            "ratio_of_sums",
+            "That compares the total lifetime with the total of the means. Each patient has a ratio of their own.",
+            lambda theta, x, y: -theta * x.sum() - y.sum() / np.exp(theta * x).sum(),
+        ),
+        Mistake(
+            "front_factor_not_logged",
+            "Your term without $y$ adds up the means themselves. The logarithm applies to the front of the density "
+            "too.",
+            lambda theta, x, y: -np.sum(np.exp(theta * x) + ratio(theta, x, y)),
+        ),
+        Mistake(
+            "ratio_term_sign",
+            "Your term with $y$ has the wrong sign. An Exponential density falls as the lifetime grows.",
+            lambda theta, x, y: np.sum(ratio(theta, x, y) - theta * x),
+        ),
     ],
     alternatives=[
         lambda theta, x, y: stats.expon.logpdf(y, scale=np.exp(theta * x)).sum(),
@@ -279,6 +344,28 @@ expo_score = Function(
             "mean_for_sum",
             "You averaged over the patients. The score of the sample is the derivative of a sum.",
             lambda theta, x, y: score(theta, x, y) / len(x),
+        ),
+        Mistake(
+            "linear_term_sign",
+            "Your term without $y$ has the wrong sign. If everyone lives exactly as long as expected, what should the "
+            "score be?",
+            lambda theta, x, y: x @ (ratio(theta, x, y) + 1),
+        ),
+        Mistake(
+            "multiplied_by_the_mean",
+            "Your score has each lifetime times its mean. A lifetime is judged by how it compares with its mean.",
+            lambda theta, x, y: x @ (ratio(-theta, x, y) - 1),
+        ),
+        Mistake(
+            "residuals_not_weighted",
+            r"Your score counts every patient equally. Can one with $x = 0$ say anything about $\theta$?",
+            lambda theta, x, y: np.sum(ratio(theta, x, y) - 1),
+        ),
+        Mistake(
+            "theta_brought_down",
+            r"Your exponential term is multiplied by $\theta$. What comes down from $\theta x$ when it is $\theta$ "
+            "that moves?",
+            lambda theta, x, y: np.sum(theta * ratio(theta, x, y) - x),
         ),
     ],
     alternatives=[
@@ -346,6 +433,22 @@ information_two_ways = Formula(
             "variance_taken_as_the_mean",
             "Your two routes would disagree. It is the standard deviation of an Exponential that equals its mean.",
             lambda theta, x, m, v: (*two_routes(theta, x, m, v)[:2], two_routes(theta, x, m, np.exp(theta * x))[0]),
+        ),
+        Mistake(
+            "x_not_squared",
+            "In the variance, the exponential is squared but $x$ is not. The whole multiplier of $Y$ comes out "
+            "together.",
+            lambda theta, x, m, v: np.divide(two_routes(theta, x, m, v), [x, 1, 1]),
+        ),
+        Mistake(
+            "variance_squared",
+            "Your first formula holds $v^2$. `v` is already the variance of $Y$.",
+            lambda theta, x, m, v: two_routes(theta, x, m, v**2),
+        ),
+        Mistake(
+            "curvature_short_of_x",
+            "Your expected curvature is short of a factor. The chain rule applies each time that you differentiate.",
+            lambda theta, x, m, v: np.divide(two_routes(theta, x, m, v), [1, x, 1]),
         ),
     ],
     alternatives=[
@@ -432,6 +535,38 @@ expo_interval = Function(
         ),
         Mistake("one_sided_quantile", ONE_SIDED, wald(z=special.ndtri)),
         Mistake("level_ignored", "That is a 95% interval whatever `level` is.", wald(z=lambda level: 1.96)),
+        Mistake(
+            "t_quantile",
+            "That margin has a t multiplier. No separate variance is estimated here, and the Wald interval uses the "
+            "Normal law.",
+            lambda x, y, level: wald(z=lambda level: special.stdtrit(len(x) - 1, (1 + level) / 2))(x, y, level),
+        ),
+        Mistake(
+            "no_multiplier",
+            "Your interval reaches one standard error to each side, whatever `level` is.",
+            wald(z=lambda level: 1),
+        ),
+        Mistake(
+            "information_is_n",
+            r"Your standard error is $1/\sqrt{n}$. A patient's information depends on their $x$.",
+            wald(error=lambda t, x, y: len(x) ** -0.5),
+        ),
+        Mistake(
+            "squared_the_sum",
+            "Your information is the square of a sum. For independent patients it is the informations that add.",
+            wald(error=lambda t, x, y: 1 / abs(x.sum())),
+        ),
+        Mistake(
+            "estimate_to_one_decimal",
+            "Your centre is the estimate to only one decimal place, as from rounding or a coarse grid. Four "
+            "significant figures are needed.",
+            wald(fit=lambda x, y: round(estimate(x, y), 1)),
+        ),
+        Mistake(
+            "level_taken_as_alpha",
+            "That interval covers with chance `1 - level`. `level` is the chance of covering, not of missing.",
+            wald(z=lambda level: multiplier(1 - level)),
+        ),
     ],
     alternatives=[
         wald(fit=lambda x, y: climb(x, y, fisher_error)),
@@ -454,12 +589,22 @@ ENDS = wald()(*PATIENTS, 0.95)
 FACTOR, STEPS_OUT = np.exp(ENDS.mean()), multiplier(0.95) * np.array([-1, 1])
 ERROR = fisher_error(None, *PATIENTS)
 
+
+def ends_at(level):
+    return ENDS.mean() + multiplier(level) * np.array([-1, 1]) * ERROR
+
+
 tenfold_factor_interval = Number(
     reference=lambda: np.exp(ENDS),
     needs=["expo_interval"],
     mistakes=[
         Mistake("interval_for_theta", r"That is the interval for $\theta$. Turn it into a factor.", lambda: ENDS),
-        Mistake("power_of_ten", "The ten belongs to the count. The mean is a power of another base.", lambda: 10**ENDS),
+        Mistake(
+            "power_of_ten",
+            r"That is the interval for $10^\theta$. The ten belongs to the count, and $x$ is already its logarithm to "
+            "base 10.",
+            lambda: 10**ENDS,
+        ),
         Mistake(
             "tenfold_taken_as_ten_units",
             "Ten times the count does not add 10 to $x$. Look at how $x$ was defined.",
@@ -490,6 +635,54 @@ tenfold_factor_interval = Number(
             "estimated_dispersion",
             DISPERSION,
             lambda: FACTOR * np.exp(STEPS_OUT * gamma_error(ENDS.mean(), *PATIENTS, columns=2)),
+        ),
+        Mistake(
+            "level_taken_as_alpha",
+            "That is a 5% interval. The level is the chance of covering, not of missing.",
+            lambda: np.exp(ends_at(0.05)),
+        ),
+        Mistake(
+            "one_sided_quantile",
+            "That interval leaves 5% in each tail, so it is a 90% interval.",
+            lambda: np.exp(ends_at(0.9)),
+        ),
+        Mistake(
+            "quantile_for_level",
+            "That is a 97.5% interval. The level counts the middle, and leaves out both tails.",
+            lambda: np.exp(ends_at(0.975)),
+        ),
+        Mistake(
+            "ten_times_the_factor",
+            "That is ten times the factor. The tenfold count acts only through $x$.",
+            lambda: 10 * np.exp(ENDS),
+        ),
+        Mistake(
+            "ten_times_theta",
+            r"That is the interval for $10\theta$. How much does $x$ change, and what does that do to the mean itself?",
+            lambda: 10 * ENDS,
+        ),
+        Mistake(
+            "margin_not_transformed",
+            r"That is the estimated factor with $\theta$'s own margin on each side. Each end has to be transformed.",
+            lambda: FACTOR + STEPS_OUT * ERROR,
+        ),
+        Mistake(
+            "power_of_ten_and_alpha",
+            r"That is a 5% interval for $10^\theta$. The level is the chance of covering, and the ten belongs to the "
+            "count, not to the mean.",
+            lambda: 10 ** ends_at(0.05),
+        ),
+        Mistake(
+            "power_of_ten_upside_down",
+            r"That is the interval for $10^{-\theta}$. The ten belongs to the count, not to the mean, and the count is "
+            "to go up.",
+            lambda: 10 ** -ENDS[::-1],
+        ),
+        Mistake(
+            "ten_units_upside_down",
+            "That is the factor when $x$ falls by 10. The count is to go up, and ten times the count does not move "
+            "$x$ by 10.",
+            lambda: np.exp(-10 * ENDS[::-1]),
         ),
     ],
     why=r"An increasing function carries an interval along with it, and the coverage stays just what it was.",
@@ -557,7 +750,8 @@ expo_coverage = Simulation(
         ),
         Mistake(
             "covered_the_estimate",
-            "Too many intervals succeed. Are they too wide? If not, does your test use the true value, and both ends?",
+            "Nearly every interval succeeds. Are they too wide? If not, does your test need the true value to be "
+            "inside both ends at once, and not just one or the other?",
             lambda theta, x, level, reps, rng: np.mean(standard(x, reps, rng) >= 0),
         ),
         Mistake(
@@ -567,7 +761,7 @@ expo_coverage = Simulation(
         ),
         Mistake(
             "level_ignored",
-            "Your intervals behave like 95% ones whatever `level` is.",
+            "Your share is about what 95% intervals would give, whatever `level` is. Does your multiplier follow it?",
             simulated(z=lambda level: 1.96),
         ),
         Mistake(
@@ -586,6 +780,17 @@ expo_coverage = Simulation(
             "variance_for_standard_error",
             "Your share is about what margins made from the variance would give. Do yours use a standard deviation?",
             simulated(error=lambda x: 1 / (x @ x)),
+        ),
+        Mistake(
+            "share_of_misses",
+            "That is about the share of the intervals that miss.",
+            lambda *given: 1 - simulated()(*given),
+        ),
+        Mistake(
+            "promised_coverage",
+            "Your share is about `level`, which is only what the Normal approximation promises. Does each estimate "
+            "come from simulated lifetimes?",
+            lambda theta, x, level, reps, rng: np.mean(rng.random(reps) < level),
         ),
     ],
     alternatives=[simulated(), coverage_by_fitting],
@@ -636,6 +841,38 @@ lone_patient_coverage = Formula(
             "score_for_estimate",
             r"That is the chance that the standardised score is within $z$. It only approximates $\hat\theta$'s error.",
             lambda z: below(1 + z) - below(max(1 - z, 0)),
+        ),
+        Mistake(
+            "long_tail_doubled",
+            "That counts the chance of too long a life twice. The two ways of missing are not equally likely.",
+            lambda z: 2 * below(np.exp(z)) - 1,
+        ),
+        Mistake(
+            "short_tail_doubled",
+            "That counts the chance of too short a life twice. The two ways of missing are not equally likely.",
+            lambda z: 1 - 2 * below(np.exp(-z)),
+        ),
+        Mistake(
+            "linear_bounds",
+            r"That comes from the bounds $1 \pm z$ on the lifetime over its mean. The estimate is not linear in the "
+            "lifetime.",
+            lambda z: np.exp(z - 1) - np.exp(-z - 1),
+        ),
+        Mistake(
+            "logarithm_forgotten",
+            "That is the chance that a standard Exponential is below $z$. Is the standardised error itself "
+            "Exponential?",
+            below,
+        ),
+        Mistake(
+            "margin_halved",
+            "That is the coverage for the multiplier $z/2$. The interval reaches $z$ standard errors to each side.",
+            lambda z: below(np.exp(z / 2)) - below(np.exp(-z / 2)),
+        ),
+        Mistake(
+            "tails_subtracted_backwards",
+            "That is minus the coverage. Is $e^{-r}$ the chance of falling below $r$, or above it?",
+            lambda z: below(np.exp(-z)) - below(np.exp(z)),
         ),
     ],
     alternatives=[
