@@ -28,8 +28,9 @@ LEVELS = [0.95, 0.9, 0.99, 0.8, 0.95, 0.9]
 ONE_TAIL = "Your quantile leaves all of `1 - level` in one tail, and the interval can miss on either side."
 ENDS_REVERSED = "Your ends are the wrong way round. Is your multiplier a quantile from the lower tail?"
 LEVEL_IGNORED = "That is always the 95% interval. The multiplier has to follow `level`."
-LEVEL_AS_ALPHA = "You took `level` as the chance of a miss. It is the chance of covering."
+LEVEL_AS_ALPHA = "That interval covers with chance `1 - level`. `level` is the chance of covering, not of missing."
 CDF_FOR_QUANTILE = "You used `cdf`, which turns a value into a probability. You need to go the other way."
+TAILS_HALVED_TWICE = "Your interval misses half as often as it should. Has `1 - level` been shared out twice?"
 NO_ROOT_N = "That margin suits one observation. The mean of $n$ of them varies less."
 N_FOR_ROOT_N = "Your margin shrinks like $1/n$. That is the rate of the mean's variance, not of its standard error."
 
@@ -92,6 +93,32 @@ known_sigma_interval = Function(
             "You took `sigma` as a variance. It is the standard deviation.",
             lambda y, sigma, level: z_interval(y, sigma**0.5, level),
         ),
+        Mistake(
+            "root_of_n_minus_one",
+            r"Your margin is divided by $\sqrt{n - 1}$. Nothing is estimated but the mean, which averages all $n$ "
+            "values.",
+            lambda y, sigma, level: z_interval(y, sigma * np.sqrt(len(y) / (len(y) - 1)), level),
+        ),
+        Mistake(
+            "variance_outside_the_root",
+            r"Your margin grows like $\sigma^2$. It should be in the same units as the data.",
+            lambda y, sigma, level: z_interval(y, sigma**2, level),
+        ),
+        Mistake(
+            "variance_for_standard_error",
+            "Your margin is a multiple of the mean's variance, not of its standard error.",
+            lambda y, sigma, level: around_mean(y, z_for(level) * sigma**2 / len(y)),
+        ),
+        Mistake(
+            "tails_halved_twice",
+            TAILS_HALVED_TWICE,
+            lambda y, sigma, level: z_interval(y, sigma, (1 + level) / 2),
+        ),
+        Mistake(
+            "estimated_sigma_divided_by_n",
+            "Your margin comes from the spread of `y`. Here the standard deviation is known, and is given to you.",
+            lambda y, sigma, level: z_interval(y, y.std(), level),
+        ),
     ],
     alternatives=[
         lambda y, sigma, level: stats.norm.interval(level, y.mean(), sigma / len(y) ** 0.5),
@@ -149,7 +176,8 @@ summary_log_likelihood = Formula(
         ),
         Mistake(
             "dropped_the_variance_term",
-            r"You dropped the factor in front of the exponential. It holds $\sigma^2$, which is unknown here.",
+            "The factors in front of the exponentials are missing from your result. Each of the $n$ densities has "
+            r"one, and it holds $\sigma^2$, which is unknown here.",
             lambda mu, sigma2, n, y_bar, RSS: from_squares(sigma2, 0, RSS + n * (y_bar - mu) ** 2),
         ),
         Mistake(
@@ -161,6 +189,31 @@ summary_log_likelihood = Formula(
             "negative_log_likelihood",
             r"That is $-\ell$. The log-likelihood should fall as $\mu$ moves away from $\bar y$.",
             lambda mu, sigma2, n, y_bar, RSS: -likelihood_of_a_matching_sample(mu, sigma2, n, y_bar, RSS),
+        ),
+        Mistake(
+            "front_factor_counted_once",
+            "The factor in front of the exponential counts only once in your result. Every observation has one.",
+            lambda mu, sigma2, n, y_bar, RSS: from_squares(sigma2, 1, RSS + n * (y_bar - mu) ** 2),
+        ),
+        Mistake(
+            "dropped_the_half",
+            "Your squares count twice as much as they should. Look again at the exponent of the Normal density.",
+            lambda mu, sigma2, n, y_bar, RSS: from_squares(sigma2, n, 2 * (RSS + n * (y_bar - mu) ** 2)),
+        ),
+        Mistake(
+            "front_factor_upside_down",
+            r"Your logarithm of $\sigma^2$ has the wrong sign. A wider density has a lower peak.",
+            lambda mu, sigma2, n, y_bar, RSS: from_squares(sigma2, -n, RSS + n * (y_bar - mu) ** 2),
+        ),
+        Mistake(
+            "squared_the_variance",
+            "That is the log-likelihood for a standard deviation of `sigma2`. It is already the variance.",
+            lambda mu, sigma2, n, y_bar, RSS: from_squares(sigma2**2, n, RSS + n * (y_bar - mu) ** 2),
+        ),
+        Mistake(
+            "residual_term_n_times",
+            "RSS counts $n$ times in your result. It is already a sum over the whole sample.",
+            lambda mu, sigma2, n, y_bar, RSS: from_squares(sigma2, n, n * (RSS + (y_bar - mu) ** 2)),
         ),
     ],
     alternatives=[
@@ -281,6 +334,24 @@ t_interval = Function(
             CDF_FOR_QUANTILE,
             lambda y, level: around_mean(y, special.stdtr(len(y) - 1, (1 + level) / 2) * mean_error(y)),
         ),
+        Mistake("tails_halved_twice", TAILS_HALVED_TWICE, lambda y, level: student_interval(y, (1 + level) / 2)),
+        Mistake(
+            "squares_not_averaged",
+            r"Your margin is too large by a factor of $\sqrt{n - 1}$. RSS is a total, and a variance is a kind of "
+            "average.",
+            stretched(lambda n: np.sqrt(n - 1)),
+        ),
+        Mistake(
+            "variance_for_standard_error",
+            "Your margin is a multiple of the mean's variance, not of its standard error.",
+            lambda y, level: around_mean(y, t_for(level, len(y) - 1) * mean_error(y) ** 2),
+        ),
+        Mistake(
+            "normal_quantile_and_divisor_n",
+            r"That interval has two slips: its quantile is Normal, though $\sigma$ is estimated, and its "
+            r"$\hat\sigma^2$ divides RSS by $n$.",
+            lambda y, level: z_interval(y, y.std(), level),
+        ),
     ],
     alternatives=[
         lambda y, level: stats.t.interval(level, len(y) - 1, y.mean(), stats.sem(y)),
@@ -333,6 +404,67 @@ extra_sleep_interval = Number(
             "z_with_estimated_sigma",
             r"You used a Normal quantile, but $\sigma$ had to be estimated, and from only ten values.",
             lambda: around_mean(GAINS, z_for(0.95) * mean_error(GAINS)),
+        ),
+        Mistake(
+            "divided_by_n",
+            r"That is the interval when $\hat\sigma^2$ divides RSS by $n$, as `np.std` does unless you set `ddof`.",
+            lambda: stretched(lambda n: np.sqrt(1 - 1 / n))(GAINS, 0.95),
+        ),
+        Mistake(
+            "n_degrees_of_freedom",
+            "That multiplier has 10 degrees of freedom. One was spent on the mean.",
+            lambda: around_mean(GAINS, t_for(0.95, 10) * mean_error(GAINS)),
+        ),
+        Mistake(
+            "one_tailed_quantile",
+            "That interval leaves 5% in each tail, so it is a 90% interval.",
+            lambda: student_interval(GAINS, 0.9),
+        ),
+        Mistake(
+            "quantile_for_level",
+            "That is a 97.5% interval. The level counts the middle, and leaves out both tails.",
+            lambda: student_interval(GAINS, 0.975),
+        ),
+        Mistake(
+            "level_taken_as_alpha",
+            "That is a 5% interval. The level is the chance of covering, not of missing.",
+            lambda: student_interval(GAINS, 0.05),
+        ),
+        Mistake("no_root_n", NO_ROOT_N, lambda: stretched(np.sqrt)(GAINS, 0.95)),
+        Mistake(
+            "twenty_observations",
+            "That margin counts twenty observations. How many independent differences are there?",
+            lambda: around_mean(GAINS, t_for(0.95, 19) * mean_error(GAINS) / 2**0.5),
+        ),
+        Mistake("unpaired_with_nine_degrees", UNPAIRED, lambda: around_mean(GAINS, t_for(0.95, 9) * UNPAIRED_ERROR)),
+        Mistake(
+            "unpaired_and_normal",
+            "That interval has two slips: it treats the columns as independent, though they come from the same ten "
+            r"people, and its quantile is Normal, though $\sigma$ is estimated.",
+            lambda: around_mean(GAINS, z_for(0.95) * UNPAIRED_ERROR),
+        ),
+        Mistake(
+            "normal_quantile_and_divisor_n",
+            r"That interval has two slips: its quantile is Normal, though $\sigma$ is estimated, and its "
+            r"$\hat\sigma^2$ divides RSS by $n$.",
+            lambda: z_interval(GAINS, GAINS.std(), 0.95),
+        ),
+        Mistake(
+            "reversed_and_one_tailed",
+            "That is a 90% interval for drug 1 less drug 2. The question asks for 95%, and for how far drug 2 is "
+            "ahead.",
+            lambda: student_interval(-GAINS, 0.9),
+        ),
+        Mistake(
+            "second_drug_and_quantile_for_level",
+            "That is a 97.5% interval for drug 2 alone. The question asks for 95%, and for a comparison with drug 1.",
+            lambda: student_interval(sleep.drug2, 0.975),
+        ),
+        Mistake(
+            "widest_difference_of_intervals",
+            "That runs between the farthest ends of two separate intervals. It ignores the pairing: find one sample "
+            "and one interval.",
+            lambda: student_interval(sleep.drug2, 0.95) - student_interval(sleep.drug1, 0.95)[::-1],
         ),
     ],
     why="Each patient is their own control. Ignore the pairing and the interval is twice as wide, and holds zero.",
@@ -394,12 +526,14 @@ plug_in_z_coverage = Simulation(
         ),
         Mistake(
             "compared_with_the_estimate",
-            "Too many intervals succeed. Are they too wide? If not, does your test use the true value, and both ends?",
+            "Nearly every interval succeeds. Are they too wide? If not, does your test need the true value to be "
+            "inside both ends at once, and not just one or the other?",
             coverage_with(lambda s, n, level: np.inf),
         ),
         Mistake(
             "divided_by_n",
-            r"Your intervals cover a little too seldom. Which divisor does your $\hat\sigma$ use?",
+            r"Your intervals cover a little too seldom, about as they would if $\hat\sigma^2$ had the divisor $n$. "
+            "Which does yours have?",
             coverage_with(lambda s, n, level: z_for(level) * s * (n - 1) ** 0.5 / n),
         ),
         Mistake(
@@ -416,6 +550,22 @@ plug_in_z_coverage = Simulation(
             "level_ignored",
             "Your share is about what 1.96 would give at every `level`. Does your multiplier follow `level`?",
             coverage_with(lambda s, n, level: 1.96 * s / n**0.5),
+        ),
+        Mistake(
+            "share_of_misses",
+            "That is about the share of the intervals that miss.",
+            lambda *given: 1 - coverage_with(lambda s, n, level: z_for(level) * s / n**0.5)(*given),
+        ),
+        Mistake(
+            "never_covers",
+            "Hardly any of your intervals cover. Is each margin positive, and made for a mean of `n` values, not of "
+            "`reps`?",
+            coverage_with(lambda s, n, level: 0),
+        ),
+        Mistake(
+            "one_end_only",
+            "Your share is about what counting the misses on one side would give. Do you test both ends?",
+            lambda *given: (1 + coverage_with(lambda s, n, level: z_for(level) * s / n**0.5)(*given)) / 2,
         ),
     ],
     alternatives=[coverage_with(lambda s, n, level: z_for(level) * s / n**0.5), coverage_by_loop],
@@ -478,6 +628,28 @@ chance_t_is_narrower = Function(
             "n_degrees_of_freedom",
             "You used $n$ degrees of freedom. One direction was spent on the mean.",
             lambda n, level: narrower(n + 1, level),
+        ),
+        Mistake(
+            "one_tailed_quantiles",
+            "That is the chance when both multipliers leave all of `1 - level` in one tail. An interval can miss on "
+            "either side.",
+            lambda n, level: narrower(n, 2 * level - 1),
+        ),
+        Mistake(
+            "level_ignored",
+            "That is the chance for 95% intervals, whatever `level` is.",
+            lambda n, level: narrower(n, 0.95),
+        ),
+        Mistake(
+            "density_for_probability",
+            "That is the height of the chi-squared density at the cut-off. A probability is an area under it.",
+            lambda n, level: stats.chi2.pdf((n - 1) * multiplier_ratio(n, level) ** 2, n - 1),
+        ),
+        Mistake(
+            "chi_squared_with_n_degrees",
+            "Your cut-off is right, but its chi-squared law has $n$ degrees of freedom. One direction was spent on "
+            "the mean.",
+            lambda n, level: chi_squared_below((n - 1) * multiplier_ratio(n, level) ** 2, n),
         ),
     ],
     alternatives=[
@@ -578,6 +750,33 @@ coefficient_t_interval = Function(
             rescaled(lambda X, y, j: np.sqrt(error_variance(X, y) * inverse_entry(X, j))),
         ),
         Mistake("one_tailed_quantile", ONE_TAIL, lambda X, y, j, level: regression_interval(X, y, j, 2 * level - 1)),
+        Mistake(
+            "variance_outside_the_root",
+            r"Your margin grows like $\hat\sigma^2$. Doubling `y` should only double it.",
+            rescaled(lambda X, y, j: error_variance(X, y) ** 0.5),
+        ),
+        Mistake(
+            "spread_of_y_for_noise",
+            r"Your $\hat\sigma$ measures `y` from its mean, so it holds what the predictors explain as well as the "
+            "noise.",
+            rescaled(lambda X, y, j: np.sqrt(len(y) * y.var() / np.linalg.lstsq(X, y)[1][0])),
+        ),
+        Mistake(
+            "quantile_for_two_columns",
+            "Your t quantile has $n - 2$ degrees of freedom, which is right only when `X` has two columns.",
+            lambda X, y, j, level: regression_interval(X, y, j, level, df=len(y) - 2),
+        ),
+        Mistake(
+            "divisor_of_a_mean",
+            r"Your $\hat\sigma^2$ divides RSS by $n - 1$, as for a mean. How many directions does this fit spend?",
+            lambda X, y, j, level: regression_interval(X, y, j, level, divisor=len(y) - 1),
+        ),
+        Mistake(
+            "counted_from_one",
+            "That is the interval for the coefficient before `j`. The index already counts from 0.",
+            lambda X, y, j, level: regression_interval(X, y, j - 1, level),
+        ),
+        Mistake("level_ignored", LEVEL_IGNORED, lambda X, y, j, level: regression_interval(X, y, j, 0.95)),
     ],
     alternatives=[
         lambda X, y, j, level: stats.t.interval(
