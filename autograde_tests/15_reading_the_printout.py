@@ -108,6 +108,36 @@ coefficient_table = Function(
             "Your t statistics are all positive. The printout keeps the sign of each estimate.",
             table_with(standard_errors, lambda estimates, errors: np.abs(estimates) / errors),
         ),
+        Mistake(
+            "spread_of_y_for_noise",
+            r"Your $\hat\sigma$ measures `y` from its mean, so it holds what the predictors explain as well as the "
+            "noise.",
+            table_with(lambda X, y: standard_errors(X, y) * np.sqrt(len(y) * np.var(y) / rss(X, y))),
+        ),
+        Mistake(
+            "variance_outside_the_root",
+            r"Your standard errors grow like $\hat\sigma^2$. Doubling `y` should only double them.",
+            table_with(lambda X, y: rss(X, y) / (len(y) - X.shape[1]) / np.linalg.norm(news(X), axis=1)),
+        ),
+        Mistake(
+            "squares_not_averaged",
+            r"Your standard errors have RSS itself for $\hat\sigma^2$. RSS is a total, and a variance is a kind of "
+            "average.",
+            table_with(lambda X, y: standard_errors(X, y, len(y) - 1)),
+        ),
+        Mistake(
+            "counted_two_columns",
+            r"Your $\hat\sigma^2$ divides RSS by $n - 2$, which is right only when `X` has two columns.",
+            table_with(lambda X, y: standard_errors(X, y, 2)),
+        ),
+        Mistake(
+            "root_n_in_t",
+            r"Your t statistics are too large by a factor of $\sqrt n$. A standard error has the sample size in it "
+            "already.",
+            lambda X, y: table_with(standard_errors, lambda estimates, errors: estimates / errors * len(y) ** 0.5)(
+                X, y
+            ),
+        ),
     ],
     alternatives=[
         table_by_inverse,
@@ -164,6 +194,27 @@ two_sided_p_value = Function(
             "You used the height of the density at `t`. A probability is an area under it.",
             lambda t, df: 2 * stats.t.pdf(t, df),
         ),
+        Mistake(
+            "lower_tail_only",
+            "That is the chance of a statistic below `t`. The p-value counts those as far from zero as `t`, on either "
+            "side.",
+            lambda t, df: special.stdtr(df, t),
+        ),
+        Mistake(
+            "body_doubled",
+            "Your probability is always more than 1: it is twice the larger piece of the law. Which piece is the tail?",
+            lambda t, df: 2 - both_tails(t, df),
+        ),
+        Mistake(
+            "all_but_one_tail",
+            "That is everything except one tail. A large `t` should have a small p-value, made of both tails.",
+            lambda t, df: 1 - both_tails(t, df) / 2,
+        ),
+        Mistake(
+            "degrees_of_freedom_of_a_line",
+            "That is for 2 degrees of freedom fewer than `df`, which has already allowed for the fit.",
+            lambda t, df: both_tails(t, df - 2),
+        ),
     ],
     alternatives=[
         lambda t, df: 2 * (1 - stats.t.cdf(np.abs(t), df)),
@@ -202,13 +253,20 @@ def paper_p_values(df=10, error=None):
     return both_tails(np.array([2.8, -1.2]) / error, df)
 
 
+def signed_p_values(error):
+    return 2 * special.stdtr(10, -np.array([2.8, -1.2]) / error)
+
+
+PAPER_ERROR, ONE_TAILED_ERROR = 2.4 / special.stdtrit(10, [0.975, 0.95])
+
 p_values_from_interval = Number(
     reference=paper_p_values,
     needs=["two_sided_p_value"],
     mistakes=[
         Mistake(
             "margin_as_standard_error",
-            "You took the margin as the standard error. The margin is a multiple of it.",
+            "Those come from a standard error of 2.4, which is the margin. The margin is a multiple of the standard "
+            "error.",
             lambda: paper_p_values(error=2.4),
         ),
         Mistake(
@@ -232,6 +290,72 @@ p_values_from_interval = Number(
             lambda: paper_p_values(df=11),
         ),
         Mistake("one_tail_only", ONE_TAIL, lambda: paper_p_values() / 2),
+        Mistake(
+            "one_tailed_quantile",
+            "Those come from a multiplier that leaves 5% in each tail. The paper's interval leaves 5% in all.",
+            lambda: paper_p_values(error=ONE_TAILED_ERROR),
+        ),
+        Mistake(
+            "n_degrees_of_freedom",
+            "Those have 12 degrees of freedom. Fitting the line has spent some.",
+            lambda: paper_p_values(df=12),
+        ),
+        Mistake(
+            "normal_tails",
+            r"Your standard error is right, but your tails are the Normal law's. With $\sigma$ estimated, they are "
+            "heavier.",
+            lambda: 2 * special.ndtr(-np.array([2.8, 1.2]) / PAPER_ERROR),
+        ),
+        Mistake(
+            "sign_of_t_ignored",
+            "Your second p-value is more than 1. It is the distance from zero that counts, whatever the sign of t.",
+            lambda: signed_p_values(PAPER_ERROR),
+        ),
+        Mistake(
+            "estimate_left_out",
+            "Your second p-value is for a distance of 4. How far is that hypothesis from the estimate?",
+            lambda: both_tails(np.array([2.8, 4]) / PAPER_ERROR, 10),
+        ),
+        Mistake(
+            "margin_for_estimate",
+            "Those are for an estimate of 2.4, which is half the interval's width. Where in the interval is the "
+            "estimate?",
+            lambda: both_tails(np.array([2.4, 1.6]) / PAPER_ERROR, 10),
+        ),
+        Mistake(
+            "extra_root_n",
+            r"Your t statistics are too large by a factor of $\sqrt n$. The standard error has the sample size in it "
+            "already.",
+            lambda: paper_p_values(error=PAPER_ERROR / 12**0.5),
+        ),
+        Mistake(
+            "margin_for_estimate_and_left_out",
+            "Those are for distances of 2.4 and 4. Half the width is not the estimate, and each distance runs from "
+            "the estimate to the hypothesis.",
+            lambda: both_tails(np.array([2.4, 4]) / PAPER_ERROR, 10),
+        ),
+        Mistake(
+            "width_as_margin_and_sign",
+            "Those have two slips: the whole width stands for the margin, and a negative t has given a p-value above "
+            "1.",
+            lambda: signed_p_values(2 * PAPER_ERROR),
+        ),
+        Mistake(
+            "normal_multiplier_and_sign",
+            "Those have two slips: the t interval is undone with 1.96, and a negative t has given a p-value above 1.",
+            lambda: signed_p_values(2.4 / 1.96),
+        ),
+        Mistake(
+            "normal_multiplier_and_one_tail",
+            "Those have two slips: the t interval is undone with 1.96, and each p-value counts only one tail.",
+            lambda: paper_p_values(error=2.4 / 1.96) / 2,
+        ),
+        Mistake(
+            "one_tail_throughout",
+            "Those are one-sided twice over: the multiplier leaves 5% in each tail, and each p-value counts only one "
+            "tail.",
+            lambda: paper_p_values(error=ONE_TAILED_ERROR) / 2,
+        ),
     ],
     why="An interval holds the test of every value at once, so it tells a reader more than one p-value can.",
     hints=[
@@ -266,6 +390,11 @@ def f_test_with(statistic=lambda fall, left, q, df: fall / q / (left / df), tail
         return F, tail(F, q, df)
 
     return test
+
+
+def f_test_on(X_small, X_large, y, q, df):
+    F = (rss(X_small, y) / rss(X_large, y) - 1) * df / q
+    return F, f_tail(F, q, df)
 
 
 def f_test_by_r_squared(X_small, X_large, y):
@@ -303,11 +432,39 @@ nested_f_test = Function(
         Mistake("intercept_counted_twice", INTERCEPT_TWICE, f_test_with(spare=-1)),
         Mistake(
             "degrees_of_freedom_swapped",
-            "Your F is right, but its law has the degrees of freedom the wrong way round. The numerator's come first.",
+            "Your F law has its degrees of freedom the wrong way round. The numerator's come first.",
             f_test_with(tail=lambda F, q, df: f_tail(F, df, q)),
         ),
         Mistake("upper_tail_doubled", UPPER_TAIL_DOUBLED, f_test_with(tail=lambda *a: 2 * f_tail(*a))),
         Mistake("lower_tail", LOWER_TAIL, f_test_with(tail=lambda *a: 1 - f_tail(*a))),
+        Mistake(
+            "all_predictors_counted",
+            "Your numerator has a degree of freedom for every predictor, as in the printout's overall test. Only the "
+            "added columns are being tested.",
+            lambda X_small, X_large, y: f_test_on(X_small, X_large, y, X_large.shape[1] - 1, len(y) - X_large.shape[1]),
+        ),
+        Mistake(
+            "degrees_of_the_smaller_model",
+            "Your denominator has the smaller model's degrees of freedom. They should belong to the fit whose RSS it "
+            "holds.",
+            lambda X_small, X_large, y: f_test_with(spare=X_large.shape[1] - X_small.shape[1])(X_small, X_large, y),
+        ),
+        Mistake(
+            "lengths_for_squares",
+            "Your F compares the lengths of the residual vectors. RSS is a squared length.",
+            f_test_with(lambda fall, left, q, df: ((left + fall) ** 0.5 - left**0.5) / q / (left**0.5 / df)),
+        ),
+        Mistake(
+            "rise_for_fall",
+            "Your F is negative. Which model must have the larger RSS?",
+            f_test_with(lambda fall, left, q, df: -fall / q / (left / df), tail=lambda F, q, df: 1),
+        ),
+        Mistake(
+            "ratio_of_variances",
+            r"That is the ratio of the two models' $\hat\sigma^2$. The numerator should hold only what the added "
+            "columns explain.",
+            f_test_with(lambda fall, left, q, df: (left + fall) / (df + q) / (left / df)),
+        ),
     ],
     alternatives=[f_test_by_r_squared, f_test_with(tail=stats.f.sf)],
     why="One test covers any group of columns, such as all the indicators of a species.",
@@ -382,6 +539,20 @@ def uncentred_summary(X, y):
     return summary_with()(X, y)[0], 1 - left, 1 - left * (n - 1) / (n - p)
 
 
+def with_noise(noise):
+    return lambda X, y: (noise(X, y), *summary_with()(X, y)[1:])
+
+
+def with_r_squared(change):
+    """The summary with a wrong R², which is carried into the adjusted one."""
+
+    def summary(X, y):
+        noise, r2, _ = summary_with()(X, y)
+        return noise, change(r2), 1 - (1 - change(r2)) * (len(y) - 1) / (len(y) - X.shape[1])
+
+    return summary
+
+
 fit_summary = Function(
     inputs=small_regression,
     parts=["residual standard error", "R²", "adjusted R²"],
@@ -409,6 +580,29 @@ fit_summary = Function(
             summary_with(adjust=lambda r2, n, p: 1 - (1 - r2) * (n - p) / (n - 1)),
         ),
         Mistake("total_not_centred", "Your TSS measures `y` from zero. Measure it from its mean.", uncentred_summary),
+        Mistake("divided_by_n", DIVIDED_BY_N, with_noise(lambda X, y: np.std(residuals(X, y)))),
+        Mistake("counted_one_column", COUNTED_ONE_COLUMN, with_noise(lambda X, y: np.std(residuals(X, y), ddof=1))),
+        Mistake(
+            "counted_two_columns",
+            "Your degrees of freedom are $n - 2$, which is right only when `X` has two columns.",
+            summary_with(spent=lambda p: 2),
+        ),
+        Mistake(
+            "share_left_for_share_explained",
+            "Your $R^2$ is the share of the variation that is left in the residuals. A perfect fit should score 1.",
+            with_r_squared(lambda r2: 1 - r2),
+        ),
+        Mistake(
+            "correlation_not_squared",
+            "Your $R^2$ is the correlation of `y` with the fitted values. That is $R$.",
+            with_r_squared(np.sqrt),
+        ),
+        Mistake(
+            "explained_share_adjusted",
+            "Your adjustment scales $R^2$ itself. The degrees of freedom belong with the share that is left "
+            "unexplained.",
+            summary_with(adjust=lambda r2, n, p: r2 * (n - 1) / (n - p)),
+        ),
     ],
     alternatives=[summary_by_correlation, summary_with(adjust=lambda r2, n, p: 1 - (1 - r2) * (n - 1) / (n - p))],
     why=r"Unlike $R^2$, the adjusted version can fall when a column is added, and can even be negative.",
@@ -520,6 +714,37 @@ sandwich_standard_errors = Function(
             r"That comes from the filling alone. What stands on each side of it?",
             lambda X, y: np.sqrt(residuals(X, y) ** 2 @ X**2),
         ),
+        Mistake(
+            "sizes_not_squared",
+            "Your filling holds the sizes of the residuals. Each entry stands for a variance.",
+            lambda X, y: robust_errors(X, np.abs(residuals(X, y))),
+        ),
+        Mistake(
+            "residuals_squared_twice",
+            "Your filling holds the fourth powers of the residuals. Each entry stands for a variance.",
+            lambda X, y: robust_errors(X, residuals(X, y) ** 4),
+        ),
+        Mistake(
+            "one_slice_of_bread",
+            "That has the inverse on only one side of the filling. How does a fixed matrix come out of a covariance?",
+            lambda X, y: np.sqrt(np.diag(np.linalg.solve(X.T @ X, X.T * residuals(X, y) ** 2 @ X))),
+        ),
+        Mistake(
+            "pooled_with_one_slice",
+            "All your standard errors equal the typical residual. Each squared residual must stay with its own row, "
+            "and the filling needs the inverse on both sides.",
+            lambda X, y: np.full(X.shape[1], np.std(residuals(X, y))),
+        ),
+        Mistake(
+            "multiplied_entry_by_entry",
+            "That multiplies the three layers entry by entry. They need the matrix product.",
+            lambda X, y: np.sqrt(residuals(X, y) ** 2 @ X**2) / np.sum(news(X) ** 2, axis=1),
+        ),
+        Mistake(
+            "extra_root_n",
+            r"Your standard errors are too small by a factor of $\sqrt n$. The sample size is already inside $X^T X$.",
+            lambda X, y: robust_errors(X, residuals(X, y) ** 2 / len(y)),
+        ),
     ],
     alternatives=[sandwich_by_matrices, lambda X, y: np.linalg.norm(np.linalg.pinv(X) * residuals(X, y), axis=1)],
     why="The estimates have not changed. Only our account of how much they vary has.",
@@ -590,6 +815,32 @@ deviance_summary = Function(
             "Your AIC rewards extra coefficients. Lower is better, so which way should the charge go?",
             deviances_with(charge=lambda p: -2 * p),
         ),
+        Mistake(
+            "charge_halved",
+            "Your AIC charges 1 for each coefficient. The charge is on the same scale as the deviance, which doubles "
+            r"$\ell$.",
+            deviances_with(charge=lambda p: p),
+        ),
+        Mistake(
+            "charge_for_residual_degrees",
+            "Your AIC charges for the degrees of freedom that are left over. It is the fitted coefficients that cost.",
+            lambda X, y, theta: deviances_with(charge=lambda p: 2 * (len(y) - p))(X, y, theta),
+        ),
+        Mistake(
+            "null_probability_squashed",
+            "Your null model has the share of ones as its log-odds. That share is a probability already.",
+            deviances_with(null=lambda y, theta: np.mean(y)),
+        ),
+        Mistake(
+            "averaged_over_the_rows",
+            "Your deviances are averages over the rows. A log-likelihood is a sum.",
+            deviances_with(measure=lambda y, eta: deviance(y, eta) / len(y)),
+        ),
+        Mistake(
+            "outcomes_swapped",
+            "Your deviances give each row the probability of the outcome that did not happen.",
+            deviances_with(measure=lambda y, eta: deviance(1 - y, eta)),
+        ),
     ],
     alternatives=[
         deviances_with(measure=lambda y, eta: -2 * stats.bernoulli.logpmf(y, special.expit(eta)).sum()),
@@ -604,6 +855,7 @@ deviance_summary = Function(
 )
 
 FALL = 7.952
+F_RATIO = FALL / (20.315 / 21)
 FALL_TAIL = special.erfc(np.sqrt(FALL / 2))
 
 shuttle_ratio_test = Number(
@@ -638,6 +890,56 @@ shuttle_ratio_test = Number(
             lambda: (2.145**2, 0.0320),
         ),
         Mistake("upper_tail_doubled", UPPER_TAIL_DOUBLED, lambda: (FALL, 2 * FALL_TAIL)),
+        Mistake(
+            "fall_halved",
+            "That is half the fall in deviance: the log of the likelihood ratio. The chi-squared law is for twice "
+            "that.",
+            lambda: (FALL / 2, special.chdtrc(1, FALL / 2)),
+        ),
+        Mistake(
+            "rise_for_fall",
+            "Your statistic is negative. Which model must have the larger deviance?",
+            lambda: (-FALL, 1),
+        ),
+        Mistake(
+            "f_ratio",
+            "That is an F ratio. Logistic regression has no noise variance to estimate, so the fall needs no "
+            "denominator.",
+            lambda: (F_RATIO, special.chdtrc(1, F_RATIO)),
+        ),
+        Mistake(
+            "residual_deviance_tested",
+            "That tests the residual deviance against its own degrees of freedom. The question compares two models.",
+            lambda: (20.315, special.chdtrc(21, 20.315)),
+        ),
+        Mistake(
+            "tail_halved",
+            "Your p-value is half the upper tail. That whole tail counts against the smaller model.",
+            lambda: (FALL, FALL_TAIL / 2),
+        ),
+        Mistake(
+            "density_for_tail",
+            "Your p-value is the height of the density at the statistic. A probability is an area under it.",
+            lambda: (FALL, np.exp(-FALL / 2) / np.sqrt(2 * np.pi * FALL)),
+        ),
+        Mistake(
+            "ratio_and_intercept_counted",
+            "That has two slips. The deviances are logarithms, so their ratio is not the statistic; and the intercept "
+            "is in both models, so it adds no degree of freedom.",
+            lambda: (28.267 / 20.315, special.chdtrc(2, 28.267 / 20.315)),
+        ),
+        Mistake(
+            "doubled_and_intercept_counted",
+            "That has two slips. A deviance has the factor 2 in it already; and the intercept is in both models, so "
+            "it adds no degree of freedom.",
+            lambda: (2 * FALL, special.chdtrc(2, 2 * FALL)),
+        ),
+        Mistake(
+            "doubled_and_residual_degrees",
+            "That has two slips. A deviance has the factor 2 in it already; and the degrees of freedom count what is "
+            "tested, not what is left over.",
+            lambda: (2 * FALL, special.chdtrc(21, 2 * FALL)),
+        ),
     ],
     why="R leaves this test for you to do. It is the logistic printout's counterpart of the F statistic.",
     hints=["How far did the deviance fall, and how many columns were added to bring that about?"],
