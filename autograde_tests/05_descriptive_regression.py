@@ -45,17 +45,18 @@ line_expected_error = Formula(
         ),
         Mistake(
             "average_miss_not_squared",
-            "You added the mean of the miss to its variance, but those have different units. Check for a lost square.",
+            "That is the variance of the miss plus its mean, but those have different units. Check for a lost square.",
             lambda a, b, m_X, m_Y, v_X, v_Y, c: expected_error(0, b, 0, 0, v_X, v_Y, c) + m_Y - a - b * m_X,
         ),
         Mistake(
             "squared_the_average_miss",
-            "You averaged the miss and then squared it. Misses of opposite sign must not cancel.",
+            "That is the square of the average miss. Misses of opposite sign must not cancel.",
             lambda a, b, m_X, m_Y, v_X, v_Y, c: expected_error(a, b, m_X, m_Y, 0, 0, 0),
         ),
         Mistake(
             "central_moments_for_raw",
-            "You used variances for $E[X^2]$ and $E[Y^2]$, and the covariance for $E[XY]$. Each involves means too.",
+            "That is what comes of using variances for $E[X^2]$ and $E[Y^2]$, and the covariance for $E[XY]$. Each "
+            "involves means too.",
             lambda a, b, m_X, m_Y, v_X, v_Y, c: expected_error(a, b, m_X, m_Y, v_X, v_Y, c) - (m_Y - b * m_X) ** 2,
         ),
         Mistake(
@@ -77,6 +78,44 @@ line_expected_error = Formula(
             "slope_not_squared",
             "What does multiplying $X$ by $b$ do to its variance? Try a negative $b$ in your formula.",
             lambda a, b, m_X, m_Y, v_X, v_Y, c: expected_error(a, b, m_X, m_Y, v_X / b, v_Y, c),
+        ),
+        Mistake(
+            "covariance_for_product_moment",
+            "That is what comes of taking $E[XY]$ to be the covariance. They are equal only when one of the means "
+            "is zero.",
+            lambda a, b, m_X, m_Y, v_X, v_Y, c: expected_error(a, b, m_X, m_Y, v_X, v_Y, c - m_X * m_Y),
+        ),
+        Mistake(
+            "variances_for_second_moments",
+            "That is what comes of using variances for $E[X^2]$ and $E[Y^2]$. They are equal only when the means "
+            "are zero.",
+            lambda a, b, m_X, m_Y, v_X, v_Y, c: expected_error(a, b, m_X, m_Y, v_X - m_X**2, v_Y - m_Y**2, c),
+        ),
+        Mistake(
+            "no_cross_term_in_the_line",
+            "Multiplied out, your formula has no term with both $a$ and $b$ in it. What is the square of a sum?",
+            lambda a, b, m_X, m_Y, v_X, v_Y, c: expected_error(a, b, m_X, m_Y, v_X, v_Y, c) - 2 * a * b * m_X,
+        ),
+        Mistake(
+            "variances_subtracted",
+            "Your score falls as the variance of $X$ grows. Does subtracting a variable subtract its variance?",
+            lambda a, b, m_X, m_Y, v_X, v_Y, c: expected_error(a, b, m_X, m_Y, -v_X, v_Y, c),
+        ),
+        Mistake(
+            "slope_sign_in_the_mean",
+            "Check the signs in the mean of the miss: the whole of $a + bX$ is subtracted from $Y$.",
+            lambda a, b, m_X, m_Y, v_X, v_Y, c: expected_error(a, b, -m_X, m_Y, v_X, v_Y, c),
+        ),
+        Mistake(
+            "covariance_without_the_slope",
+            "Your covariance term does not depend on $b$. What does multiplying $X$ by $b$ do to its covariance "
+            "with $Y$?",
+            lambda a, b, m_X, m_Y, v_X, v_Y, c: expected_error(a, b, m_X, m_Y, v_X, v_Y, c / b),
+        ),
+        Mistake(
+            "variances_squared",
+            "Your formula holds the squares of `v_X` and `v_Y`, which are variances already.",
+            lambda a, b, m_X, m_Y, v_X, v_Y, c: expected_error(a, b, m_X, m_Y, v_X**2, v_Y**2, c),
         ),
     ],
     alternatives=[
@@ -229,6 +268,16 @@ def by_weighted_covariance(values, probs, means):
     return np.average(means, weights=probs) + covariance / variance * (values - np.average(values, weights=probs))
 
 
+def with_divisor(divisor):
+    """The projection, with the variance of X in its slope replaced by `divisor(values, probs, means)`."""
+
+    def heights(values, probs, means):
+        centred = values - probs @ values
+        return probs @ means + centred * (probs @ (centred * means)) / divisor(values, probs, means)
+
+    return heights
+
+
 projected_means = Function(
     inputs=bent_population,
     reference=projection,
@@ -240,7 +289,7 @@ projected_means = Function(
         ),
         Mistake(
             "ignored_the_probabilities",
-            "You treated the values of $X$ as equally likely. Every expectation should use `probs`.",
+            "That is the line for equally likely values of $X$. Every expectation should use `probs`.",
             lambda values, probs, means: projection(values, np.ones(len(values)), means),
         ),
         Mistake(
@@ -262,8 +311,59 @@ projected_means = Function(
         ),
         Mistake(
             "probabilities_squared",
-            "The probabilities have been squared. `np.polyfit` applies its weights before it squares the errors.",
+            "That line weights each value by the square of its probability. Does `probs` enter twice? `np.polyfit`, "
+            "for one, squares its weights.",
             lambda values, probs, means: projection(values, probs**2, means),
+        ),
+        Mistake(
+            "coefficients_for_heights",
+            "Those are the intercept and the slope. Return the height of the line at each of the `values`.",
+            lambda values, probs, means: weighted_line(values, probs, means)[::-1],
+        ),
+        Mistake(
+            "unweighted_variance",
+            "Your slope divides by the variance that $X$ would have if its values were equally likely. It needs "
+            "`probs` too.",
+            with_divisor(lambda values, probs, means: values.var()),
+        ),
+        Mistake(
+            "second_moment_for_variance",
+            "Your slope divides by $E[X^2]$. That is the variance only when the mean is zero.",
+            with_divisor(lambda values, probs, means: probs @ values**2),
+        ),
+        Mistake(
+            "mean_not_squared_in_the_variance",
+            "Your slope divides by $E[X^2] - E[X]$, whose two terms have different units. Check for a lost square.",
+            with_divisor(lambda values, probs, means: probs @ values**2 - probs @ values),
+        ),
+        Mistake(
+            "divided_by_the_standard_deviation",
+            "Your slope is the covariance over the standard deviation of $X$. Check the units: a slope is in $Y$ "
+            "per $X$.",
+            with_divisor(lambda values, probs, means: np.sqrt(probs @ (values - probs @ values) ** 2)),
+        ),
+        Mistake(
+            "unweighted_mean_of_y",
+            "Your slope is right, but at $E[X]$ your line passes through the plain average of `means`. They are not "
+            "equally likely.",
+            lambda values, probs, means: projection(values, probs, means) + means.mean() - probs @ means,
+        ),
+        Mistake(
+            "intercept_sign",
+            "Your slope is right. Check a sign in the intercept: your line does not pass through the point of means.",
+            lambda values, probs, means: (
+                probs @ means + weighted_line(values, probs, means)[0] * (values + probs @ values)
+            ),
+        ),
+        Mistake(
+            "line_through_the_origin",
+            "That is the best line through the origin. The projection has an intercept too.",
+            lambda values, probs, means: probs @ (values * means) / (probs @ values**2) * values,
+        ),
+        Mistake(
+            "evaluated_at_the_means",
+            "Those are the heights of the right line at `means`. The line is a function of $x$.",
+            lambda values, probs, means: np.polyval(weighted_line(values, probs, means), means),
         ),
     ],
     alternatives=[projection, by_weighted_covariance],
@@ -279,6 +379,10 @@ def parabola_line(m, s):
     """Three Gauss-Hermite points share the moments of a Normal up to the fifth."""
     values = m + s * np.sqrt(3) * np.array([-1, 0, 1])
     return tuple(weighted_line(values, np.array([1, 4, 1]) / 6, values**2)[::-1])
+
+
+def parabola_line_with(m, s, slope):
+    return m**2 + s**2 - slope * m, slope
 
 
 parabola_projection = Formula(
@@ -303,13 +407,58 @@ parabola_projection = Formula(
         ),
         Mistake(
             "third_moment_about_zero",
-            "$X$ and $X^2$ are uncorrelated when $X$ is symmetric about zero. This $X$ is symmetric about $m$.",
+            "Your slope is zero. $X$ and $X^2$ are uncorrelated when $X$ is symmetric about zero, but this $X$ is "
+            "symmetric about $m$.",
             lambda m, s: (m**2 + s**2, 0),
         ),
         Mistake(
             "standard_deviation_as_variance",
-            "You took $s$ for the variance of $X$. It is the standard deviation.",
+            "Your intercept is what a variance of $s$ would give, but $s$ is the standard deviation.",
             lambda m, s: parabola_line(m, np.sqrt(s)),
+        ),
+        Mistake(
+            "raw_third_moment_zero",
+            "That is the line that $E[X^3] = 0$ would give. Symmetry makes the odd moments vanish about $m$, not "
+            "about zero.",
+            lambda m, s: parabola_line_with(m, s, -m * (m**2 + s**2) / s**2),
+        ),
+        Mistake(
+            "cube_of_the_mean",
+            "Your slope is $-m$, as it would be if $E[X^3]$ were $m^3$. The mean of a cube depends on the spread too.",
+            lambda m, s: parabola_line_with(m, s, -m),
+        ),
+        Mistake(
+            "slope_halved",
+            "Your slope is too shallow by a constant factor. Expand the square or the cube again, and count the "
+            "cross terms.",
+            lambda m, s: parabola_line_with(m, s, m),
+        ),
+        Mistake(
+            "divided_by_the_standard_deviation",
+            "Your slope is too large by a factor of $s$. Check the powers of $s$ in the covariance, and in what you "
+            "divide it by.",
+            lambda m, s: parabola_line_with(m, s, 2 * m * s),
+        ),
+        Mistake(
+            "second_moment_for_variance",
+            "Your slope is the covariance over $E[X^2]$. That is the variance only when the mean is zero.",
+            lambda m, s: parabola_line_with(m, s, 2 * m * s**2 / (m**2 + s**2)),
+        ),
+        Mistake(
+            "product_moment_for_covariance",
+            "Your slope is $E[XY]$ over the variance. A covariance is taken about the means.",
+            lambda m, s: parabola_line_with(m, s, m**3 / s**2 + 3 * m),
+        ),
+        Mistake(
+            "variance_for_mean_of_y",
+            "At $x = m$ your line has height $s^2$. It should have height $E[Y]$: is $E[X^2]$ just the variance?",
+            lambda m, s: (s**2 - 2 * m**2, 2 * m),
+        ),
+        Mistake(
+            "second_moment_sign",
+            "At $x = m$ your line has height $s^2 - m^2$, which can be negative. It should have height $E[X^2]$: "
+            "check a sign.",
+            lambda m, s: (s**2 - 3 * m**2, 2 * m),
         ),
     ],
     alternatives=[
@@ -384,7 +533,8 @@ intercept_and_slope = Function(
         ),
         Mistake(
             "mismatched_divisors",
-            "Your slope is too steep by $n/(n - 1)$. `np.cov` and `np.var` have different default divisors.",
+            "Your slope is too steep by $n/(n - 1)$. Do the covariance and the variance have the same divisor? By "
+            "default, `np.cov` and `np.var` do not.",
             lambda x, y: through_the_means(x, y, np.cov(x, y)[0, 1] / np.var(x)),
         ),
         Mistake(
@@ -395,7 +545,8 @@ intercept_and_slope = Function(
         Mistake("regressed_x_on_y", "That is the line for guessing $x$ from $y$.", lambda x, y: line(y, x)),
         Mistake(
             "divided_by_the_standard_deviation",
-            "You divided by the standard deviation of $x$. Check the units: a slope is in $y$ per $x$.",
+            "Your slope is the covariance over the standard deviation of $x$. Check the units: a slope is in $y$ "
+            "per $x$.",
             lambda x, y: through_the_means(x, y, line(x, y)[1] * x.std()),
         ),
         Mistake(
@@ -415,8 +566,41 @@ intercept_and_slope = Function(
         ),
         Mistake(
             "slope_first",
-            "You returned the slope first, as `np.polyfit` does. We want the intercept first.",
+            "Your pair has the slope first, as that of `np.polyfit` does. We want the intercept first.",
             lambda x, y: line(x, y)[::-1],
+        ),
+        Mistake(
+            "means_swapped",
+            r"Your slope is right, but in the intercept $\bar x$ and $\bar y$ have changed places. An intercept has "
+            "the units of $y$.",
+            lambda x, y: through_the_means(y, x, line(x, y)[1]),
+        ),
+        Mistake(
+            "mismatched_divisors_reversed",
+            "Your slope is too shallow by $(n - 1)/n$. Do the covariance and the variance have the same divisor?",
+            lambda x, y: through_the_means(x, y, line(x, y)[1] * (1 - 1 / len(x))),
+        ),
+        Mistake(
+            "sum_over_an_average",
+            "Your slope is $n$ times too steep. Is one half of the fraction a sum, and the other an average?",
+            lambda x, y: through_the_means(x, y, line(x, y)[1] * len(x)),
+        ),
+        Mistake(
+            "shortcut_mixes_sum_and_means",
+            r"Your slope's numerator amounts to $\sum_i x_i y_i - \bar x \bar y$. One term is a sum of $n$ products, "
+            "and the other is a single one.",
+            lambda x, y: through_the_means(x, y, (x @ y - x.mean() * y.mean()) / (len(x) * x.var())),
+        ),
+        Mistake(
+            "second_moment_for_variance",
+            "Your slope is the covariance over the average of $x^2$. A variance is taken about the mean.",
+            lambda x, y: through_the_means(x, y, line(x, y)[1] * x.var() / np.mean(x**2)),
+        ),
+        Mistake(
+            "intercept_without_the_slope",
+            r"Your intercept is $\bar y - \bar x$, whose terms have different units. The line must pass through the "
+            "point of means.",
+            lambda x, y: (y.mean() - x.mean(), line(x, y)[1]),
         ),
     ],
     alternatives=[
@@ -454,18 +638,49 @@ origin_slope_limit = Formula(
         ),
         Mistake(
             "variance_for_second_moment",
-            "You used the variance for $E[X^2]$. They are equal only when the mean is zero.",
+            "That is what comes of using the variance for $E[X^2]$. They are equal only when the mean is zero.",
             lambda alpha, beta, m_X, v_X: beta + alpha * m_X / v_X,
         ),
         Mistake(
             "variance_in_the_numerator",
-            "The numerator holds an $E[X^2]$, and there you used the variance.",
+            "The numerator holds an $E[X^2]$, and your result has only the variance in its place.",
             lambda alpha, beta, m_X, v_X: (alpha * m_X + beta * v_X) / (v_X + m_X**2),
         ),
         Mistake(
             "covariance_for_product_moment",
-            "You used the covariance for $E[XY]$. They are equal only when one of the means is zero.",
+            "That is the covariance over $E[X^2]$. The covariance equals $E[XY]$ only when one of the means is zero.",
             lambda alpha, beta, m_X, v_X: beta * v_X / (v_X + m_X**2),
+        ),
+        Mistake(
+            "variance_in_the_denominator",
+            "That is $E[XY]$ over the variance. The $x_i$ in the denominator are not centred.",
+            lambda alpha, beta, m_X, v_X: (alpha * m_X + beta * (v_X + m_X**2)) / v_X,
+        ),
+        Mistake(
+            "squared_mean_in_the_denominator",
+            "That is $E[XY]$ over $(E[X])^2$. The mean of a square is not the square of the mean.",
+            lambda alpha, beta, m_X, v_X: (alpha * m_X + beta * (v_X + m_X**2)) / m_X**2,
+        ),
+        Mistake(
+            "product_of_the_means",
+            "That is $E[X]E[Y]$ over $E[X^2]$. The mean of a product splits like that only for uncorrelated variables.",
+            lambda alpha, beta, m_X, v_X: m_X * (alpha + beta * m_X) / (v_X + m_X**2),
+        ),
+        Mistake(
+            "intercept_not_multiplied",
+            r"In your numerator $\alpha$ stands alone. In $E[XY]$, every term of $Y$ is multiplied by $X$.",
+            lambda alpha, beta, m_X, v_X: beta + alpha / (v_X + m_X**2),
+        ),
+        Mistake(
+            "variance_squared",
+            "Your formula holds the square of `v_X`, which is a variance already.",
+            lambda alpha, beta, m_X, v_X: limit_on_two_points(alpha, beta, m_X, v_X**2),
+        ),
+        Mistake(
+            "mean_not_squared",
+            "Your $E[X^2]$ amounts to the variance plus the mean, but those have different units. Check for a lost "
+            "square.",
+            lambda alpha, beta, m_X, v_X: beta + alpha * m_X / (v_X + m_X),
         ),
     ],
     alternatives=[
@@ -489,6 +704,16 @@ def round_trip(there, back):
     return CHILD.mean() + excess, PARENT.mean() + back * excess
 
 
+def two_guesses(there, back):
+    """Feed 72 to one (intercept, slope), and the result to the other."""
+    first = np.dot(there, [1, 72])
+    return first, np.dot(back, [1, first])
+
+
+TO_CHILD, TO_PARENT = line(PARENT, CHILD), line(CHILD, PARENT)
+CROSS_PRODUCT = PARENT @ CHILD
+
+
 galton_round_trip = Number(
     reference=lambda: round_trip(FORWARD, BACKWARD),
     needs=["intercept_and_slope"],
@@ -496,7 +721,8 @@ galton_round_trip = Number(
     mistakes=[
         Mistake(
             "inverted_the_line",
-            "You solved the first line for $x$. Guessing parents from children is a new problem, with its own line.",
+            "You are back at 72, as if the first line could be solved for $x$. Guessing parents from children is a "
+            "new problem, with its own line.",
             lambda: round_trip(FORWARD, 1 / FORWARD),
         ),
         Mistake(
@@ -513,6 +739,39 @@ galton_round_trip = Number(
             "started_again_from_72",
             "Your second guess is for a child of 72 inches. Start it from the height that you first guessed.",
             lambda: (round_trip(FORWARD, BACKWARD)[0], np.dot(line(CHILD, PARENT), [1, 72])),
+        ),
+        Mistake(
+            "first_line_used_twice",
+            "Your second number is the guess for a **child** of parents of that height. Guessing parents from "
+            "children needs its own line.",
+            lambda: two_guesses(TO_CHILD, TO_CHILD),
+        ),
+        Mistake(
+            "lines_swapped",
+            "The two lines have changed places: your first guess is of a mid-parent, from a child of 72 inches. "
+            "Which variable is known in each?",
+            lambda: two_guesses(TO_PARENT, TO_CHILD),
+        ),
+        Mistake(
+            "lines_swapped_and_started_again",
+            "Both of your guesses start from 72, and the first is of a mid-parent. Guess the child first, and start "
+            "the second guess from that height.",
+            lambda: (np.dot(TO_PARENT, [1, 72]), np.dot(TO_CHILD, [1, 72])),
+        ),
+        Mistake(
+            "intercepts_left_out",
+            "Those are the slopes' parts alone. Each line has an intercept too.",
+            lambda: two_guesses((0, FORWARD), (0, BACKWARD)),
+        ),
+        Mistake(
+            "coefficients_swapped",
+            "In both lines the intercept and the slope have changed places. Which comes first in the pair?",
+            lambda: two_guesses(TO_CHILD[::-1], TO_PARENT[::-1]),
+        ),
+        Mistake(
+            "lines_through_the_origin",
+            "Those come from lines through the origin. The best linear guess has an intercept too.",
+            lambda: two_guesses((0, CROSS_PRODUCT / (PARENT @ PARENT)), (0, CROSS_PRODUCT / (CHILD @ CHILD))),
         ),
     ],
     why=r"Each guess moves towards the mean, so the round trip keeps only a share $\hat\rho^2$ of the excess.",
@@ -553,8 +812,9 @@ prize_winner_falls = Simulation(
     mistakes=[
         Mistake(
             "did_not_follow_the_winner",
-            "You get a half, as if the two tests played the same part. Pick one pupil by the first **score** alone, "
-            "and follow that same pupil into the second test.",
+            "You get about a half, as if winning said nothing about luck. Several slips do that. Is each score "
+            "ability plus a pupil's own fresh luck? Is the winner picked by the first **score**? Do you compare "
+            "just that pupil's two scores, in that same class?",
             lambda n, luck, reps, rng: np.mean(np.less(*two_tests(1, luck, reps, rng))),
         ),
         Mistake(
@@ -565,14 +825,27 @@ prize_winner_falls = Simulation(
         ),
         Mistake(
             "counted_the_rises",
-            "Your share is below a half, so something favours the second test. Is your comparison the right way round? "
-            "Does the first test decide the prize, and is each score the same pupil's ability plus fresh luck?",
+            "Your share is below a half, so something favours the second test. Is your comparison the right way "
+            "round? Does the **highest** score in the **first** test win, and is each score the same pupil's "
+            "ability plus fresh luck?",
             lambda n, luck, reps, rng: 1 - falls_by_conditioning(n, luck, reps, rng),
         ),
         Mistake(
             "variance_used_as_scale",
             "Your share is about what squaring `luck` would give. Is NumPy's `scale` given a standard deviation?",
             lambda n, luck, reps, rng: falls_by_conditioning(n, luck**2, reps, rng),
+        ),
+        Mistake(
+            "unrelated_tests_and_rises",
+            "Your share is about how often the winner would **rise** if the two tests were unrelated. Does each "
+            "pupil keep the same ability, and is your comparison the right way round?",
+            lambda n, luck, reps, rng: 1 - falls(*rng.normal(size=(2, reps, n))),
+        ),
+        Mistake(
+            "winner_never_falls",
+            "Your winner never falls, or hardly ever. Does the second test have luck of its own, and is every fall "
+            "counted?",
+            lambda n, luck, reps, rng: falls(*two_tests(n, 0, reps, rng)),
         ),
     ],
     alternatives=[lambda n, luck, reps, rng: falls(*two_tests(n, luck, reps, rng)), falls_by_conditioning],
@@ -621,13 +894,52 @@ mid_parent_slopes = Formula(
         ),
         Mistake(
             "half_not_squared",
-            "Halving a sum does not halve its variance. What does it do?",
+            "Your first slope is half what it should be. What does halving a sum do to its variance, and what to a "
+            "covariance?",
             lambda rho, r: (rho / (1 + r), rho),
         ),
         Mistake(
             "correlation_as_slope",
             "That is the correlation of child and mid-parent. Their variances differ, so the slopes differ from it.",
             lambda rho, r: (rho * np.sqrt(2 / (1 + r)),) * 2,
+        ),
+        Mistake(
+            "covariance_not_halved",
+            "Both slopes are twice what they should be. The mid-parent is an average: what does that do to its "
+            "covariance with the child?",
+            lambda rho, r: 2 * np.array(family_slopes(rho, r)),
+        ),
+        Mistake(
+            "sum_for_average",
+            "Those are the slopes for the sum of the parents' heights. The mid-parent height is their average.",
+            lambda rho, r: (rho / (1 + r), 2 * rho),
+        ),
+        Mistake(
+            "rho_as_the_mid_parent_correlation",
+            r"Those slopes would be right if $\rho$ were the child's correlation with the mid-parent. It is the "
+            "correlation with each parent alone.",
+            lambda rho, r: (rho / np.sqrt((1 + r) / 2), rho * np.sqrt((1 + r) / 2)),
+        ),
+        Mistake(
+            "divided_by_the_standard_deviation",
+            "Your first slope is the covariance over a standard deviation. What does the slope of a projection "
+            "divide by?",
+            lambda rho, r: (rho / np.sqrt((1 + r) / 2), rho),
+        ),
+        Mistake(
+            "parents_covariance_subtracted",
+            "Check the sign of $r$. Should parents who are alike make their average vary more, or less?",
+            lambda rho, r: family_slopes(rho, -r),
+        ),
+        Mistake(
+            "same_slope_both_ways",
+            "Your first slope is right, but the second equals it. That needs equal variances, and these two differ.",
+            lambda rho, r: (family_slopes(rho, r)[0],) * 2,
+        ),
+        Mistake(
+            "mid_parent_varies_like_one_parent",
+            r"Both of your slopes are $\rho$. Does the average of two heights vary as much as one height does?",
+            lambda rho, r: (rho, rho),
         ),
     ],
     alternatives=[
