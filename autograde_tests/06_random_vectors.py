@@ -49,7 +49,7 @@ mean_and_covariance = Function(
     mistakes=[
         Mistake(
             "divided_by_n_minus_one",
-            "You divided by $n - 1$, as `np.cov` does by default. Here each row has probability $1/n$.",
+            "Your covariance divides by $n - 1$, as `np.cov` does by default. Here each row has probability $1/n$.",
             lambda rows: (rows.mean(axis=0), np.cov(rows.T)),
         ),
         Mistake(
@@ -69,7 +69,8 @@ mean_and_covariance = Function(
         ),
         Mistake(
             "inner_product_for_outer",
-            "You subtracted one number from every entry. `.T` does nothing to a vector, so that was an inner product.",
+            r"Your matrix is $E[YY^\top]$ with one number, $\mu^\top\mu$, taken from every entry. That is an inner "
+            "product: `.T` does nothing to a vector.",
             lambda rows: (rows.mean(axis=0), rows.T @ rows / len(rows) - rows.mean(axis=0) @ rows.mean(axis=0)),
         ),
         Mistake(
@@ -81,6 +82,48 @@ mean_and_covariance = Function(
             "centred_at_the_grand_mean",
             "You subtracted one overall mean from every column. Each measurement has its own: check the `axis`.",
             lambda rows: (rows.mean(axis=0), (rows - rows.mean()).T @ (rows - rows.mean()) / len(rows)),
+        ),
+        Mistake(
+            "sum_for_average",
+            "Your matrix is $n$ times too large. A covariance is an average over the birds.",
+            lambda rows: (rows.mean(axis=0), len(rows) * covariance(rows)),
+        ),
+        Mistake(
+            "divided_by_the_columns",
+            "Your covariance divides by $k$, the number of measurements. The average is over the birds.",
+            lambda rows: (rows.mean(axis=0), covariance(rows) * len(rows) / rows.shape[1]),
+        ),
+        Mistake(
+            "lower_triangle_only",
+            "Your matrix is zero above its diagonal. Each pair has two entries, one in each order.",
+            lambda rows: (rows.mean(axis=0), np.tril(covariance(rows))),
+        ),
+        Mistake(
+            "upper_triangle_only",
+            "Your matrix is zero below its diagonal. Each pair has two entries, one in each order.",
+            lambda rows: (rows.mean(axis=0), np.triu(covariance(rows))),
+        ),
+        Mistake(
+            "squared_means_for_outer",
+            r"Your matrix is $E[YY^\top]$ with a squared mean taken from each column. `*` works entry by entry, and "
+            "`.T` does nothing to a vector: see `np.outer`.",
+            lambda rows: (rows.mean(axis=0), rows.T @ rows / len(rows) - rows.mean(axis=0) ** 2),
+        ),
+        Mistake(
+            "only_the_variances",
+            "Your matrix is zero off its diagonal. Those entries say how two measurements vary together.",
+            lambda rows: (rows.mean(axis=0), np.diag(rows.var(axis=0))),
+        ),
+        Mistake(
+            "correlations_for_covariances",
+            "That is the matrix of correlations. Covariances keep the units of the measurements.",
+            lambda rows: (rows.mean(axis=0), np.corrcoef(rows.T)),
+        ),
+        Mistake(
+            "products_of_birds",
+            "Your matrix has a row for each bird, and should have one for each measurement. Which factor is "
+            "transposed?",
+            lambda rows: (rows.mean(axis=0), np.inner(rows - rows.mean(axis=0), rows - rows.mean(axis=0)) / len(rows)),
         ),
     ],
     alternatives=[
@@ -169,7 +212,8 @@ affine_moments = Function(
         ),
         Mistake(
             "factors_out_of_order",
-            "You squared the map and then multiplied, as for numbers. Matrices do not commute: follow the indices.",
+            r"That is $AA^\top\Sigma$, in the order that would do for numbers. Matrices do not commute: follow the "
+            "indices.",
             with_covariance(lambda A, Sigma: A @ A.T @ Sigma),
         ),
         Mistake(
@@ -186,6 +230,38 @@ affine_moments = Function(
             "shift_left_out_of_the_mean",
             "Your mean ignores $b$. Sliding a cloud along does move its centre.",
             lambda b, A, mu, Sigma: (A @ mu, by_entries(A, Sigma)),
+        ),
+        Mistake(
+            "only_the_variances",
+            "Your covariance would be right if the entries of $Y$ were uncorrelated. The entries of `Sigma` off its "
+            "diagonal count too.",
+            with_covariance(lambda A, Sigma: by_entries(A, np.diag(np.diag(Sigma)))),
+        ),
+        Mistake(
+            "map_squared",
+            r"That is $A^2\Sigma$, the rule for numbers. With matrices, order and transposes matter: follow the "
+            "indices.",
+            with_covariance(lambda A, Sigma: A @ A @ Sigma),
+        ),
+        Mistake(
+            "covariance_unchanged",
+            "That is the covariance of $Y$ itself. A shift leaves it alone, but does a stretch?",
+            with_covariance(lambda A, Sigma: Sigma),
+        ),
+        Mistake(
+            "shift_squared_in_the_covariance",
+            r"Your covariance has $bb^\top$ added to it. Does sliding a cloud along change its spread?",
+            lambda b, A, mu, Sigma: (b + A @ mu, np.outer(b, b) + by_entries(A, Sigma)),
+        ),
+        Mistake(
+            "shifted_before_mapping",
+            "In your mean, $b$ has gone through the map too. It is added afterwards.",
+            lambda b, A, mu, Sigma: (A @ (mu + b), by_entries(A, Sigma)),
+        ),
+        Mistake(
+            "mean_mapped_by_the_columns",
+            r"Your mean combines $\mu$ with the columns of $A$. The weights for $Z_i$ are a **row** of $A$.",
+            lambda b, A, mu, Sigma: (b + mu @ A, by_entries(A, Sigma)),
         ),
     ],
     alternatives=[
@@ -288,17 +364,20 @@ correlated_draws = Simulation(
     mistakes=[
         Mistake(
             "mapped_by_the_covariance",
-            r"Your draws have covariance $\Sigma^2$, as if $\Sigma$ itself were the map. A map enters twice.",
+            r"Your draws have covariance about $\Sigma^2$. A map enters the covariance twice: has a square root been "
+            "left out?",
             mapped_by(lambda Sigma: Sigma),
         ),
         Mistake(
             "entry_by_entry_root",
-            "`np.sqrt` takes the root of each entry. That is not a square root for the matrix product.",
+            "Your draws look as if the map held the root of each entry, as `np.sqrt` gives. That is not a square "
+            "root for the matrix product.",
             mapped_by(np.sqrt),
         ),
         Mistake(
             "root_on_the_wrong_side",
-            r"Your draws have covariance $L^\top L$. The rule is for columns, and your draws are rows.",
+            r"Your draws have covariance about $L^\top L$, where $LL^\top = \Sigma$. Check the transposes: is your "
+            "root lower or upper triangular, and are the draws that it multiplies rows or columns?",
             mapped_by(lambda Sigma: np.linalg.cholesky(Sigma).T),
         ),
         Mistake(
@@ -315,6 +394,36 @@ correlated_draws = Simulation(
             "shifted_before_mapping",
             "The cloud has the right shape but the wrong centre. Did the mean go through the map as well?",
             lambda mu, Sigma, reps, rng: rng.normal(mu, 1, (reps, len(mu))) @ np.linalg.cholesky(Sigma).T,
+        ),
+        Mistake(
+            "mapped_by_the_covariance_without_the_mean",
+            r"Your cloud is centred at zero, and its covariance is about $\Sigma^2$. It needs a shift, and a map "
+            "enters the covariance twice.",
+            lambda mu, Sigma, reps, rng: mapped_by(lambda Sigma: Sigma)(0 * mu, Sigma, reps, rng),
+        ),
+        Mistake(
+            "variances_as_scales",
+            "Your entries look uncorrelated, with the variances as their standard deviations. The map must mix "
+            "them, and it enters the covariance twice.",
+            mapped_by(lambda Sigma: np.diag(np.diag(Sigma))),
+        ),
+        Mistake(
+            "eigenvectors_on_the_wrong_side",
+            r"Your entries look uncorrelated, with the eigenvalues of $\Sigma$ as their variances. Do the "
+            "eigenvectors act after the scaling? Check the order and the transposes.",
+            mapped_by(lambda Sigma: eigen_root(Sigma).T),
+        ),
+        Mistake(
+            "one_number_for_each_draw",
+            "Your draws seem to lie along one line. Does each of the $k$ entries start from a Normal number of its "
+            "own?",
+            lambda mu, Sigma, reps, rng: mu + rng.standard_normal((reps, 1)) * np.linalg.cholesky(Sigma).sum(axis=1),
+        ),
+        Mistake(
+            "uniform_noise",
+            "Your cloud is too tight and off centre, as if it were made from uniform numbers. Is your noise "
+            "standard Normal?",
+            lambda mu, Sigma, reps, rng: mu + rng.random((reps, len(mu))) @ np.linalg.cholesky(Sigma).T,
         ),
     ],
     alternatives=[mapped_by(eigen_root), lambda mu, Sigma, reps, rng: rng.multivariate_normal(mu, Sigma, reps)],
@@ -379,12 +488,14 @@ quadratic_form_mean = Function(
         ),
         Mistake(
             "only_the_variances",
-            "You used only the diagonal of `Sigma`, so the covariances are lost. Is there a `*` where `@` belongs?",
+            "Only the diagonal of `Sigma` reaches your result, so the covariances are lost. Is there a `*` where "
+            "`@` belongs, or one index where two do?",
             lambda A, mu, Sigma: np.trace(A * Sigma) + mu @ A @ mu,
         ),
         Mistake(
             "inner_product_for_outer",
-            r"Your $\mu\mu^\top$ came out as one number, because `.T` does nothing to a vector. See `np.outer`.",
+            r"That is what comes of one number, $\mu^\top\mu$, standing in for the matrix $\mu\mu^\top$. `.T` does "
+            "nothing to a vector: see `np.outer`.",
             lambda A, mu, Sigma: np.trace(A @ (Sigma + mu @ mu)),
         ),
         Mistake(
@@ -396,6 +507,37 @@ quadratic_form_mean = Function(
             "summed_the_whole_product",
             r"You added up every entry of $A\Sigma$. Follow the indices: which entries does the double sum hold?",
             lambda A, mu, Sigma: np.sum(A @ Sigma) + mu @ A @ mu,
+        ),
+        Mistake(
+            "mean_term_without_the_matrix",
+            r"Your term for the mean is $\mu^\top\mu$. With no spread at all, what would the form equal?",
+            lambda A, mu, Sigma: np.trace(A @ Sigma) + mu @ mu,
+        ),
+        Mistake(
+            "trace_without_the_matrix",
+            r"Your term for the spread is the trace of $\Sigma$ alone. The entries of $A$ weight the covariances too.",
+            lambda A, mu, Sigma: np.trace(Sigma) + mu @ A @ mu,
+        ),
+        Mistake(
+            "mean_term_subtracted",
+            "Your term for the mean has the wrong sign. Rearrange the definition of a covariance to find $E[Y_i Y_j]$.",
+            lambda A, mu, Sigma: np.trace(A @ Sigma) - mu @ A @ mu,
+        ),
+        Mistake(
+            "squared_means_for_outer",
+            r"That is what comes of the squares $\mu_i^2$ standing in for the products $\mu_i\mu_j$. `*` works entry "
+            "by entry: see `np.outer`.",
+            lambda A, mu, Sigma: np.trace(A @ (Sigma + mu**2)),
+        ),
+        Mistake(
+            "only_the_diagonal_terms",
+            "That is the sum of the terms with $i = j$. The form has a term for every pair.",
+            lambda A, mu, Sigma: np.diag(A) @ (np.diag(Sigma) + mu**2),
+        ),
+        Mistake(
+            "squared_length_of_the_map",
+            "That is the mean squared length of $AY$. In this form $A$ appears only once.",
+            lambda A, mu, Sigma: average_over_points(A.T @ A, mu, Sigma),
         ),
     ],
     alternatives=[
@@ -472,6 +614,11 @@ peeking_matrix_explained = Written(
 GUESS = 30 * gentoo.bill_length + 15 * gentoo.flipper_length
 MISS = gentoo.mass - GUESS
 
+BIAS = MISS.mean()
+GUESS_SPREAD_ONLY = GUESS.var() + BIAS**2
+VARIANCES_ONLY = (30 * gentoo.bill_length).var() + (15 * gentoo.flipper_length).var() + gentoo.mass.var() + BIAS**2
+
+
 ruler_rule_error = Number(
     reference=lambda: np.sqrt(np.mean(MISS**2)),
     needs=["mean_and_covariance", "quadratic_form_mean"],
@@ -490,13 +637,75 @@ ruler_rule_error = Number(
         ),
         Mistake(
             "divided_by_n_minus_one",
-            "Very near, but your covariance divides by $n - 1$. These 123 birds are the whole population.",
+            "Very near: that is what a covariance that divides by $n - 1$ gives. These 123 birds are the whole "
+            "population.",
             lambda: np.sqrt(MISS.var(ddof=1) + MISS.mean() ** 2),
         ),
         Mistake(
             "size_of_the_guess",
             "That is the size of the guess itself. The miss involves the true mass too.",
             lambda: np.sqrt(np.mean(GUESS**2)),
+        ),
+        Mistake(
+            "guess_and_mass_uncorrelated",
+            "That would be right if the guess and the mass were uncorrelated. They rise together, which makes the "
+            "miss vary less.",
+            lambda: np.sqrt(GUESS_SPREAD_ONLY + gentoo.mass.var()),
+        ),
+        Mistake(
+            "only_the_variances",
+            "That would be right if the three measurements were uncorrelated. The entries off the table's diagonal "
+            "count too.",
+            lambda: np.sqrt(VARIANCES_ONLY),
+        ),
+        Mistake(
+            "spread_of_the_guess",
+            "That combines the average miss with the variance of the guess. The miss varies with the true mass too.",
+            lambda: np.sqrt(GUESS_SPREAD_ONLY),
+        ),
+        Mistake(
+            "added_spread_and_bias",
+            "That is the standard deviation of the miss plus the size of its mean. On which scale do the two parts "
+            "add?",
+            lambda: MISS.std() + abs(BIAS),
+        ),
+        Mistake(
+            "weights_swapped",
+            "That is the error of a rule with the two weights swapped. The table's order is bill, flipper, mass.",
+            lambda: np.sqrt(np.mean((15 * gentoo.bill_length + 30 * gentoo.flipper_length - gentoo.mass) ** 2)),
+        ),
+        Mistake(
+            "mass_added_to_the_guess",
+            "That is the size of the guess plus the mass. A miss is a difference: check the signs of your weights.",
+            lambda: np.sqrt(np.mean((GUESS + gentoo.mass) ** 2)),
+        ),
+        Mistake(
+            "divided_by_n_again",
+            r"That is too small by a factor of $\sqrt{123}$. The entries of the table are averages already.",
+            lambda: np.sqrt(np.mean(MISS**2) / len(MISS)),
+        ),
+        Mistake(
+            "variance_of_the_miss",
+            "That is the variance of the miss. The rule is also wrong on average, and the answer should be in grams.",
+            lambda: MISS.var(),
+        ),
+        Mistake(
+            "spread_of_the_guess_and_no_root",
+            "That is the squared average miss plus the variance of the guess. The miss varies with the true mass "
+            "too, and the answer should be in grams.",
+            lambda: GUESS_SPREAD_ONLY,
+        ),
+        Mistake(
+            "standard_deviation_of_the_guess",
+            "That is the standard deviation of the guess. The miss involves the true mass too, and its mean counts "
+            "as well as its spread.",
+            lambda: GUESS.std(),
+        ),
+        Mistake(
+            "mean_square_of_the_guess",
+            "That is the mean square of the guess itself. The miss involves the true mass too, and the answer "
+            "should be in grams.",
+            lambda: np.mean(GUESS**2),
         ),
     ],
     why="Nine different numbers gave exactly what trying the rule on all 123 birds would give.",
@@ -540,18 +749,50 @@ colony_variance_mean = Formula(
         ),
         Mistake(
             "correlation_as_covariance",
-            r"You put $\rho$ off the diagonal of $\Sigma$. It is a correlation, and those entries are covariances.",
+            r"That is what $\rho$ itself off the diagonal of $\Sigma$ would give. It is a correlation, and those "
+            "entries are covariances.",
             lambda n, sigma2, rho, d: sigma2 - rho + d / (n - 1),
         ),
         Mistake(
             "each_pair_counted_once",
-            "You have half the effect of the correlation. The double sum meets each pair twice, once in each order.",
+            "You have half the effect of the correlation. Is each pair counted twice, once in each order?",
             lambda n, sigma2, rho, d: sigma2 * (1 - rho / 2) + d / (n - 1),
         ),
         Mistake(
             "correlation_with_the_wrong_sign",
             "Check the sign of $C$ off its diagonal. Should birds that move together look more varied, or less?",
             lambda n, sigma2, rho, d: sigma2 * (1 + rho) + d / (n - 1),
+        ),
+        Mistake(
+            "divided_by_n",
+            "That is the expected sum of squares over $n$. Look at this sample variance's divisor.",
+            lambda n, sigma2, rho, d: expected_squares(n, sigma2, rho, d) / n,
+        ),
+        Mistake(
+            "mean_term_over_n",
+            "Your term for the means is $d/n$. Both terms of the theorem have the sample variance's divisor.",
+            lambda n, sigma2, rho, d: sigma2 * (1 - rho) + d / n,
+        ),
+        Mistake(
+            "inflation_of_the_mean",
+            r"Your factor $1 + (n - 1)\rho$ belongs to the variance of $\bar Y$. Should birds that move together "
+            "look more varied, or less?",
+            lambda n, sigma2, rho, d: sigma2 * (1 + (n - 1) * rho) + d / (n - 1),
+        ),
+        Mistake(
+            "trace_of_centring_is_n",
+            "Your term for the noise is too large by $n/(n - 1)$. What is the trace of $C$?",
+            lambda n, sigma2, rho, d: (n * sigma2 * (1 - rho) + d) / (n - 1),
+        ),
+        Mistake(
+            "variance_squared",
+            "Your formula holds the square of `sigma2`, which is a variance already.",
+            lambda n, sigma2, rho, d: sigma2**2 * (1 - rho) + d / (n - 1),
+        ),
+        Mistake(
+            "spread_of_the_means_squared",
+            "Your formula holds the square of $d$, which is a sum of squares already.",
+            lambda n, sigma2, rho, d: sigma2 * (1 - rho) + d**2 / (n - 1),
         ),
     ],
     alternatives=[
