@@ -73,13 +73,45 @@ parallel_lines_design = Function(
         ),
         Mistake(
             "integer_matrix",
-            "The measurements have lost their decimals, because an array of integers cannot hold them.",
+            "The measurements have lost their decimals. Is your matrix an array of integers, which cannot hold them?",
             lambda x, group: parallel_lines(x, group).astype(int),
         ),
         Mistake(
             "indicator_holds_the_code",
             "Your last column holds a 2 for each member. An indicator holds only zeros and ones.",
             lambda x, group: parallel_lines(x, group) * [1, 1, 1, 2],
+        ),
+        Mistake(
+            "slopes_for_heights",
+            "Your last two columns hold `x` for each member, which gives the groups different slopes. They should "
+            "differ in height.",
+            lambda x, group: with_ones(x, np.eye(3)[group, 1:] * x[:, None]),
+        ),
+        Mistake(
+            "slopes_as_well_as_heights",
+            "Your matrix gives each group a slope of its own as well as a height. Parallel lines share one.",
+            lambda x, group: np.c_[parallel_lines(x, group), np.eye(3)[group, 1:] * x[:, None]],
+        ),
+        Mistake(
+            "indicator_holds_two_groups",
+            "Your third column is 1 for group 2 as well as group 1. Each indicator should pick out a single group.",
+            lambda x, group: with_ones(x, group >= 1, group == 2),
+        ),
+        Mistake(
+            "indicators_without_a_baseline",
+            "You have an indicator for every group and no intercept. That would fit the same lines, but here group "
+            "0 is the baseline.",
+            lambda x, group: np.c_[x, np.eye(3)[group]],
+        ),
+        Mistake(
+            "slope_column_last",
+            "Those are the right columns, but `x` comes last. Check the order that is asked for.",
+            lambda x, group: parallel_lines(x, group)[:, [0, 2, 3, 1]],
+        ),
+        Mistake(
+            "slope_column_first",
+            "Those are the right columns, but `x` comes first. Check the order that is asked for.",
+            lambda x, group: parallel_lines(x, group)[:, [1, 0, 2, 3]],
         ),
     ],
     alternatives=[
@@ -133,12 +165,13 @@ ols = Function(
     mistakes=[
         Mistake(
             "one_column_at_a_time",
-            "You fitted each column as if it were alone. Columns overlap, so the equations must be solved together.",
+            "Those are the fits of each column as if it were alone. Columns overlap, so the equations must be "
+            "solved together.",
             lambda X, y: X.T @ y / np.sum(X**2, axis=0),
         ),
         Mistake(
             "reciprocals_for_the_inverse",
-            "`1 / A` takes the reciprocal of each entry, which is not the inverse of a matrix.",
+            "That comes from the reciprocal of each entry, as `1 / A` gives, which is not the inverse of a matrix.",
             lambda X, y: 1 / (X.T @ X) @ X.T @ y,
         ),
         Mistake(
@@ -186,6 +219,21 @@ ols = Function(
             "divided_by_a_matrix",
             "`/` divides entry by entry. There is no dividing by a matrix: solve the equations instead.",
             lambda X, y: X.T @ y / (X.T @ X),
+        ),
+        Mistake(
+            "right_side_only",
+            r"That is $X^\top y$, one side of the equations. They have still to be solved.",
+            lambda X, y: X.T @ y,
+        ),
+        Mistake(
+            "outcomes_left_out",
+            "That is the matrix that turns outcomes into coefficients. It has yet to meet `y`.",
+            lambda X, y: np.linalg.pinv(X),
+        ),
+        Mistake(
+            "residuals_for_coefficients",
+            "Those are the residuals. Return the coefficients that leave them.",
+            lambda X, y: y - X @ fit(X, y),
         ),
     ],
     alternatives=[
@@ -315,13 +363,38 @@ refitted_coefficients = Simulation(
         ),
         Mistake(
             "one_error_for_the_whole_study",
-            "Every observation in a study got the same error, so only the intercept moves. Each needs its own.",
+            "Only your intercept moves, as if every observation in a study got the same error. Does each have its own?",
             lambda X, theta, sigma, reps, rng: refit(X, theta, rng.normal(0, sigma, (reps, 1))),
         ),
         Mistake(
             "redrew_the_design",
-            "You seem to draw new predictors. The theorem is conditional on the design, so keep the `X` you are given.",
+            "Your estimates vary as if the predictors were standard Normal draws. The theorem is conditional on the "
+            "design: do you use the `X` that you are given?",
             refit_new_designs,
+        ),
+        Mistake(
+            "errors_without_the_mean",
+            "Your estimates have the right spread, but are centred at zero. Do the outcomes hold the model's mean, "
+            "and do you return the estimates themselves?",
+            lambda X, theta, sigma, reps, rng: refit(X, 0 * theta, rng.normal(0, sigma, (reps, len(X)))),
+        ),
+        Mistake(
+            "standard_error_as_the_scale",
+            r"Your estimates vary too little, by a factor of about $\sqrt n$. `sigma` is the spread of each single "
+            "error.",
+            lambda X, theta, sigma, reps, rng: refit(X, theta, rng.normal(0, sigma / len(X) ** 0.5, (reps, len(X)))),
+        ),
+        Mistake(
+            "noise_added_to_the_coefficients",
+            "Each of your estimates has a standard deviation of about `sigma`. Are the errors added to the "
+            "outcomes, and not to the coefficients?",
+            lambda X, theta, sigma, reps, rng: rng.normal(theta, sigma, (reps, len(theta))),
+        ),
+        Mistake(
+            "uniform_errors",
+            "Your intercept is too high and your estimates vary too little, as if the errors were uniform and "
+            "positive. Are they Normal, with mean zero?",
+            lambda X, theta, sigma, reps, rng: refit(X, theta, rng.uniform(0, sigma, (reps, len(X)))),
         ),
     ],
     alternatives=[
@@ -516,7 +589,8 @@ sigma2_hat = Function(
         ),
         Mistake(
             "centred_the_residuals",
-            "You centred the residuals, as `np.var` does. Without an intercept their mean is not zero, and it counts.",
+            "That is the spread of the residuals about their own mean, as `np.var` takes it. Without an intercept "
+            "their mean is not zero, and it counts.",
             lambda X, y: np.var(y - X @ fit(X, y), ddof=X.shape[1]),
         ),
         Mistake(
@@ -531,7 +605,7 @@ sigma2_hat = Function(
         ),
         Mistake(
             "divisor_without_brackets",
-            "You divided by $n$, and then subtracted $p$. A difference in a denominator needs brackets.",
+            "That is RSS over $n$, with $p$ then subtracted. Does your denominator need brackets?",
             lambda X, y: rss(X, y) / len(y) - X.shape[1],
         ),
         Mistake(
@@ -543,6 +617,46 @@ sigma2_hat = Function(
             "one_for_the_identity_in_the_form",
             ONE_FOR_IDENTITY,
             lambda X, y: y @ one_minus_hat(X) @ y / (len(y) - X.shape[1]),
+        ),
+        Mistake(
+            "sample_variance_of_the_residuals",
+            "That is the residuals' ordinary sample variance, which allows for one fitted mean. How many "
+            "coefficients were fitted here? And RSS is not centred.",
+            lambda X, y: np.var(y - X @ fit(X, y), ddof=1),
+        ),
+        Mistake(
+            "plain_variance_of_the_residuals",
+            "That is the residuals' plain variance, which is too small: the fit has absorbed some of the noise. And "
+            "RSS is not centred.",
+            lambda X, y: np.var(y - X @ fit(X, y)),
+        ),
+        Mistake(
+            "rss_itself",
+            "That is RSS itself, which grows with the number of observations. What is its expected value?",
+            lambda X, y: rss(X, y),
+        ),
+        Mistake(
+            "averaged_twice",
+            "Your result is $n$ times too small. Is your RSS a sum, or an average already?",
+            rss_over(lambda n, p: n * (n - p)),
+        ),
+        Mistake(
+            "total_sum_of_squares",
+            "Your sum of squares is of the outcomes about their mean, so it holds signal as well as noise. RSS is "
+            "measured from the fit.",
+            lambda X, y: np.var(y, ddof=X.shape[1]),
+        ),
+        Mistake(
+            "explained_sum_of_squares",
+            r"Your sum of squares is of the fitted values about $\bar y$, which is what the fit explains. RSS is "
+            "what it leaves.",
+            lambda X, y: np.sum((X @ fit(X, y) - y.mean()) ** 2) / (len(y) - X.shape[1]),
+        ),
+        Mistake(
+            "squared_the_sum",
+            "That comes from the square of the residuals' sum, in which opposite signs cancel. RSS is a sum of "
+            "squares.",
+            lambda X, y: np.sum(y - X @ fit(X, y)) ** 2 / (len(y) - X.shape[1]),
         ),
     ],
     alternatives=[
@@ -578,6 +692,14 @@ def row_of_the_table(column):
     return fit(BILLS, penguins.mass)[column], np.sqrt(NOISE / spread)
 
 
+def slope_and_error(X, power=0.5):
+    """The second coefficient of another design, and a power of its estimated variance."""
+    return fit(X, penguins.mass)[1], (unbiased_variance(X, penguins.mass) * np.linalg.inv(X.T @ X)[1, 1]) ** power
+
+
+CODES_AS_NUMBERS = with_ones(penguins.bill_depth, BILLS[:, 2:] @ [1, 2])
+
+
 bill_depth_verdict = Number(
     reference=lambda: (SLOPE, np.sqrt(NOISE / SPREAD)),
     parts=["slope", "standard error"],
@@ -601,7 +723,8 @@ bill_depth_verdict = Number(
         ),
         Mistake(
             "inverted_only_the_diagonal",
-            "You inverted one diagonal entry, which ignores the overlap between columns. Invert the matrix first.",
+            r"Your standard error comes from the reciprocal of one entry of $X^\top X$, which ignores the overlap "
+            "between columns. Invert the whole matrix.",
             lambda: (SLOPE, np.sqrt(NOISE / np.sum(penguins.bill_depth**2))),
         ),
         Mistake(
@@ -638,6 +761,63 @@ bill_depth_verdict = Number(
             r"Your second number is $\hat\sigma$, the spread of one bird's mass. The slope's needs the design too.",
             lambda: (SLOPE, np.sqrt(NOISE)),
         ),
+        Mistake(
+            "formula_for_a_single_line",
+            r"Your standard error comes from the formula for one predictor, $\hat\sigma/\sqrt{S_{xx}}$. It ignores "
+            "how bill depth overlaps with the species' columns.",
+            lambda: (SLOPE, np.sqrt(NOISE / rss(BILLS[:, :1], penguins.bill_depth))),
+        ),
+        Mistake(
+            "noise_outside_the_root",
+            r"Your standard error is too large by a factor of $\hat\sigma$. Is the root taken of the whole variance?",
+            lambda: (SLOPE, NOISE / np.sqrt(SPREAD)),
+        ),
+        Mistake(
+            "design_outside_the_root",
+            r"Your second number is $\hat\sigma$ times an entry of $(X^\top X)^{-1}$. That entry is on the scale of "
+            "a variance.",
+            lambda: (SLOPE, np.sqrt(NOISE) / SPREAD),
+        ),
+        Mistake(
+            "root_taken_twice",
+            r"Your standard error has $\sqrt{\hat\sigma}$ where $\hat\sigma$ belongs. Is a root taken twice?",
+            lambda: (SLOPE, NOISE**0.25 / np.sqrt(SPREAD)),
+        ),
+        Mistake(
+            "standard_error_of_a_mean",
+            r"Your second number is $\hat\sigma/\sqrt n$, the standard error of an average. A slope's depends on the "
+            "design.",
+            lambda: (SLOPE, np.sqrt(NOISE / len(BILLS))),
+        ),
+        Mistake(
+            "divided_by_n_minus_one",
+            "Your standard error is a little small, as if RSS were divided by $n - 1$. How many columns has this "
+            "design?",
+            lambda: (SLOPE, np.sqrt(rss(BILLS, penguins.mass) / (len(BILLS) - 1) / SPREAD)),
+        ),
+        Mistake(
+            "species_code_as_a_number",
+            "Those come from a fit with the species' code as one column of numbers. The codes are only labels.",
+            lambda: slope_and_error(CODES_AS_NUMBERS),
+        ),
+        Mistake(
+            "species_code_as_a_number_and_variance",
+            "Those come from a fit with the species' code as one column of numbers, though the codes are only "
+            "labels. And the second is a variance.",
+            lambda: slope_and_error(CODES_AS_NUMBERS, power=1),
+        ),
+        Mistake(
+            "ignored_the_species_and_variance",
+            "Those are the slope of a single line through all the birds, and its variance. Each species needs its "
+            "own height, and a standard error has the units of the slope.",
+            lambda: slope_and_error(ONE_LINE, power=1),
+        ),
+        Mistake(
+            "counted_from_one_and_variance",
+            "Those belong to the third column, the Chinstraps' indicator, and the second is a variance. Python "
+            "counts from zero, and a standard error has the units of the slope.",
+            lambda: np.power(row_of_the_table(2), [1, 2]),
+        ),
     ],
     why="Design, fit, noise and covariance: this is what a regression program does for each row of its table.",
     hints=[
@@ -665,6 +845,10 @@ def with_hat_matrix(X, mu, sd):
     return (np.diag(H) @ sd**2 + mu @ H @ mu) / (len(X) - X.shape[1])
 
 
+def expected_rss_over(divisor):
+    return lambda X, mu, sd: (rss(X, np.diag(sd)) + rss(X, mu)) / divisor(*X.shape)
+
+
 expected_sigma2_hat = Function(
     inputs=broken_assumptions,
     reference=lambda X, mu, sd: expected_squares(X, mu, sd).sum(),
@@ -686,7 +870,8 @@ expected_sigma2_hat = Function(
         ),
         Mistake(
             "product_of_traces",
-            "The trace of a product is not the product of the traces.",
+            "Your term for the noise is the plain sum of the variances. The trace of a product is not the product "
+            "of the traces.",
             lambda X, mu, sd: np.sum(sd**2) + unbiased_variance(X, mu),
         ),
         Mistake(
@@ -702,7 +887,8 @@ expected_sigma2_hat = Function(
         ),
         Mistake(
             "outcomes_perfectly_correlated",
-            "Your covariance matrix is not zero off its diagonal, but the outcomes are independent.",
+            "That would be right if the outcomes were perfectly correlated. They are independent: what lies off the "
+            "diagonal of their covariance matrix?",
             lambda X, mu, sd: unbiased_variance(X, sd) + unbiased_variance(X, mu),
         ),
         Mistake(
@@ -717,8 +903,40 @@ expected_sigma2_hat = Function(
         ),
         Mistake(
             "divisor_without_brackets",
-            "You divided by $n$, and then subtracted $p$. A difference in a denominator needs brackets.",
+            "That is the expected RSS over $n$, with $p$ then subtracted. Does your denominator need brackets?",
             lambda X, mu, sd: expected_squares(X, mu, sd).sum() * (1 - X.shape[1] / len(X)) - X.shape[1],
+        ),
+        Mistake(
+            "mean_not_projected",
+            r"Your term for the mean comes from $\mu^\top\mu$. The part of the mean that the columns can fit never "
+            "reaches the residuals.",
+            lambda X, mu, sd: expected_squares(X, mu, sd)[0] + mu @ mu / (len(X) - X.shape[1]),
+        ),
+        Mistake(
+            "noise_not_projected",
+            "Your term for the noise counts every variance in full. The fit absorbs some of each.",
+            lambda X, mu, sd: sd @ sd / (len(X) - X.shape[1]) + unbiased_variance(X, mu),
+        ),
+        Mistake(
+            "divided_only_the_trace_term",
+            "Your term for the mean is too large by a factor of $n - p$. The divisor applies to both terms.",
+            lambda X, mu, sd: expected_squares(X, mu, sd)[0] + rss(X, mu),
+        ),
+        Mistake(
+            "divided_by_n",
+            r"That is the expected RSS over $n$. Look at the divisor of $\hat\sigma^2$.",
+            expected_rss_over(lambda n, p: n),
+        ),
+        Mistake(
+            "always_n_minus_one",
+            "That is the expected RSS over $n - 1$, which is the divisor for a single column only.",
+            expected_rss_over(lambda n, p: n - 1),
+        ),
+        Mistake(
+            "average_variance_alone",
+            "That is the plain average of the variances. The fit absorbs more of some than of others, and a wrong "
+            "mean adds to the residuals too.",
+            lambda X, mu, sd: np.mean(sd**2),
         ),
     ],
     alternatives=[
