@@ -1,7 +1,7 @@
 """Marking scheme for lesson 08."""
 
 import numpy as np
-from scipy.special import ndtr, ndtri
+from scipy.special import ndtr, ndtri, stdtrit
 
 from reglab import data
 from reglab.authoring import (
@@ -29,9 +29,17 @@ FLIPPER = penguins.flipper_length
 SLOPE, INTERCEPT = np.polyfit(FLIPPER, penguins.mass, 1)
 Z = ndtri(0.975)
 
+
+def from_the_means(slope):
+    return penguins.mass.mean() + slope * (215 - FLIPPER.mean())
+
+
+REVERSE_SLOPE = np.polyfit(penguins.mass, FLIPPER, 1)[0]
+
+
 new_penguin_mass = Number(
     reference=lambda: INTERCEPT + 215 * SLOPE,
-    rtol=1e-3,
+    rtol=3e-4,
     mistakes=[
         Mistake(
             "new_row_lacks_the_one",
@@ -47,6 +55,45 @@ new_penguin_mass = Number(
             "line_through_the_origin",
             "That comes from a line through the origin. Fit to `flipper_design`, which has two columns.",
             lambda: 215 * (FLIPPER @ penguins.mass) / (FLIPPER @ FLIPPER),
+        ),
+        Mistake(
+            "did_not_recentre",
+            "That is the mean mass plus 215 slopes. The line has that height at the mean flipper length, not at zero.",
+            lambda: penguins.mass.mean() + 215 * SLOPE,
+        ),
+        Mistake(
+            "centred_only_the_new_flipper",
+            "That measures the new flipper from the mean, but starts from the line's height at zero. Use one origin "
+            "for both.",
+            lambda: INTERCEPT + SLOPE * (215 - FLIPPER.mean()),
+        ),
+        Mistake(
+            "intercept_subtracted",
+            "The intercept has entered with the wrong sign. It is negative already.",
+            lambda: 215 * SLOPE - INTERCEPT,
+        ),
+        Mistake(
+            "intercept_sign",
+            "That line has the right slope, but does not pass through the point of means. Check a sign in the "
+            "intercept.",
+            lambda: penguins.mass.mean() + SLOPE * (215 + FLIPPER.mean()),
+        ),
+        Mistake(
+            "divided_by_the_variance_of_mass",
+            "That comes from the slope for guessing flipper from mass. This slope should be in grams per millimetre.",
+            lambda: from_the_means(REVERSE_SLOPE),
+        ),
+        Mistake(
+            "inverted_the_reverse_line",
+            "That comes from the line for guessing flipper from mass, solved backwards. Guessing mass has a line of "
+            "its own.",
+            lambda: from_the_means(1 / REVERSE_SLOPE),
+        ),
+        Mistake(
+            "slope_slightly_steep",
+            "Very near, but a little high. Were the coefficients rounded, or do a covariance and a variance have "
+            "different divisors?",
+            lambda: from_the_means(np.cov(FLIPPER, penguins.mass)[0, 1] / FLIPPER.var()),
         ),
     ],
     why="That is the centre of every interval in this lesson. The rest is about their widths.",
@@ -96,7 +143,7 @@ leverages = Function(
         ),
         Mistake(
             "reciprocals_for_the_inverse",
-            "`1 / A` takes the reciprocal of each entry, which is not the inverse of a matrix.",
+            "That comes from the reciprocal of each entry, as `1 / A` gives, which is not the inverse of a matrix.",
             lambda X: np.diag(X @ (1 / (X.T @ X)) @ X.T),
         ),
         Mistake(
@@ -116,8 +163,37 @@ leverages = Function(
         ),
         Mistake(
             "summed_the_weights",
-            "You added up the weights that make each fitted value. How does a weight enter a variance?",
+            "Those are the sums of the weights that make each fitted value. How does a weight enter a variance?",
             lambda X: hat(X).sum(axis=1),
+        ),
+        Mistake(
+            "squared_lengths_of_the_rows",
+            "Those are the rows' squared lengths, as if the coefficients were uncorrelated with variance "
+            r"$\sigma^2$. What is their covariance matrix?",
+            lambda X: np.sum(X**2, axis=1),
+        ),
+        Mistake(
+            "only_the_own_weight",
+            "Those are the squares of the diagonal of $H$. Every outcome adds to the variance of a fitted value, "
+            "not just its own.",
+            lambda X: np.diag(hat(X)) ** 2,
+        ),
+        Mistake(
+            "one_column_at_a_time",
+            "That adds up the leverage that each column would give alone. Columns overlap, so the whole matrix must "
+            "be inverted.",
+            lambda X: np.sum(X**2 / np.sum(X**2, axis=0), axis=1),
+        ),
+        Mistake(
+            "sum_of_the_leverages",
+            "That is the sum of the leverages. Return one for each observation.",
+            lambda X: np.trace(hat(X)),
+        ),
+        Mistake(
+            "covariance_of_the_coefficients",
+            r"That is $(X^\top X)^{-1}$, which belongs to the coefficients. Each fitted value is a combination of "
+            "them.",
+            lambda X: np.linalg.inv(X.T @ X),
         ),
     ],
     alternatives=[
@@ -153,7 +229,7 @@ line_leverage = Formula(
         ),
         Mistake(
             "variance_taken_for_a_sum",
-            "You used $v$ as a sum of squares. It is their average.",
+            "Your second term is $n$ times too large, as if $v$ were a sum of squares. It is their average.",
             lambda x, x_bar, v, n: 1 / n + (x - x_bar) ** 2 / v,
         ),
         Mistake(
@@ -173,14 +249,48 @@ line_leverage = Formula(
         ),
         Mistake(
             "variance_left_out_of_the_denominator",
-            "You multiplied by $v$, so a wider spread would make the line less steady. Python reads `a / b * c` as "
-            "`(a / b) * c`.",
+            "Your formula grows with $v$, so a wider spread would make the line less steady. Is $v$ on the right "
+            "side of the fraction? Python reads `a / b * c` as `(a / b) * c`.",
             lambda x, x_bar, v, n: leverage_by_matrices(x, x_bar, 1 / v, n),
         ),
         Mistake(
             "variance_squared",
             "You squared $v$, which is a variance already. Leverage should not depend on the predictor's units.",
             lambda x, x_bar, v, n: leverage_by_matrices(x, x_bar, v**2, n),
+        ),
+        Mistake(
+            "variance_with_n_minus_one",
+            "That would be right if $v$ divided by $n - 1$. It divides by $n$.",
+            lambda x, x_bar, v, n: leverage_by_matrices(x, x_bar, v * (n - 1) / n, n),
+        ),
+        Mistake(
+            "distance_not_squared",
+            "Your formula is a straight line in $x$, and can be negative. How does a lever's length enter a variance?",
+            lambda x, x_bar, v, n: (1 + (x - x_bar) / v) / n,
+        ),
+        Mistake(
+            "divided_by_the_standard_deviation",
+            r"Your formula divides a squared distance by $\sqrt v$. Leverage should not depend on the predictor's "
+            "units.",
+            lambda x, x_bar, v, n: leverage_by_matrices(x, x_bar, np.sqrt(v), n),
+        ),
+        Mistake(
+            "covariance_counted_once",
+            r"Your term in $x\bar x$ is half what it should be. How many times does a covariance appear in the "
+            "variance of a sum?",
+            lambda x, x_bar, v, n: leverage_by_matrices(x, x_bar, v, n) + x * x_bar / (n * v),
+        ),
+        Mistake(
+            "variance_for_second_moment",
+            r"Multiplied out, your formula lacks a term in $\bar x^2$. The average of the squared predictors is more "
+            "than their variance.",
+            lambda x, x_bar, v, n: leverage_by_matrices(x, x_bar, v, n) - x_bar**2 / (n * v),
+        ),
+        Mistake(
+            "height_not_averaged",
+            r"Your formula is 1 at $\bar x$, however many points there are. What is the variance of the line's "
+            "height there?",
+            lambda x, x_bar, v, n: 1 + (x - x_bar) ** 2 / (n * v),
         ),
     ],
     alternatives=[
@@ -222,12 +332,13 @@ separate_fits_variance = Formula(
         ),
         Mistake(
             "intercepts_not_counted",
-            "You counted the measurements only. An intercept is estimated too, and costs as much as any column.",
+            "That is the price of the measurements only. An intercept is estimated too, and costs as much as any "
+            "column.",
             lambda sigma, n, K, S: sigma**2 * S * K / n,
         ),
         Mistake(
             "one_shared_intercept",
-            "You counted a single intercept. The species are fitted separately, so they share nothing.",
+            "That is the price with a single intercept. The species are fitted separately, so they share nothing.",
             lambda sigma, n, K, S: sigma**2 * (S * K + 1) / n,
         ),
         Mistake(
@@ -244,6 +355,39 @@ separate_fits_variance = Formula(
             "standard_deviation_as_variance",
             "`sigma` is a standard deviation, and the answer should be in squared units.",
             lambda sigma, n, K, S: sigma * S * (K + 1) / n,
+        ),
+        Mistake(
+            "added_the_species_averages",
+            "That is $S$ times too large, as when the species' averages are added up. We want one average over all "
+            "the birds.",
+            lambda sigma, n, K, S: sigma**2 * S**2 * (K + 1) / n,
+        ),
+        Mistake(
+            "divided_by_the_species_too",
+            "That falls as species are added. Should estimating more numbers from the same birds make the fits "
+            "steadier?",
+            lambda sigma, n, K, S: sigma**2 * (K + 1) / (n * S),
+        ),
+        Mistake(
+            "divided_by_degrees_of_freedom",
+            "Your divisor is the residuals' degrees of freedom. This is a plain average over the birds.",
+            lambda sigma, n, K, S: sigma**2 * S * (K + 1) / (n - S * (K + 1)),
+        ),
+        Mistake(
+            "variance_of_a_new_error",
+            "That includes the noise of a new outcome. We want the variance of the fitted value alone.",
+            lambda sigma, n, K, S: sigma**2 * (1 + S * (K + 1) / n),
+        ),
+        Mistake(
+            "variance_of_a_residual",
+            "That is the average variance of a residual. We want that of a fitted value.",
+            lambda sigma, n, K, S: sigma**2 * (1 - S * (K + 1) / n),
+        ),
+        Mistake(
+            "one_fit_without_an_intercept",
+            "That is the price of $K$ columns in one regression. Each species has a fit of its own, with an "
+            "intercept too.",
+            lambda sigma, n, K, S: sigma**2 * K / n,
         ),
     ],
     alternatives=[
@@ -311,6 +455,11 @@ def with_estimated_noise(X, y, x_new, sigma, level):
     return interval()(X, y, x_new, np.linalg.norm(y - hat(X) @ y) / np.sqrt(len(X) - X.shape[1]), level)
 
 
+def with_t_quantile(X, y, x_new, sigma, level):
+    degrees = len(X) - X.shape[1]
+    return interval(multiplier=lambda level: stdtrit(degrees, (1 + level) / 2))(X, y, x_new, sigma, level)
+
+
 new_outcome_interval = Function(
     inputs=sample_and_new_row,
     reference=interval(),
@@ -373,8 +522,49 @@ new_outcome_interval = Function(
         ),
         Mistake(
             "probability_for_quantile",
-            "`cdf` turns a point into a probability. For $z$ you need to go the other way.",
+            "Your $z$ is a probability, as `cdf` gives. You need to go the other way, from a probability to a point.",
             interval(multiplier=lambda level: ndtr((1 + level) / 2)),
+        ),
+        Mistake(
+            "t_quantile",
+            r"Your multiplier comes from a $t$ distribution, which allows for estimating $\sigma$. Here it is known.",
+            with_t_quantile,
+        ),
+        Mistake(
+            "sigma_under_the_root",
+            r"Your margin grows like $\sqrt\sigma$. `sigma` is a standard deviation, and a margin must have the "
+            "units of the outcome.",
+            interval(spread=lambda sigma, h: np.sqrt(sigma * (1 + h))),
+        ),
+        Mistake(
+            "variance_outside_the_root",
+            r"Your margin grows like $\sigma^2$. It must have the units of the outcome.",
+            interval(spread=lambda sigma, h: sigma**2 * np.sqrt(1 + h)),
+        ),
+        Mistake(
+            "leverage_without_its_root",
+            "Your margin is proportional to $1 + h_0$, which is on the scale of a variance. It needs that of a "
+            "standard deviation.",
+            interval(spread=lambda sigma, h: sigma * (1 + h)),
+        ),
+        Mistake(
+            "leverage_without_sigma",
+            r"Your variance is $\sigma^2 + h_0$, whose terms have different units. What is the variance of the "
+            "fitted value?",
+            interval(spread=lambda sigma, h: np.sqrt(sigma**2 + h)),
+        ),
+        Mistake(
+            "leverage_not_inverted",
+            r"Your leverage comes from $X^\top X$ as it stands, so more data would widen your interval. Look again "
+            r"at the covariance of $\hat\theta$.",
+            lambda X, y, x_new, sigma, level: interval(
+                spread=lambda sigma, h: sigma * np.hypot(1, np.linalg.norm(X @ x_new))
+            )(X, y, x_new, sigma, level),
+        ),
+        Mistake(
+            "divided_by_root_n",
+            r"Your margin is too small by a factor of $\sqrt n$. One new outcome's noise does not average away.",
+            lambda X, y, x_new, sigma, level: interval()(X, y, x_new, sigma / np.sqrt(len(X)), level),
         ),
     ],
     alternatives=[
@@ -446,8 +636,8 @@ mean_band_catches = Simulation(
         ),
         Mistake(
             "checked_against_the_estimate",
-            "Your interval catches the mean too often. Are both targets built from `theta`, and not from the "
-            "estimate? And must both ends hold?",
+            "Your interval catches the mean too often. Is it centred on each study's estimate, with both targets "
+            "built from `theta`? And must both ends hold?",
             catches(targets=lambda mean, fit, noise: (fit, fit + noise)),
         ),
         Mistake(
@@ -462,8 +652,8 @@ mean_band_catches = Simulation(
         ),
         Mistake(
             "leverage_without_its_root",
-            "Your interval catches too little. Leverage is on the scale of a variance: is your margin on that of a "
-            "standard deviation?",
+            r"Your interval catches too little, about as a margin of $z\sigma h_0$ would. Is each of its factors "
+            "there, and on the scale of a standard deviation?",
             catches(margin=lambda sigma, h: Z * sigma * h),
         ),
         Mistake(
@@ -474,9 +664,31 @@ mean_band_catches = Simulation(
         ),
         Mistake(
             "second_share_too_small",
-            "Your second share is tiny. Is the new outcome tested in every study, or only in "
-            "those where the mean was missed?",
+            "Your second share is tiny. Is the new outcome drawn afresh round the true mean, and tested in every "
+            "study, not only in those where the mean was missed?",
             new_outcome_tested_only_after_a_miss,
+        ),
+        Mistake(
+            "variance_as_the_scale",
+            "Your shares are about what errors of standard deviation `sigma**2` would give, or a margin with no "
+            "`sigma` in it. Do the errors and the margin both go by `sigma` itself?",
+            catches(margin=lambda sigma, h: Z * h**0.5),
+        ),
+        Mistake(
+            "variance_in_the_margin",
+            "Your shares are about what a margin with `sigma**2` in it would get, or errors of standard deviation "
+            "1. Do the errors and the margin both go by `sigma` itself?",
+            catches(margin=lambda sigma, h: Z * sigma**2 * h**0.5),
+        ),
+        Mistake(
+            "shares_swapped",
+            "Your shares look right, but in the other order. The one for the mean comes first.",
+            catches(targets=lambda mean, fit, noise: (mean + noise, mean)),
+        ),
+        Mistake(
+            "counted_the_misses",
+            "Your shares are about how often the interval **misses**. Is your comparison the right way round?",
+            lambda X, theta, sigma, x_new, reps, rng: 1 - np.array(catches()(X, theta, sigma, x_new, reps, rng)),
         ),
     ],
     alternatives=[catches(), one_study_at_a_time],
@@ -494,14 +706,20 @@ def margins(*variances):
     return Z * 394 * np.sqrt(variances)
 
 
+ONE_TAIL = ndtri(0.95) / Z
+RULER_WITHOUT_N = 1 / len(FLIPPER) + (215 - FLIPPER.mean()) ** 2 / FLIPPER.var()
+ROW_215 = 1 / len(FLIPPER) + (FLIPPER[215] - FLIPPER.mean()) ** 2 / (len(FLIPPER) * FLIPPER.var())
+
+
 ruler_margins = Number(
     reference=lambda: margins(1 + RULER, 1 / 25 + RULER),
     parts=["one bird", "average of 25"],
-    rtol=1e-3,
+    rtol=4e-4,
     mistakes=[
         Mistake(
             "averaged_away_the_shared_error",
-            "You divided the whole variance by 25. But all 25 predictions use the same line, and share its error.",
+            "Your second margin is a fifth of the first, as if the whole error averaged away. But all 25 "
+            "predictions use the same line, and share its error.",
             lambda: margins(1 + RULER, (1 + RULER) / 25),
         ),
         Mistake(
@@ -518,6 +736,76 @@ ruler_margins = Number(
             "whole_width",
             "Those are the whole widths. Give the distance from the centre to one end.",
             lambda: 2 * margins(1 + RULER, 1 / 25 + RULER),
+        ),
+        Mistake(
+            "one_tail_only",
+            "Those are the margins of 90% intervals. A 95% interval can miss on either side: how much belongs in "
+            "each tail?",
+            lambda: ONE_TAIL * margins(1 + RULER, 1 / 25 + RULER),
+        ),
+        Mistake(
+            "standard_deviations_for_margins",
+            "Those are the standard deviations of the two errors. How many of them does a 95% interval reach on "
+            "each side?",
+            lambda: margins(1 + RULER, 1 / 25 + RULER) / Z,
+        ),
+        Mistake(
+            "noise_over_25_squared",
+            "In your second margin the birds' own variance is divided by $25^2$. What is the variance of an average "
+            "of 25?",
+            lambda: margins(1 + RULER, 1 / 25**2 + RULER),
+        ),
+        Mistake(
+            "noise_over_root_25",
+            "In your second margin the birds' own variance is divided by 5. That is what averaging does to a "
+            "standard deviation.",
+            lambda: margins(1 + RULER, 1 / 5 + RULER),
+        ),
+        Mistake(
+            "averaged_the_wrong_part",
+            "In your second margin it is the line's error that shrinks. Which part do the 25 birds share, and which "
+            "is their own?",
+            lambda: margins(1 + RULER, 1 + RULER / 25),
+        ),
+        Mistake(
+            "added_standard_deviations",
+            "Each margin adds the birds' standard deviation to the line's. For independent errors it is the "
+            "variances that add.",
+            lambda: margins(1, 1 / 25) + margins(RULER),
+        ),
+        Mistake(
+            "no_square_root",
+            "Your margins are proportional to the two variances. They need the scale of a standard deviation.",
+            lambda: Z * 394 * np.array([1 + RULER, 1 / 25 + RULER]),
+        ),
+        Mistake(
+            "leverage_of_row_215",
+            "Those use the leverage of row number 215 of the sample. The new row is a bird with a flipper of 215 mm.",
+            lambda: margins(1 + ROW_215, 1 / 25 + ROW_215),
+        ),
+        Mistake(
+            "variance_taken_for_a_sum",
+            "Your leverage is far too large: it divides the squared distance by the flippers' variance. Should it "
+            "not shrink as birds are added?",
+            lambda: margins(1 + RULER_WITHOUT_N, 1 / 25 + RULER_WITHOUT_N),
+        ),
+        Mistake(
+            "mean_interval_then_averaged",
+            "Your first margin is for the mean, and leaves out the new bird's noise. Your second shrinks the line's "
+            "error, which all 25 birds share.",
+            lambda: margins(RULER, RULER / 25),
+        ),
+        Mistake(
+            "one_tail_and_shared_error_averaged",
+            "Your first margin is for a 90% interval: check the tails. Your second is a fifth of it, but all 25 "
+            "birds share the line's error.",
+            lambda: ONE_TAIL * margins(1 + RULER, (1 + RULER) / 25),
+        ),
+        Mistake(
+            "one_tail_and_line_known",
+            "Those are 90% margins for the birds' noise alone. Check the tails, and allow for the error of the "
+            "fitted line.",
+            lambda: ONE_TAIL * margins(1, 1 / 25),
         ),
     ],
     why="Averaging shrinks the birds' own noise, but not the error in the line that they share.",
@@ -560,7 +848,8 @@ new_data_error = Formula(
     mistakes=[
         Mistake(
             "half_the_correction",
-            "You corrected one thing of two. Leverage swells the new errors, and it also shrinks the residuals.",
+            "Your correction is half what it should be. Leverage swells the new errors, and it also shrinks the "
+            "residuals: have you allowed for both?",
             lambda RSS, n, p, sigma: (RSS + p * sigma**2) / n,
         ),
         Mistake(
@@ -587,6 +876,48 @@ new_data_error = Formula(
             "correction_not_averaged",
             "You averaged RSS over the birds, but your correction is still a total.",
             lambda RSS, n, p, sigma: RSS / n + 2 * p * sigma**2,
+        ),
+        Mistake(
+            "mallows_cp",
+            "That is Mallows' $C_p$, which has no units. Err is a mean squared error, in the squared units of $Y$.",
+            lambda RSS, n, p, sigma: RSS / sigma**2 - n + 2 * p,
+        ),
+        Mistake(
+            "training_error",
+            "That is the error on the birds that made the fit, which flatters it. By how much, on average?",
+            lambda RSS, n, p, sigma: RSS / n,
+        ),
+        Mistake(
+            "correction_subtracted",
+            "Your estimate is below RSS$/n$. Should new birds be easier to predict than those that made the fit?",
+            lambda RSS, n, p, sigma: (RSS - 2 * p * sigma**2) / n,
+        ),
+        Mistake(
+            "standard_deviation_as_variance",
+            "`sigma` is a standard deviation, and your correction should be in squared units, as RSS is.",
+            lambda RSS, n, p, sigma: (RSS + 2 * p * sigma) / n,
+        ),
+        Mistake(
+            "corrected_twice",
+            "Your first term divides RSS by $n - p$, which is a correction already, and scales up the squared bias "
+            "with the noise.",
+            lambda RSS, n, p, sigma: RSS / (n - p) + 2 * p * sigma**2 / n,
+        ),
+        Mistake(
+            "noise_counted_twice",
+            "That takes all of RSS$/n$ for squared bias, and adds a new error's variance. RSS holds noise as well.",
+            lambda RSS, n, p, sigma: RSS / n + sigma**2 * (1 + p / n),
+        ),
+        Mistake(
+            "new_noise_left_out",
+            "That estimates the squared distance from the fit to the true means. The new birds have noise of their "
+            "own.",
+            lambda RSS, n, p, sigma: (RSS + 2 * p * sigma**2) / n - sigma**2,
+        ),
+        Mistake(
+            "intercept_counted_twice",
+            "Your correction is for $p + 1$ columns. Any intercept is already among the $p$.",
+            lambda RSS, n, p, sigma: (RSS + 2 * (p + 1) * sigma**2) / n,
         ),
     ],
     alternatives=[

@@ -7,7 +7,10 @@ from numpy.testing import assert_allclose
 from scipy import linalg, stats
 
 from reglab import data
-from worked import prose, published, worked
+from reglab.authoring.keys import make_key
+from reglab.checking.attempt import attempt
+from reglab.checking.judge import judge
+from worked import lesson, prose, published, worked
 
 penguins = data.penguins()
 
@@ -75,3 +78,17 @@ def test_a_little_curvature_pays_and_twelve_columns_do_not():
     fits = {p: sm.OLS(penguins.mass, np.vander(lesson["scaled_flipper"], p)).fit() for p in (2, 3, 12)}
     score = {p: lesson["new_data_error"](fit.ssr, len(penguins), p, 394) for p, fit in fits.items()}
     assert score[3] < min(score[2], score[12])
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "share"),
+    [
+        ("new_penguin_mass", 4902, 1),
+        ("new_penguin_mass", 4904, 0),
+        ("ruler_margins", (774.5, 165.4), 1),
+        ("ruler_margins", (775.2, 165.4), 0.5),
+    ],
+)
+def test_four_significant_figures_pass_and_near_misses_do_not(name, answer, share):
+    key = make_key(next(exercise for exercise in lesson("08").exercises if exercise.name == name), 0)
+    assert judge(key, attempt(answer, key.task)).share == share
