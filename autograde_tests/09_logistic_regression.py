@@ -41,6 +41,12 @@ line_for_binary_outcome = Choice(
 
 SHARE = data.challenger().any_distress.mean()
 LOG_ODDS = special.logit(SHARE)
+RINGS_PER_FLIGHT = data.challenger().distressed.mean()
+
+
+def odds_and_log_odds(share):
+    return share / (1 - share), special.logit(share)
+
 
 overall_distress_odds = Number(
     parts=["odds", "log-odds"],
@@ -60,6 +66,56 @@ overall_distress_odds = Number(
             "logarithm_to_base_ten",
             "Your logarithm is to base 10. The logit uses the natural one.",
             lambda: (np.exp(LOG_ODDS), LOG_ODDS / np.log(10)),
+        ),
+        Mistake(
+            "logarithm_of_the_probability",
+            "Your second number is the logarithm of the probability, and not of the odds.",
+            lambda: (np.exp(LOG_ODDS), np.log(SHARE)),
+        ),
+        Mistake(
+            "probability_beside_log_odds",
+            "Your first number is the probability. Odds compare the event with its opposite, not with the total.",
+            lambda: (SHARE, LOG_ODDS),
+        ),
+        Mistake(
+            "logit_of_the_odds",
+            "Your second number is the logit of the odds. The logit starts from a probability, and forms the odds "
+            "itself.",
+            lambda: (np.exp(LOG_ODDS), special.logit(np.exp(LOG_ODDS))),
+        ),
+        Mistake(
+            "ratio_of_logarithms",
+            "Your second number is a ratio of two logarithms, which is not the logarithm of a ratio.",
+            lambda: (np.exp(LOG_ODDS), np.log(SHARE) / np.log(1 - SHARE)),
+        ),
+        Mistake(
+            "rings_per_flight",
+            "Those come from the number of distressed rings per flight. A flight counts once, however many of its "
+            "rings had distress.",
+            lambda: odds_and_log_odds(RINGS_PER_FLIGHT),
+        ),
+        Mistake(
+            "odds_for_one_ring",
+            "Those are for a single ring. The question is about a whole flight.",
+            lambda: odds_and_log_odds(RINGS_PER_FLIGHT / 6),
+        ),
+        Mistake(
+            "one_flight_missed",
+            "Those are the odds if six flights had distress. Count them in the data: points on a plot can hide each "
+            "other.",
+            lambda: odds_and_log_odds(6 / 23),
+        ),
+        Mistake(
+            "probability_and_base_ten",
+            "Your first number is the probability, not the odds. And your logarithm is to base 10, where the logit "
+            "uses the natural one.",
+            lambda: (SHARE, np.log10(SHARE)),
+        ),
+        Mistake(
+            "odds_against_and_base_ten",
+            "Those are the odds against distress. And your logarithm is to base 10, where the logit uses the natural"
+            " one.",
+            lambda: (np.exp(-LOG_ODDS), -LOG_ODDS / np.log(10)),
         ),
     ],
     why="Probability, odds and log-odds are one fact on three scales. Only the last has room for a line.",
@@ -107,6 +163,49 @@ logistic = Function(
             "With integer input your probabilities lose their decimals. `np.zeros_like` and `np.empty_like` "
             "copy the type of their argument.",
             lambda eta: special.expit(eta).astype(eta.dtype),
+        ),
+        Mistake(
+            "opposite_and_overflow",
+            r"Your curve falls as $\eta$ rises, so it gives $1 - \pi$. It is also `nan` far below zero, where it "
+            "meets infinity over infinity.",
+            lambda eta: np.exp(-eta) / (1 + np.exp(-eta)),
+        ),
+        Mistake(
+            "overflow_replaced_by_zero",
+            r"For very large $\eta$ your probability drops to 0. What should it approach? Find a form that needs no "
+            "repair.",
+            lambda eta: np.nan_to_num(np.exp(eta) / (1 + np.exp(eta))),
+        ),
+        Mistake(
+            "sign_in_gathering_terms",
+            r"Your values are negative for positive $\eta$. Check the signs as you gather the terms in $\pi$.",
+            lambda eta: np.exp(eta) / (1 - np.exp(eta)),
+        ),
+        Mistake(
+            "sign_in_the_denominator",
+            r"Your values exceed 1 for small positive $\eta$, and are negative below zero. Check the signs in your "
+            "denominator.",
+            lambda eta: 1 / (1 - np.exp(-eta)),
+        ),
+        Mistake(
+            "sign_of_log_odds_lost",
+            r"You give the same probability for $\eta$ and $-\eta$. Negative log-odds mean less than even chances.",
+            lambda eta: special.expit(np.abs(eta)),
+        ),
+        Mistake(
+            "clipped_at_five",
+            r"Your curve stops changing beyond log-odds of $\pm 5$. The probability has not finished moving there.",
+            lambda eta: special.expit(np.clip(eta, -5, 5)),
+        ),
+        Mistake(
+            "clipped_at_ten",
+            r"Your curve stops changing beyond log-odds of $\pm 10$. Very small probabilities must be right too.",
+            lambda eta: special.expit(np.clip(eta, -10, 10)),
+        ),
+        Mistake(
+            "logit_for_its_inverse",
+            "That is the logit itself, which starts from a probability. You need the way back.",
+            lambda eta: special.logit(eta),
         ),
     ],
     alternatives=[
@@ -170,6 +269,42 @@ half_rule_classes = Function(
             "classes_reversed",
             r"You named the less probable outcome. $\pi$ is the probability of a 1.",
             lambda X, theta: X @ theta <= 0,
+        ),
+        Mistake(
+            "classes_and_tie_reversed",
+            r"You give a 1 exactly where the rule gives a 0. $\pi$ is the probability of a 1.",
+            lambda X, theta: X @ theta < 0,
+        ),
+        Mistake(
+            "every_row_called_one",
+            "Every row is called 1. Are the quantity that you compare and its threshold on the same scale?",
+            lambda X, theta: np.ones(len(X)),
+        ),
+        Mistake(
+            "odds_compared_with_a_half",
+            "Your classes change where the odds are one half. Which odds are even chances?",
+            lambda X, theta: np.exp(X @ theta) >= 0.5,
+        ),
+        Mistake(
+            "classes_of_plus_and_minus_one",
+            "Your classes are $-1$ and 1. Ours are called 0 and 1.",
+            lambda X, theta: np.where(X @ theta >= 0, 1, -1),
+        ),
+        Mistake(
+            "log_odds_for_classes",
+            "Those are the log-odds. The rule turns each into a 0 or a 1.",
+            lambda X, theta: X @ theta,
+        ),
+        Mistake(
+            "intercept_left_out",
+            "Those are the classes with the intercept left out. It helps to decide where the boundary lies.",
+            lambda X, theta: X[:, 1:] @ theta[1:] >= 0,
+        ),
+        Mistake(
+            "ones_always_below_the_cut_off",
+            "You give a 1 wherever the first predictor is at or below a cut-off. That suits one predictor with a "
+            "negative slope, but `theta` may have any signs and any length.",
+            lambda X, theta: X[:, 1] <= -theta[0] / theta[1],
         ),
     ],
     alternatives=[
@@ -272,13 +407,53 @@ logistic_log_likelihood = Function(
         ),
         Mistake(
             "log_probability_of_the_wrong_outcome",
-            r"Your second term is $\log\pi_i$. When $y_i = 0$, which probability should be scored?",
+            r"That is the sum of $y_i \eta_i - \log(1 + e^{-\eta_i})$. When $y_i = 0$ it scores $\log\pi_i$: which "
+            "probability should be scored?",
             lambda X, y, theta: np.sum(y * (X @ theta) + special.log_expit(X @ theta)),
         ),
         Mistake(
             "labels_of_plus_and_minus_one",
             r"Two codings are mixed. You turned the outcomes into $\pm 1$, then used the formula for zeros and ones.",
             lambda X, y, theta: np.sum((2 * y - 1) * (X @ theta) - np.logaddexp(0, X @ theta)),
+        ),
+        Mistake(
+            "logarithm_added",
+            r"The term $\log(1 + e^\eta)$ enters your total with the wrong sign. Can the logarithm of a probability "
+            "be positive?",
+            lambda X, y, theta: np.sum(y * (X @ theta) + np.logaddexp(0, X @ theta)),
+        ),
+        Mistake(
+            "larger_term_dropped",
+            r"Where $\log(1 + e^\eta)$ belongs you have $\log(1 + e^{-|\eta|})$. Are they equal when $\eta$ is "
+            "positive?",
+            lambda X, y, theta: np.sum(y * (X @ theta) - np.logaddexp(0, -np.abs(X @ theta))),
+        ),
+        Mistake(
+            "smaller_term_dropped",
+            r"Where $\log(1 + e^\eta)$ belongs you have the larger of 0 and $\eta$. That is close only far from zero.",
+            lambda X, y, theta: np.sum(y * (X @ theta) - np.maximum(0, X @ theta)),
+        ),
+        Mistake(
+            "logarithm_of_a_sum_split",
+            r"Where $\log(1 + e^\eta)$ belongs you have $\eta$. The logarithm of a sum is not the sum of the "
+            "logarithms.",
+            lambda X, y, theta: (y - 1) @ X @ theta,
+        ),
+        Mistake(
+            "outcomes_swapped",
+            r"That is the log-likelihood with the zeros and ones exchanged. $\pi$ is the probability of a 1.",
+            lambda X, y, theta: log_probabilities(X, 1 - y, theta).sum(),
+        ),
+        Mistake(
+            "zeros_subtracted",
+            "The outcomes equal to 0 enter your total with the wrong sign. Every outcome adds the logarithm of its "
+            "probability.",
+            lambda X, y, theta: (2 * y - 1) @ log_probabilities(X, y, theta),
+        ),
+        Mistake(
+            "probability_for_log_odds",
+            r"You have $y_i$ multiplying the probability. Which scale does it multiply in $\ell$?",
+            lambda X, y, theta: np.sum(y * special.expit(X @ theta) - np.logaddexp(0, X @ theta)),
         ),
     ],
     alternatives=[
@@ -295,6 +470,10 @@ logistic_log_likelihood = Function(
 )
 
 
+LOG_ODDS_BY_DAY = 15.04 - 0.2322 * np.array([70, 60])
+RISK_BY_DAY = special.expit(LOG_ODDS_BY_DAY)
+
+
 def ratios(intercept=15.04, slope=-0.2322, old=70, new=60):
     before, after = special.expit(intercept + slope * np.array([old, new]))
     return after * (1 - before) / (before * (1 - after)), after / before
@@ -306,7 +485,8 @@ ten_degrees_colder = Number(
     mistakes=[
         Mistake(
             "odds_ratio_as_risk_ratio",
-            "The odds and the probability do not grow by the same factor. Work out the probability on each day.",
+            "Your two factors are the same, as they would be only for a very rare event. Work out the probability on"
+            " each day, from both coefficients.",
             lambda: (ratios()[0], ratios()[0]),
         ),
         Mistake(
@@ -322,7 +502,7 @@ ten_degrees_colder = Number(
         Mistake(
             "difference_for_ratio",
             "Your second number is how much the probability rises. The question asks by what factor it is multiplied.",
-            lambda: (ratios()[0], np.ptp(special.expit(15.04 - 0.2322 * np.array([70, 60])))),
+            lambda: (ratios()[0], np.ptp(RISK_BY_DAY)),
         ),
         Mistake(
             "ten_times_one_degree",
@@ -333,6 +513,88 @@ ten_degrees_colder = Number(
             "used_the_fit_for_one_ring",
             "Those come from the published fit, which is about one ring out of six. Use ours, for a whole flight.",
             lambda: ratios(5.085, -0.1156),
+        ),
+        Mistake(
+            "one_degree_for_ten",
+            "Those factors are for one degree colder. The day is ten degrees colder.",
+            lambda: ratios(new=69),
+        ),
+        Mistake(
+            "odds_for_one_degree",
+            "Your first number is the factor for one degree. The day is ten degrees colder.",
+            lambda: (ratios(new=69)[0], ratios()[1]),
+        ),
+        Mistake(
+            "odds_for_a_warmer_day",
+            "Your first number is for ten degrees warmer. What is the sign of the change in temperature?",
+            lambda: (1 / ratios()[0], ratios()[1]),
+        ),
+        Mistake(
+            "risk_for_a_warmer_day",
+            "Your second number is for ten degrees warmer. Should the risk go up or down?",
+            lambda: (ratios()[0], 1 / ratios()[1]),
+        ),
+        Mistake(
+            "risk_of_no_distress",
+            "Your second number is the factor for the probability of **no** distress.",
+            lambda: (ratios()[0], ratios(-15.04, 0.2322)[1]),
+        ),
+        Mistake(
+            "odds_ratio_treated_as_odds",
+            "Your second number turns the odds ratio into a probability, as if it were odds. Work out the "
+            "probability on each day.",
+            lambda: (ratios()[0], ratios()[0] / (1 + ratios()[0])),
+        ),
+        Mistake(
+            "ratio_of_log_odds",
+            "Your first number is the ratio of the two log-odds. The question is about the odds themselves.",
+            lambda: (LOG_ODDS_BY_DAY[1] / LOG_ODDS_BY_DAY[0], ratios()[1]),
+        ),
+        Mistake(
+            "cold_day_alone",
+            "Those are the odds and the probability at 60 °F. Compare each with its value at 70 °F.",
+            lambda: (np.exp(LOG_ODDS_BY_DAY[1]), RISK_BY_DAY[1]),
+        ),
+        Mistake(
+            "cold_risk_alone",
+            "Your second number is the probability at 60 °F. Compare it with the probability at 70 °F.",
+            lambda: (ratios()[0], RISK_BY_DAY[1]),
+        ),
+        Mistake(
+            "differences_for_ratios",
+            "Those are how much the odds and the probability rise. The question asks by what factors they are "
+            "multiplied.",
+            lambda: (np.ptp(np.exp(LOG_ODDS_BY_DAY)), np.ptp(RISK_BY_DAY)),
+        ),
+        Mistake(
+            "warmer_and_same_factor",
+            "Your odds ratio is for ten degrees warmer. And the probability does not change by the same factor: work"
+            " it out on each day, from both coefficients.",
+            lambda: (1 / ratios()[0], 1 / ratios()[0]),
+        ),
+        Mistake(
+            "warmer_and_treated_as_odds",
+            "Your odds ratio is for ten degrees warmer. And your second number turns it into a probability, as if it"
+            " were odds.",
+            lambda: (1 / ratios()[0], 1 / (1 + ratios()[0])),
+        ),
+        Mistake(
+            "one_degree_and_odds_for_risk",
+            "Your first number is for one degree, not ten. Your second would suit only a very rare event: work out "
+            "the probability on each day, from both coefficients.",
+            lambda: (ratios(new=69)[0], ratios()[0]),
+        ),
+        Mistake(
+            "log_odds_and_difference",
+            "Those are how much the log-odds and the probability rise. The question asks for the factors that "
+            "multiply the odds and the probability.",
+            lambda: (np.ptp(LOG_ODDS_BY_DAY), np.ptp(RISK_BY_DAY)),
+        ),
+        Mistake(
+            "log_odds_and_no_distress",
+            "Your first number is the change in the log-odds, not a factor. Your second is for the probability of "
+            "**no** distress.",
+            lambda: (np.ptp(LOG_ODDS_BY_DAY), ratios(-15.04, 0.2322)[1]),
         ),
     ],
     why="An odds ratio is the same from every starting point. A risk ratio is not, and it is always nearer to 1.",
@@ -396,7 +658,8 @@ probit_probabilities = Function(
         ),
         Mistake(
             "scale_passed_as_location",
-            "The second argument of `stats.norm.cdf` is the mean, `loc`. Name the argument that you intend.",
+            r"In your result $\sigma$ shifts the curve, where it should stretch it. Beware: the second argument of "
+            "`stats.norm.cdf` is the mean, `loc`.",
             lambda X, theta, sigma: special.ndtr(X @ theta - sigma),
         ),
         Mistake(
@@ -413,6 +676,38 @@ probit_probabilities = Function(
             "logistic_curve_for_normal_noise",
             "That is the logistic curve, which belongs to noise of another shape. This noise is Normal.",
             lambda X, theta, sigma: special.expit(X @ theta / sigma),
+        ),
+        Mistake(
+            "standardised_by_the_root",
+            "Those are for noise whose **variance** is `sigma`. It is the standard deviation.",
+            lambda X, theta, sigma: special.ndtr(X @ theta / np.sqrt(sigma)),
+        ),
+        Mistake(
+            "multiplied_by_sigma",
+            "In your result more noise makes the outcome more certain. Which way should it move the probability?",
+            lambda X, theta, sigma: special.ndtr(X @ theta * sigma),
+        ),
+        Mistake(
+            "noise_of_a_sample_mean",
+            "Those are for noise as small as that of a mean of $n$ values. Each row has a single error of its own.",
+            lambda X, theta, sigma: special.ndtr(X @ theta * np.sqrt(len(X)) / sigma),
+        ),
+        Mistake(
+            "density_of_the_strain",
+            "That is the height of the strain's density at zero. The probability of passing a threshold is an area "
+            "under it.",
+            lambda X, theta, sigma: np.exp(-((X @ theta / sigma) ** 2) / 2) / (sigma * np.sqrt(2 * np.pi)),
+        ),
+        Mistake(
+            "stopped_at_the_standard_score",
+            "Those are the mean strains, in standard deviations. They have still to become probabilities.",
+            lambda X, theta, sigma: X @ theta / sigma,
+        ),
+        Mistake(
+            "classes_for_probabilities",
+            "Those say whether the mean strain is positive. With the noise added, how likely is the strain itself to"
+            " be?",
+            lambda X, theta, sigma: X @ theta > 0,
         ),
     ],
     alternatives=[
@@ -452,8 +747,8 @@ postponing_temperature = Formula(
         ),
         Mistake(
             "probability_for_odds",
-            "You treated the ratio of the costs as odds. A delay is paid for whether or not there would have been "
-            "distress, so what kind of quantity is that ratio?",
+            "At your temperature the **odds** of distress equal the ratio of the costs. A delay is paid for whether "
+            "or not there would have been distress, so what kind of quantity is that ratio?",
             lambda theta0, theta1, delay, loss: (np.log(delay / loss) - theta0) / theta1,
         ),
         Mistake(
@@ -465,6 +760,46 @@ postponing_temperature = Formula(
             "odds_against",
             "Your odds are upside down: a greater loss would make you launch in colder weather.",
             lambda theta0, theta1, delay, loss: (-special.logit(delay / loss) - theta0) / theta1,
+        ),
+        Mistake(
+            "intercept_not_divided",
+            r"Your intercept has not been divided by $\theta_1$. Put your temperature back into the line, and see "
+            "what it gives.",
+            lambda theta0, theta1, delay, loss: special.logit(delay / loss) / theta1 - theta0,
+        ),
+        Mistake(
+            "intercept_added",
+            "The intercept has the wrong sign in your formula. Put your temperature back into the line, and see what"
+            " it gives.",
+            lambda theta0, theta1, delay, loss: (special.logit(delay / loss) + theta0) / theta1,
+        ),
+        Mistake(
+            "odds_for_log_odds",
+            "At your temperature the linear predictor equals the break-even odds. It is on another scale.",
+            lambda theta0, theta1, delay, loss: (delay / (loss - delay) - theta0) / theta1,
+        ),
+        Mistake(
+            "logistic_for_logit",
+            "The break-even probability has gone through the logistic function. Which function takes a probability "
+            "to the line?",
+            lambda theta0, theta1, delay, loss: (special.expit(delay / loss) - theta0) / theta1,
+        ),
+        Mistake(
+            "costs_upside_down",
+            "At your temperature the odds of distress are `loss / delay`, so a greater loss would make you launch in"
+            " colder weather. At which probability are the two expected costs equal?",
+            lambda theta0, theta1, delay, loss: (np.log(loss / delay) - theta0) / theta1,
+        ),
+        Mistake(
+            "costs_added",
+            "At your temperature the odds of distress are `delay / (delay + loss)`. Write down the expected cost of "
+            "each action: does either hold both costs?",
+            lambda theta0, theta1, delay, loss: (np.log(delay / (delay + loss)) - theta0) / theta1,
+        ),
+        Mistake(
+            "stopped_at_the_probability",
+            "That is the probability at which the two actions cost the same. At which temperature is it reached?",
+            lambda theta0, theta1, delay, loss: delay / loss,
         ),
     ],
     alternatives=[
