@@ -69,8 +69,56 @@ one_flight_derivatives = Formula(
         ),
         Mistake(
             "denominator_held_constant",
-            r"In the second derivative, the bottom of the fraction depends on $\eta$ as well as the top.",
+            r"Your second derivative is $-\pi$. The bottom of the fraction depends on $\eta$ as well as the top, so "
+            "check each piece of the quotient rule.",
             lambda eta, y: (y - expit(eta), -expit(eta)),
+        ),
+        Mistake(
+            "logarithm_added",
+            r"Those are the derivatives of $y\eta + \log(1 + e^\eta)$. Check the sign before the logarithm.",
+            lambda eta, y: (y + expit(eta), variance(eta)),
+        ),
+        Mistake(
+            "probability_of_the_opposite",
+            "Your first derivative holds the probability of a 0. Check the sign in the exponent, and the chain rule.",
+            lambda eta, y: (y - expit(-eta), -variance(eta)),
+        ),
+        Mistake(
+            "chain_rule_omitted_twice",
+            r"Both derivatives lack the factor that the chain rule brings from the inside, $1 + e^\eta$.",
+            lambda eta, y: (y - expit(-eta), expit(-eta) ** 2),
+        ),
+        Mistake(
+            "logarithm_ignored",
+            r"Those are the derivatives of $y\eta - e^\eta$. What does the logarithm contribute?",
+            lambda eta, y: (y - np.exp(eta), -np.exp(eta)),
+        ),
+        Mistake(
+            "quotient_rule_with_a_plus",
+            "Your second derivative is what the quotient rule gives if its two terms are added. Check the sign "
+            "between them.",
+            lambda eta, y: (y - expit(eta), -expit(eta) * (1 + expit(eta))),
+        ),
+        Mistake(
+            "numerator_held_constant",
+            "Your second derivative is what you get if only the bottom of the fraction varies. The top depends on "
+            r"$\eta$ too.",
+            lambda eta, y: (y - expit(eta), expit(eta) ** 2),
+        ),
+        Mistake(
+            "outcome_kept_in_the_curvature",
+            "Your second derivative still holds $y$. What is the derivative of a constant?",
+            lambda eta, y: (y - expit(eta), y - variance(eta)),
+        ),
+        Mistake(
+            "second_derivative_in_y",
+            r"Your second derivative is 1, which is the slope of the first in $y$. Both are with respect to $\eta$.",
+            lambda eta, y: (y - expit(eta), 1),
+        ),
+        Mistake(
+            "linear_term_not_differentiated",
+            r"Your first derivative still holds $y\eta$. That term has a slope too.",
+            lambda eta, y: (y * eta - expit(eta), -variance(eta)),
         ),
     ],
     alternatives=[
@@ -139,6 +187,38 @@ logistic_score = Function(
             "Your probabilities are those of a 0. Check the sign in the exponent.",
             lambda X, y, theta: X.T @ (y - expit(-X @ theta)),
         ),
+        Mistake(
+            "odds_for_probability",
+            "Your residuals compare $y$ with the odds. The mean of $Y$ is a probability.",
+            lambda X, y, theta: X.T @ (y - np.exp(X @ theta)),
+        ),
+        Mistake(
+            "classes_for_probabilities",
+            "Your residuals compare $y$ with a predicted 0 or 1. The mean of $Y$ lies in between.",
+            lambda X, y, theta: X.T @ (y - (X @ theta >= 0)),
+        ),
+        Mistake(
+            "logarithm_not_differentiated",
+            r"Your residuals compare $y$ with $\log(1 + e^\eta)$ itself. That term has still to be differentiated.",
+            lambda X, y, theta: X.T @ (y - np.logaddexp(0, X @ theta)),
+        ),
+        Mistake(
+            "derivative_in_the_probability",
+            r"Each row is divided by $\pi_i (1 - \pi_i)$, as in the derivative with respect to $\pi_i$. How fast does"
+            r" $\pi_i$ change with $\eta_i$?",
+            lambda X, y, theta: X.T @ ((y - expit(X @ theta)) / variance(X @ theta)),
+        ),
+        Mistake(
+            "left_out_the_zeros",
+            "Only the outcomes equal to 1 contribute to your score. The zeros pull on the coefficients too.",
+            lambda X, y, theta: X.T @ (y * expit(-X @ theta)),
+        ),
+        Mistake(
+            "residuals_added_up",
+            "That is the total of the residuals, which is the derivative for the intercept alone. Each coefficient "
+            "has its own.",
+            lambda X, y, theta: np.sum(y - expit(X @ theta)),
+        ),
     ],
     alternatives=[
         lambda X, y, theta: sum((b - 1 / (1 + np.exp(-row @ theta))) * row for row, b in zip(X, y, strict=True)),
@@ -152,13 +232,17 @@ logistic_score = Function(
 )
 
 
-def twice(step):
-    first = step(1.0)
+def twice(step, start=1.0):
+    first = step(start)
     return first, step(first)
 
 
 def flight_slope(theta):
     return np.sum(challenger.any_distress - expit(theta))
+
+
+def flight_step(theta):
+    return theta + flight_slope(theta) / (23 * variance(theta))
 
 
 two_newton_steps = Number(
@@ -176,13 +260,80 @@ two_newton_steps = Number(
         ),
         Mistake(
             "curvature_of_one_flight",
-            "Your slope is for all 23 flights, and your curvature for one. Both are sums.",
+            "Your first move is 23 times too long, as it is when the slope is for all the flights and the curvature "
+            "for one. Both are sums.",
             lambda: twice(lambda t: t + flight_slope(t) / variance(t)),
         ),
         Mistake(
             "moves_for_positions",
             "Those are the two moves. Give the places at which they leave you.",
-            lambda: np.diff([1, *twice(lambda t: t + flight_slope(t) / (23 * variance(t)))]),
+            lambda: np.diff([1, *twice(flight_step)]),
+        ),
+        Mistake(
+            "started_from_zero",
+            r"Those are the steps from $\theta = 0$. Start from 1.",
+            lambda: twice(flight_step, start=0.0),
+        ),
+        Mistake(
+            "start_counted_as_a_step",
+            "Those are the start and the first step. Give the places after one step and after two.",
+            lambda: (1, flight_step(1)),
+        ),
+        Mistake(
+            "first_step_skipped",
+            "Those are the places after two steps and after three.",
+            lambda: twice(flight_step, start=flight_step(1)),
+        ),
+        Mistake(
+            "probabilities_for_log_odds",
+            r"Those are the probabilities after each step. The question asks for $\theta$, the log-odds.",
+            lambda: expit(twice(flight_step)),
+        ),
+        Mistake(
+            "slope_of_one_flight",
+            "Your first move is 23 times too short, as it is when the slope is an average and the curvature a sum.",
+            lambda: twice(lambda t: t + flight_slope(t) / (23**2 * variance(t))),
+        ),
+        Mistake(
+            "curvature_left_out",
+            "Each of your moves equals the slope. Newton's method uses the curvature to decide how far to go.",
+            lambda: twice(lambda t: t + flight_slope(t)),
+        ),
+        Mistake(
+            "probability_as_curvature",
+            r"Those are the steps if each flight's curvature is $-\pi$. Look again at your second derivative.",
+            lambda: twice(lambda t: t + flight_slope(t) / (23 * expit(t))),
+        ),
+        Mistake(
+            "curvature_over_slope",
+            "Each of your moves is the reciprocal of Newton's. Which derivative goes on top?",
+            lambda: twice(lambda t: t + 23 * variance(t) / flight_slope(t)),
+        ),
+        Mistake(
+            "probability_subtracted_once",
+            r"Those are the steps if the slope is $7 - \pi$. Every one of the 23 flights contributes its own $\pi$.",
+            lambda: twice(lambda t: t + (7 - expit(t)) / (23 * variance(t))),
+        ),
+        Mistake(
+            "outcomes_swapped",
+            "Those steps lead to the log-odds of **no** distress. Seven flights had distress.",
+            lambda: twice(lambda t: t + (16 - 23 * expit(t)) / (23 * variance(t))),
+        ),
+        Mistake(
+            "from_zero_and_downhill",
+            "Those steps start from 0, not 1, and they move away from the maximum. Check the signs.",
+            lambda: twice(lambda t: 2 * t - flight_step(t), start=0.0),
+        ),
+        Mistake(
+            "start_counted_and_downhill",
+            "Your first number is the start, not a step. And your step moves away from the maximum: check the signs.",
+            lambda: (1, 2 - flight_step(1)),
+        ),
+        Mistake(
+            "probabilities_and_wrong_curvature",
+            r"Those are probabilities, where the question asks for $\theta$. They also come from a curvature of "
+            r"$-\pi$ for each flight: look again at your second derivative.",
+            lambda: expit(twice(lambda t: t + flight_slope(t) / (23 * expit(t)))),
         ),
     ],
     why="The error went from 1.8 to 0.3 to 0.03. Two more steps would take it below a millionth.",
@@ -228,6 +379,47 @@ logistic_hessian = Function(
             "weights_applied_twice",
             "Your weights have been squared, as happens when both copies of $X$ carry them.",
             lambda X, theta: -gram(X, variance(X @ theta) ** 2),
+        ),
+        Mistake(
+            "weights_left_out",
+            "That is the Hessian of a linear model with unit variance. Here each row has a weight that depends on "
+            "`theta`.",
+            lambda X, theta: -X.T @ X,
+        ),
+        Mistake(
+            "weights_from_log_odds",
+            r"Your weights are $\eta_i (1 - \eta_i)$. The log-odds have still to become probabilities.",
+            lambda X, theta: -gram(X, (X @ theta) * (1 - X @ theta)),
+        ),
+        Mistake(
+            "weights_inverted",
+            "Each row is divided by its variance. Should a row whose outcome is almost certain add much curvature?",
+            lambda X, theta: -gram(X, 1 / variance(X @ theta)),
+        ),
+        Mistake(
+            "root_of_the_weights",
+            r"Each row is weighted by its standard deviation. What is the derivative of $\pi_i$ in $\eta_i$?",
+            lambda X, theta: -gram(X, np.sqrt(variance(X @ theta))),
+        ),
+        Mistake(
+            "mean_for_sum",
+            r"That is the average over the rows. $\ell$ is a sum, and so is its Hessian.",
+            lambda X, theta: -information(X, theta) / len(X),
+        ),
+        Mistake(
+            "mixed_derivatives_left_out",
+            "Your diagonal is right, and the rest is zero. The slope in one coefficient also changes with the others.",
+            lambda X, theta: -np.diag(np.diag(information(X, theta))),
+        ),
+        Mistake(
+            "lower_triangle_only",
+            "Your entries above the diagonal are zero. A Hessian is symmetric.",
+            lambda X, theta: -np.tril(information(X, theta)),
+        ),
+        Mistake(
+            "upper_triangle_only",
+            "Your entries below the diagonal are zero. A Hessian is symmetric.",
+            lambda X, theta: -np.triu(information(X, theta)),
         ),
     ],
     alternatives=[
@@ -315,6 +507,53 @@ irls_step = Function(
             r"Your weights are the means $\pi_i$. They should be the variances.",
             lambda X, y, theta: theta + move(X, y, theta, expit(X @ theta)),
         ),
+        Mistake(
+            "working_response_from_probabilities",
+            r"That is the fit when $z$ starts from $\pi$. The working response is on the scale of the log-odds.",
+            lambda X, y, theta: regress(
+                X, working_response(X, y, theta) - X @ theta + expit(X @ theta), variance(X @ theta)
+            ),
+        ),
+        Mistake(
+            "outcomes_for_working_response",
+            "That is the weighted fit of $y$ itself. The regression is of the working response.",
+            lambda X, y, theta: regress(X, y, variance(X @ theta)),
+        ),
+        Mistake(
+            "residual_from_log_odds",
+            r"That is the step when the residual is $y - \eta$. The mean of $Y$ is on another scale.",
+            lambda X, y, theta: theta + np.linalg.solve(information(X, theta), X.T @ (y - X @ theta)),
+        ),
+        Mistake(
+            "weights_inverted",
+            "That is the fit with weights $1/w_i$. A weight is one over a variance, but it is the variance of $z_i$,"
+            " not of $y_i$.",
+            lambda X, y, theta: regress(X, working_response(X, y, theta), 1 / variance(X @ theta)),
+        ),
+        Mistake(
+            "root_of_the_weights",
+            r"That is the fit with weights $\sqrt{w_i}$. Roots belong only on rows that least squares is about to "
+            "square.",
+            lambda X, y, theta: regress(X, working_response(X, y, theta), np.sqrt(variance(X @ theta))),
+        ),
+        Mistake(
+            "weights_missing_on_the_right",
+            r"That solves $X^\top W X \theta = X^\top z$. The weights belong on both sides of the normal equations.",
+            lambda X, y, theta: np.linalg.solve(information(X, theta), X.T @ working_response(X, y, theta)),
+        ),
+        Mistake(
+            "weights_missing_on_the_left",
+            r"That solves $X^\top X \theta = X^\top W z$. The weights belong on both sides of the normal equations.",
+            lambda X, y, theta: np.linalg.solve(X.T @ X, X.T @ (variance(X @ theta) * working_response(X, y, theta))),
+        ),
+        Mistake(
+            "response_not_scaled",
+            r"That is the fit when the rows of $X$ are scaled by $\sqrt{w_i}$ and $z$ is not. A row includes its "
+            "response.",
+            lambda X, y, theta: regress(
+                X, working_response(X, y, theta) / np.sqrt(variance(X @ theta)), variance(X @ theta)
+            ),
+        ),
     ],
     alternatives=[
         newton,
@@ -392,6 +631,34 @@ fit_logistic = Function(
             "Every sign is reversed, so you have modelled the probability of a 0.",
             lambda X, y: iterate(newton, X, 1 - y),
         ),
+        Mistake(
+            "stopped_after_two_steps",
+            "That is where the second step lands. Newton's method is fast, but the estimate is still moving there.",
+            lambda X, y: iterate(newton, X, y, limit=2),
+        ),
+        Mistake(
+            "stopped_after_three_steps",
+            "That is where the third step lands, which is not always near enough. Go on until the estimate stops "
+            "moving.",
+            lambda X, y: iterate(newton, X, y, limit=3),
+        ),
+        Mistake(
+            "zeros_returned",
+            "Your result is zero, like the starting point and like the last move. Does the loop run, and is the "
+            "latest estimate what you return?",
+            lambda X, y: np.zeros(X.shape[1]),
+        ),
+        Mistake(
+            "least_squares_fit",
+            "That is the least squares fit of $y$ itself, a straight line for the probability. Ours is a line for "
+            "the log-odds.",
+            lambda X, y: regress(X, y, np.ones(len(y))),
+        ),
+        Mistake(
+            "probabilities_for_coefficients",
+            "Those are the fitted probabilities. Return the coefficients that give them.",
+            lambda X, y: expit(X @ iterate(newton, X, y)),
+        ),
     ],
     alternatives=[
         by_bfgs,
@@ -453,6 +720,37 @@ logistic_standard_errors = Function(
             "The matrix is already a sum over all the rows, so the sample size has been counted twice.",
             lambda X, theta_hat: standard_errors(X, theta_hat) / np.sqrt(len(X)),
         ),
+        Mistake(
+            "probability_as_weight",
+            r"Those come from weights of $\pi_i$, the means. The weights are the variances.",
+            lambda X, theta_hat: root_diagonal_of_inverse(gram(X, expit(X @ theta_hat))),
+        ),
+        Mistake(
+            "root_of_the_weights",
+            "Those come from weighting each row by its standard deviation. The weights are the variances.",
+            lambda X, theta_hat: root_diagonal_of_inverse(gram(X, np.sqrt(variance(X @ theta_hat)))),
+        ),
+        Mistake(
+            "weights_applied_twice",
+            "Those come from squared weights, as happens when both copies of $X$ carry them.",
+            lambda X, theta_hat: root_diagonal_of_inverse(gram(X, variance(X @ theta_hat) ** 2)),
+        ),
+        Mistake(
+            "weights_inverted",
+            "Those come from dividing each row by its variance. Does an outcome that is almost certain tell you much?",
+            lambda X, theta_hat: root_diagonal_of_inverse(gram(X, 1 / variance(X @ theta_hat))),
+        ),
+        Mistake(
+            "whole_covariance_matrix",
+            "That is the whole covariance matrix. Which entries describe one coefficient each, and in what units?",
+            lambda X, theta_hat: np.linalg.inv(information(X, theta_hat)),
+        ),
+        Mistake(
+            "negative_variances",
+            "Those are the variances with a minus sign, as in the inverse of the Hessian itself. And a standard "
+            "error is not a variance.",
+            lambda X, theta_hat: -(standard_errors(X, theta_hat) ** 2),
+        ),
     ],
     alternatives=[
         lambda X, theta_hat: np.linalg.inv(information(X, theta_hat)).diagonal() ** 0.5,
@@ -509,6 +807,15 @@ def by_midpoints(X, y, theta):
     return new
 
 
+def best_halving(X, y, theta):
+    return max(theta + FRACTIONS[:16] * move(X, y, theta), key=lambda new: height(X, y, new))
+
+
+def last_rejected(X, y, theta):
+    accepted = halved(X, y, theta)
+    return accepted if np.allclose(accepted, newton(X, y, theta)) else 2 * accepted - theta
+
+
 halving_step = Function(
     inputs=starting_point,
     reference=halved,
@@ -537,6 +844,44 @@ halving_step = Function(
             "halved_the_destination",
             r"You halve the new $\theta$, which pulls it towards zero. Halve the move from the old one.",
             lambda X, y, theta: first_that_climbs(X, y, theta, FRACTIONS * newton(X, y, theta)),
+        ),
+        Mistake(
+            "move_for_new_position",
+            "That is the accepted move, not the place where it lands.",
+            lambda X, y, theta: halved(X, y, theta) - theta,
+        ),
+        Mistake(
+            "always_half_a_step",
+            "That is always half of Newton's step. Sometimes the whole step will do, and sometimes half is too much.",
+            lambda X, y, theta: theta + move(X, y, theta) / 2,
+        ),
+        Mistake(
+            "halved_once_too_often",
+            "Your move is half as long as the first one that is acceptable. Return the candidate that passed the test.",
+            lambda X, y, theta: (theta + halved(X, y, theta)) / 2,
+        ),
+        Mistake(
+            "halved_once_too_seldom",
+            r"When halving is needed, your move is twice the first acceptable one, so it still lowers $\ell$. Return "
+            "the candidate that passed the test.",
+            last_rejected,
+        ),
+        Mistake(
+            "shrunk_by_counting",
+            "That is what trying a half, a third, a quarter and so on gives. Each try should be half of the one "
+            "before.",
+            lambda X, y, theta: halved(X, y, theta, 1 / np.arange(1, 500)[:, None]),
+        ),
+        Mistake(
+            "best_for_first",
+            "That is the best of the shortened steps. Accept the first that does not lower the log-likelihood.",
+            best_halving,
+        ),
+        Mistake(
+            "never_moved",
+            "Your result is the `theta` that you were given. Does the move point uphill, is the test the right way "
+            "round, and is the accepted candidate what you return?",
+            lambda X, y, theta: theta,
         ),
     ],
     alternatives=[halved, by_midpoints],
@@ -656,6 +1001,40 @@ logistic_mle_exists = Function(
             "When every outcome is the same, one group is empty and has no least or greatest value. Is there a "
             "maximum then? Try $v_1 = 0$.",
             lambda x, y: max(x[y == 0]) > min(x[y == 1]) and max(x[y == 1]) > min(x[y == 0]),
+        ),
+        Mistake(
+            "answer_reversed",
+            "You answer `True` exactly when there is no finite estimate. The question is whether one exists.",
+            lambda x, y: not no_threshold_separates(x, y),
+        ),
+        Mistake(
+            "separation_taken_for_existence",
+            "You answer `True` when a threshold splits the two outcomes. Is that when the likelihood has a maximum, "
+            "or when it has none?",
+            lambda x, y: np.ptp(y) > 0 and not no_threshold_separates(x, y),
+        ),
+        Mistake(
+            "never_exists",
+            "You answer `False` even when the outcomes overlap along $x$, so that no threshold splits them.",
+            lambda x, y: False,
+        ),
+        Mistake(
+            "rising_only_and_empty_group",
+            "You notice when the ones lie above the zeros, but $v_1$ may be negative. Your function also fails when "
+            "every outcome is the same.",
+            lambda x, y: max(x[y == 0]) > min(x[y == 1]),
+        ),
+        Mistake(
+            "touching_and_empty_group",
+            "When the two outcomes only touch, a boundary can pass through that value of $x$. Your function also "
+            "fails when every outcome is the same.",
+            lambda x, y: max(x[y == 0]) >= min(x[y == 1]) and max(x[y == 1]) >= min(x[y == 0]),
+        ),
+        Mistake(
+            "touching_and_one_outcome",
+            "You answer `True` when the two outcomes only touch, and when every outcome is the same. In each case, "
+            r"look for a $v$ along which $\ell$ keeps rising.",
+            lambda x, y: np.ptp(y) == 0 or (below(x, y, 0, np.less_equal) and below(x, y, 1, np.less_equal)),
         ),
     ],
     alternatives=[lambda x, y: int(below(x, y, 0) and below(x, y, 1)), by_linear_programming],
