@@ -44,13 +44,14 @@ hubble_age_error = Number(
         ),
         Mistake(
             "transformed_the_standard_error",
-            "You put the standard error through the function, as if it were a slope of 42. "
-            "Ask how far the age moves when the slope moves a little from 424.",
+            "That is the age that a slope of 42 would give. Ask how far the age moves when the slope moves a little "
+            "from 424.",
             lambda: AGE_UNIT / 42,
         ),
         Mistake(
             "height_for_slope",
-            "You multiplied by the height of the curve. It is the steepness that stretches an error.",
+            "That is 42 times the age, which is the height of the curve. It is the steepness that stretches a "
+            "standard error, and its square that stretches a variance.",
             lambda: AGE_UNIT / 424 * 42,
         ),
         Mistake(
@@ -83,6 +84,84 @@ hubble_age_error = Number(
             "relative_error",
             "That is the error as a share of the age. Give it in billions of years.",
             lambda: 42 / 424,
+        ),
+        Mistake(
+            "age_for_its_error",
+            "That is the age itself. The question asks for its standard error.",
+            lambda: AGE_UNIT / 424,
+        ),
+        Mistake(
+            "stopped_at_the_steepness",
+            "That is how far the age moves for one unit of slope. The slope is uncertain by more than one unit.",
+            lambda: abs(AGE_SLOPE),
+        ),
+        Mistake(
+            "standard_error_taken_as_variance",
+            "That is the answer if the slope's **variance** is 42. It is the standard error.",
+            lambda: abs(AGE_SLOPE) * np.sqrt(42),
+        ),
+        Mistake(
+            "variance_taken_as_standard_error",
+            "That is the steepness times the slope's variance. A standard error is carried by the steepness, and a "
+            "variance by its square.",
+            lambda: abs(AGE_SLOPE) * 42**2,
+        ),
+        Mistake(
+            "steepness_not_squared",
+            "That comes from a variance that is multiplied by the steepness itself. Stretching a variable by $b$ "
+            "does more to its variance.",
+            lambda: np.sqrt(abs(AGE_SLOPE)) * 42,
+        ),
+        Mistake(
+            "chord_downwards",
+            "That follows the curve itself, one standard error downwards. Use the tangent, which treats both sides "
+            "alike.",
+            lambda: AGE_UNIT / (424 - 42) - AGE_UNIT / 424,
+        ),
+        Mistake(
+            "chord_across_both_sides",
+            "That follows the curve itself, one standard error to each side. It is close, but the question asks for "
+            "the tangent.",
+            lambda: (AGE_UNIT / (424 - 42) - AGE_UNIT / (424 + 42)) / 2,
+        ),
+        Mistake(
+            "margin_for_standard_error",
+            "That is the margin of a 95% interval. The question asks for one standard error.",
+            lambda: Z95 * abs(AGE_SLOPE) * 42,
+        ),
+        Mistake(
+            "variance_converted_like_an_age",
+            r"That is the variance of $1/\theta$, converted as if it were a time. Find the standard error before you "
+            "change the units.",
+            lambda: AGE_UNIT * (42 / 424**2) ** 2,
+        ),
+        Mistake(
+            "negative_and_in_years",
+            "A standard error cannot be negative. Yours is also in years, not billions of years.",
+            lambda: AGE_SLOPE * 42 * 1e9,
+        ),
+        Mistake(
+            "negative_and_not_converted",
+            "A standard error cannot be negative. Yours is also in Hubble's own units, not billions of years.",
+            lambda: -42 / 424**2,
+        ),
+        Mistake(
+            "taken_as_variance_and_in_years",
+            "That is the answer if the slope's variance is 42, but 42 is its standard error. It is also in years, "
+            "not billions of years.",
+            lambda: abs(AGE_SLOPE) * np.sqrt(42) * 1e9,
+        ),
+        Mistake(
+            "transformed_and_in_years",
+            "That is the age that a slope of 42 would give, in years. Ask how far the age moves when the slope moves"
+            " a little from 424, and give it in billions of years.",
+            lambda: AGE_UNIT / 42 * 1e9,
+        ),
+        Mistake(
+            "height_and_in_years",
+            "That is 42 times the age, in years. It is the steepness of the curve that stretches an error, and the "
+            "answer is in billions of years.",
+            lambda: AGE_UNIT / 424 * 42 * 1e9,
         ),
     ],
     why="A 10% error in the slope has become a 10% error in the age, with no new data and no simulation.",
@@ -210,6 +289,44 @@ delta_interval = Function(
             "That is always the 95% interval. The multiplier has to follow `level`.",
             lambda g, dg, t, sigma2, n, level: tangent_interval(g, dg, t, sigma2, n, 0.95),
         ),
+        Mistake(
+            "ends_put_through_the_curve",
+            r"Those are the ends of the interval for $\theta$, put through $g$. The delta method follows the tangent,"
+            " so its interval is symmetric.",
+            lambda g, dg, t, sigma2, n, level: [g(end) for end in around(t, np.sqrt(sigma2 / n), level)],
+        ),
+        Mistake(
+            "slope_left_out",
+            r"Your width is that of the interval for $\theta$. How much does $g$ stretch an error?",
+            lambda g, dg, t, sigma2, n, level: around(g(t), np.sqrt(sigma2 / n), level),
+        ),
+        Mistake(
+            "variance_for_standard_error",
+            "Your margin is a multiple of the **variance**. It should be in the same units as the estimate.",
+            lambda g, dg, t, sigma2, n, level: around(g(t), dg(t) ** 2 * sigma2 / n, level),
+        ),
+        Mistake(
+            "slope_squared_in_the_error",
+            "Your standard error is proportional to the square of the slope. That is how a variance scales.",
+            lambda g, dg, t, sigma2, n, level: around(g(t), dg(t) ** 2 * np.sqrt(sigma2 / n), level),
+        ),
+        Mistake(
+            "root_n_in_the_variance",
+            r"Your variance shrinks like $1/\sqrt n$. That is the rate of the standard error.",
+            lambda g, dg, t, sigma2, n, level: tangent_interval(g, dg, t, sigma2, np.sqrt(n), level),
+        ),
+        Mistake(
+            "multiplier_left_out",
+            "That is one standard error to each side, whatever `level` may be.",
+            lambda g, dg, t, sigma2, n, level: g(t) + SIDES * abs(dg(t)) * np.sqrt(sigma2 / n),
+        ),
+        Mistake(
+            "student_quantile",
+            "Your multiplier is a quantile of $t$. The theorem's limit is Normal.",
+            lambda g, dg, t, sigma2, n, level: (
+                g(t) + SIDES * special.stdtrit(n - 1, 0.5 + level / 2) * abs(dg(t)) * np.sqrt(sigma2 / n)
+            ),
+        ),
     ],
     alternatives=[
         lambda g, dg, t, sigma2, n, level: stats.norm.interval(level, g(t), np.sqrt(dg(t) ** 2 * sigma2 / n)),
@@ -267,6 +384,43 @@ log_and_logit_variances = Formula(
             "standard_errors_for_variances",
             "Those are standard deviations. The question asks for variances.",
             lambda pi, n: np.sqrt(both_variances(pi, n)),
+        ),
+        Mistake(
+            "covariance_of_the_logs_ignored",
+            r"Your second formula adds the variances of $\log\hat\pi$ and $\log(1 - \hat\pi)$. Those two move "
+            "together, so treat the logit as one function.",
+            lambda pi, n: (carried(np.log, pi, n), carried(np.log, pi, n) + carried(np.log, 1 - pi, n)),
+        ),
+        Mistake(
+            "variance_of_the_count",
+            "Your variances grow with $n$, as that of the count does. Start from the variance of the proportion.",
+            lambda pi, n: both_variances(pi, 1 / n),
+        ),
+        Mistake(
+            "inner_slope_left_out",
+            "Your second formula uses one over the odds as the slope of the logit. The chain rule also needs the "
+            "slope of the odds.",
+            lambda pi, n: (carried(np.log, pi, n), (1 - pi) ** 3 / (n * pi)),
+        ),
+        Mistake(
+            "variance_of_the_odds",
+            "Your second formula is the variance of the odds. It has still to be carried through the logarithm.",
+            lambda pi, n: (carried(np.log, pi, n), carried(lambda t: t / (1 - t), pi, n)),
+        ),
+        Mistake(
+            "slope_of_the_logistic",
+            "Your second formula uses the slope of the logistic function. The logit goes the other way.",
+            lambda pi, n: (carried(np.log, pi, n), (pi * (1 - pi)) ** 3 / n),
+        ),
+        Mistake(
+            "variance_of_one_trial_left_out",
+            "Those are the squared slopes over $n$, as if one trial had a variance of 1. What is its variance?",
+            lambda pi, n: both_variances(pi, n) / (pi * (1 - pi)),
+        ),
+        Mistake(
+            "height_for_slope",
+            "Your variances use the height of each curve. It is the steepness that stretches an error.",
+            lambda pi, n: np.array([np.log(pi), special.logit(pi)]) ** 2 * pi * (1 - pi) / n,
         ),
     ],
     alternatives=[
@@ -330,8 +484,9 @@ log_interval_coverage = Simulation(
     mistakes=[
         Mistake(
             "dropped_the_empty_experiments",
-            "Your share is about what ignoring the experiments with no success would give. Does each of them count "
-            "as a miss? Beware: a count of zero gives infinities, and `inf <= inf` is true.",
+            "Your share is about what you would get if the experiments with no success were ignored, or counted as "
+            "hits. Does each of them count as a miss? Beware: a count of zero gives infinities, and `inf <= inf` is "
+            "true.",
             coverage_without_zeros,
         ),
         Mistake(
@@ -356,6 +511,22 @@ log_interval_coverage = Simulation(
             "Your share is about what a width made from `pi` would give. Does yours use only what an experimenter "
             "knows?",
             lambda pi, n, reps, rng: coverage_with(lambda *_: log_variance(pi, n))(pi, n, reps, rng),
+        ),
+        Mistake(
+            "never_covers",
+            "Hardly any of your intervals cover. Are the interval and the true value both on the log scale? Is each "
+            "estimate a count over `n`, and is the lower end below the upper?",
+            lambda pi, n, reps, rng: np.mean(rng.binomial(n, pi, reps) < 0),
+        ),
+        Mistake(
+            "misses_for_hits",
+            "Your share is about that of the intervals that **miss**. Which ones are you counting?",
+            lambda pi, n, reps, rng: 1 - covers(rng.binomial(n, pi, reps), pi, n).mean(),
+        ),
+        Mistake(
+            "one_standard_error",
+            "Your share is about what one standard error to each side would give. Is your multiplier the one for 95%?",
+            coverage_with(lambda pi_hat, n: log_variance(pi_hat, n) / Z95**2),
         ),
     ],
     alternatives=[coverage_with(log_variance), coverage_by_loop],
@@ -447,6 +618,49 @@ flat_tangent_moments = Formula(
             r"Your variance treats $\chi^2_1$ as if its own variance were 1.",
             lambda c, sigma2, n: (c / 2 * sigma2 / n, (c / 2 * sigma2 / n) ** 2),
         ),
+        Mistake(
+            "variance_divided_by_n_once",
+            "Your variance shrinks like $1/n$. What does dividing a variable by $n$ do to its variance?",
+            lambda c, sigma2, n: (c / 2 * sigma2 / n, (c * sigma2) ** 2 / (2 * n)),
+        ),
+        Mistake(
+            "mean_taken_as_zero",
+            "Your mean is zero. At a flat point the error is a multiple of a square: can it fall on both sides of "
+            "zero?",
+            lambda c, sigma2, n: (0, (c * sigma2 / n) ** 2 / 2),
+        ),
+        Mistake(
+            "sigma2_not_squared",
+            r"Your variance is proportional to $\sigma^2$. That is part of the multiple of $\chi^2_1$, and the whole "
+            "multiple is squared.",
+            lambda c, sigma2, n: (c / 2 * sigma2 / n, (c / n) ** 2 * sigma2 / 2),
+        ),
+        Mistake(
+            "variance_twice_too_large",
+            "Your variance is twice too large. Is all of the multiple squared, its half included, and what is the "
+            r"variance of $\chi^2_1$?",
+            lambda c, sigma2, n: (c / 2 * sigma2 / n, (c * sigma2 / n) ** 2),
+        ),
+        Mistake(
+            "fourth_moment_for_variance",
+            "Your second formula is the mean of the squared error. A variance is measured about the mean.",
+            lambda c, sigma2, n: (c / 2 * sigma2 / n, 3 * (c / 2 * sigma2 / n) ** 2),
+        ),
+        Mistake(
+            "sigma2_taken_as_sigma",
+            r"Your mean is proportional to the square of `sigma2`, which is already $\sigma^2$.",
+            lambda c, sigma2, n: scaled_square(c / 2 * sigma2**2 / n),
+        ),
+        Mistake(
+            "sigma_not_squared",
+            r"Your mean is proportional to $\sigma$. When $\sigma Z$ is squared, what happens to $\sigma$?",
+            lambda c, sigma2, n: scaled_square(c / 2 * np.sqrt(sigma2) / n),
+        ),
+        Mistake(
+            "first_order_rate",
+            r"Your mean shrinks like $1/\sqrt n$. By how much is the error magnified at a flat point?",
+            lambda c, sigma2, n: scaled_square(c / 2 * sigma2 / np.sqrt(n)),
+        ),
     ],
     alternatives=[
         lambda c, sigma2, n: (c * sigma2 / (2 * n), c**2 * sigma2**2 / (2 * n**2)),
@@ -517,7 +731,8 @@ fitted_probability_interval = Function(
         ),
         Mistake(
             "added_standard_errors",
-            "You added up standard errors. The spread of a sum comes from the variances and the covariances.",
+            "Your margin adds up the coefficients' own margins. The spread of a sum comes from the variances and the"
+            " covariances.",
             lambda x, theta, cov: special.expit(around(x @ theta, x @ np.sqrt(np.diag(cov)))),
         ),
         Mistake(
@@ -529,6 +744,44 @@ fitted_probability_interval = Function(
             "variance_for_standard_error",
             "You went 1.96 **variances** to each side of the log-odds.",
             lambda x, theta, cov: special.expit(around(x @ theta, x @ cov @ x)),
+        ),
+        Mistake(
+            "probability_error_on_log_odds",
+            "Your centre is in log-odds, but your standard error is that of the probability. What is the gradient of"
+            " the log-odds themselves?",
+            lambda x, theta, cov: special.expit(around(x @ theta, logistic_slope(x @ theta) * spread(x, cov))),
+        ),
+        Mistake(
+            "one_tailed_quantile",
+            "That is the 90% interval, which leaves 5% in each tail.",
+            lambda x, theta, cov: special.expit(around(x @ theta, spread(x, cov), 0.9)),
+        ),
+        Mistake(
+            "multiplier_left_out",
+            "That goes one standard error to each side of the log-odds, which covers only about 68%.",
+            lambda x, theta, cov: special.expit(x @ theta + SIDES * spread(x, cov)),
+        ),
+        Mistake(
+            "probability_of_the_opposite",
+            "Those are the ends for the probability of a 0. Check the sign in the exponent.",
+            lambda x, theta, cov: special.expit(-around(x @ theta, spread(x, cov))),
+        ),
+        Mistake(
+            "covariances_counted_once",
+            "Your variance counts each covariance once. Each pair of coefficients appears twice in the variance of a"
+            " sum.",
+            lambda x, theta, cov: special.expit(around(x @ theta, np.sqrt(x @ np.triu(cov) @ x))),
+        ),
+        Mistake(
+            "coefficients_for_gradient",
+            "Your standard error uses `theta_hat` as the gradient. How fast do the log-odds change with each "
+            "coefficient?",
+            lambda x, theta, cov: special.expit(around(x @ theta, spread(theta, cov))),
+        ),
+        Mistake(
+            "covariance_inverted",
+            "Your standard error uses the inverse of `cov`. That argument is already the covariance matrix.",
+            lambda x, theta, cov: special.expit(around(x @ theta, spread(x, np.linalg.inv(cov)))),
         ),
     ],
     alternatives=[
@@ -583,7 +836,8 @@ risk_threshold = Function(
         ),
         Mistake(
             "sign_in_the_gradient",
-            "One of your partial derivatives has the wrong sign, so the covariance pulls the wrong way.",
+            "The covariance pulls your standard error the wrong way. Check the sign of each partial derivative, and "
+            "of the term that joins them.",
             lambda risk, theta, cov: (crossing(risk, theta), spread(SIDES * crossing_gradient(risk, theta), cov)),
         ),
         Mistake(
@@ -615,6 +869,41 @@ risk_threshold = Function(
             "even_odds_only",
             "That is where the probability is one half, whatever `risk` may be.",
             lambda risk, theta, cov: crossing_with_error(0.5, theta, cov),
+        ),
+        Mistake(
+            "covariance_counted_once",
+            "Your variance counts the covariance once. It appears twice in the variance of a sum.",
+            lambda risk, theta, cov: crossing_with_error(risk, theta, (cov + np.diag(np.diag(cov))) / 2),
+        ),
+        Mistake(
+            "slope_treated_as_known",
+            "Your standard error allows only for the error in the intercept. The slope is estimated too.",
+            lambda risk, theta, cov: (crossing(risk, theta), np.sqrt(cov[0, 0]) / abs(theta[1])),
+        ),
+        Mistake(
+            "gradient_in_reverse_order",
+            "Each of your partial derivatives is paired with the other coefficient's variance. In `cov` the "
+            "intercept comes first.",
+            lambda risk, theta, cov: crossing_with_error(risk, theta, cov[::-1, ::-1]),
+        ),
+        Mistake(
+            "slope_not_squared_in_gradient",
+            r"Your derivative in $\theta_1$ is too large by a factor of $\theta_1$. What is the derivative of "
+            r"$1/\theta_1$?",
+            lambda risk, theta, cov: (
+                crossing(risk, theta),
+                spread(crossing_gradient(risk, theta) * [1, theta[1]], cov),
+            ),
+        ),
+        Mistake(
+            "log_for_logit",
+            "Your estimate is the $x$ at which the **odds** equal `risk`. It is a probability.",
+            lambda risk, theta, cov: crossing_with_error(risk / (1 + risk), theta, cov),
+        ),
+        Mistake(
+            "risk_of_the_opposite",
+            "Your estimate is the $x$ at which the probability is `1 - risk`. Which way up are the odds?",
+            lambda risk, theta, cov: crossing_with_error(1 - risk, theta, cov),
         ),
     ],
     alternatives=[
