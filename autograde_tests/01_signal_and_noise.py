@@ -96,6 +96,31 @@ conditional_means = Function(
             "Only one group has been filled in. Is your `return` inside the loop?",
             lambda x, y: np.where(x == x.min(), column_means(x, y), 0),
         ),
+        Mistake(
+            "group_medians",
+            "Those are the groups' medians. A conditional expectation is a mean.",
+            lambda x, y: np.array([np.median(y[x == value]) for value in x]),
+        ),
+        Mistake(
+            "group_totals",
+            "Those are the groups' totals, which grow with a group's size. A conditional mean does not.",
+            lambda x, y: (x[:, None] == x) @ y,
+        ),
+        Mistake(
+            "own_outcome",
+            "Each member has got back its own $y$. Members who share an $x$ must share one value.",
+            lambda x, y: y,
+        ),
+        Mistake(
+            "own_predictor",
+            "Those are the values of $x$. They say who is in a group, but it is $y$ that is averaged.",
+            lambda x, y: x,
+        ),
+        Mistake(
+            "errors_for_means",
+            "Those are the errors $U$, which are what the conditional means leave over.",
+            lambda x, y: y - column_means(x, y),
+        ),
     ],
     alternatives=[lambda x, y: [np.mean(y[x == value]) for value in x], means_by_counting],
     why=r"$\mu(X)$ varies from child to child, so it has a variance of its own. That will be our signal.",
@@ -310,8 +335,34 @@ straight_line_share = Formula(
         ),
         Mistake(
             "denominator_without_brackets",
-            "Python divides before it adds, so a sum in a denominator needs brackets.",
+            r"That is $1 + \sigma^2$, which no share can be. If a sum is meant as a denominator, it needs brackets.",
             lambda theta, sigma: 1 + sigma**2,
+        ),
+        Mistake(
+            "nothing_squared",
+            r"That shares out $\theta$ and $\sigma$ themselves. $R^2$ is a share of variance, and neither is a "
+            "variance.",
+            lambda theta, sigma: share(theta, sigma),
+        ),
+        Mistake(
+            "signal_given_unit_variance",
+            r"Your share does not change with $\theta$. $X$ has variance 1, but does the signal?",
+            lambda theta, sigma: share(1, sigma**2),
+        ),
+        Mistake(
+            "noise_given_unit_variance",
+            r"That is the share when the noise has variance 1. Here its spread depends on $\sigma$.",
+            lambda theta, sigma: share(theta**2, 1),
+        ),
+        Mistake(
+            "slope_missing_from_the_total",
+            r"Your total is the variance of $X + \varepsilon$. The slope affects $\operatorname{Var} Y$ too.",
+            lambda theta, sigma: theta**2 / (1 + sigma**2),
+        ),
+        Mistake(
+            "squared_the_share",
+            "That is the square of $R^2$. A ratio of variances is already on the squared scale.",
+            lambda theta, sigma: share(theta**2, sigma**2) ** 2,
         ),
     ],
     alternatives=[
@@ -399,6 +450,41 @@ share_from_table = Function(
             r"You added up the groups' variances. $E[\sigma^2(X)]$ is an average, weighted by the probabilities.",
             lambda chances, means, sds: share(between(chances, means), np.sum(sds**2)),
         ),
+        Mistake(
+            "mean_not_squared",
+            r"Your signal is $E[\mu(X)^2] - E[\mu(X)]$. Do those two terms have the same units?",
+            lambda chances, means, sds: share(chances @ means**2 - chances @ means, chances @ sds**2),
+        ),
+        Mistake(
+            "signal_taken_for_the_whole",
+            r"That compares the noise with the signal alone. $\operatorname{Var} Y$ holds both.",
+            lambda chances, means, sds: 1 - chances @ sds**2 / between(chances, means),
+        ),
+        Mistake("root_of_the_share", ROOT, lambda chances, means, sds: np.sqrt(share_by_moments(chances, means, sds))),
+        Mistake(
+            "signal_added_up",
+            "Your signal is a plain total of the means' squared distances from $E[Y]$. Each group must count by its "
+            "probability.",
+            lambda chances, means, sds: share(np.sum((means - chances @ means) ** 2), chances @ sds**2),
+        ),
+        Mistake(
+            "distances_not_weighted",
+            "Your signal is centred at $E[Y]$, but counts every group's squared distance equally. Those need the "
+            "probabilities too.",
+            lambda chances, means, sds: share(np.mean((means - chances @ means) ** 2), chances @ sds**2),
+        ),
+        Mistake(
+            "sample_variance_of_the_means",
+            "Your signal is the sample variance of `means`. The table is a whole population, in which each group has "
+            "its own probability.",
+            lambda chances, means, sds: share(means.var(ddof=1), chances @ sds**2),
+        ),
+        Mistake(
+            "probabilities_squared",
+            "Your noise counts each group by the square of its probability. In an expectation, the weights add up to "
+            "1.",
+            lambda chances, means, sds: share(between(chances, means), chances**2 @ sds**2),
+        ),
     ],
     alternatives=[
         lambda chances, means, sds: share(between(chances, means), np.average(sds**2, weights=chances)),
@@ -448,7 +534,8 @@ curved_world = Formula(
         ),
         Mistake(
             "fourth_moment_as_variance",
-            "$E[X^4]$ is the mean square of $X^2$, which is not yet its variance.",
+            "Your results give $X^2 - 1$ a variance of 3. $E[X^4]$ is the mean square of $X^2$, which is not yet its "
+            "variance.",
             lambda a, c, sigma, theta: curved(a, c * 1.5**0.5, sigma, theta),
         ),
         Mistake(
@@ -463,7 +550,8 @@ curved_world = Formula(
         ),
         Mistake(
             "split_the_variance_by_the_model",
-            r"You took the line's variance from $\operatorname{Var} Y$. But are the line and its error uncorrelated?",
+            r"Your $\operatorname{Var} \varepsilon$ is $\operatorname{Var} Y$ minus the line's variance. Is the "
+            "variance of a difference the difference of the variances?",
             lambda a, c, sigma, theta: (curved(a, c, sigma, theta)[0], curved(a, c, sigma, 0)[1] - theta**2),
         ),
         Mistake(
@@ -475,6 +563,50 @@ curved_world = Formula(
             "line_taken_for_the_signal",
             r"Your signal is the model's line. The population $R^2$ uses $\mu(X)$, whichever model you chose.",
             lambda a, c, sigma, theta: (theta**2 / curved(a, c, sigma, 0)[1], curved(a, c, sigma, theta)[1]),
+        ),
+        Mistake(
+            "curve_coefficient_not_squared",
+            "The curved term's variance has $c$ to the first power in your results. What does a constant factor do "
+            "to a variance?",
+            lambda a, c, sigma, theta: curved(a, c**0.5, sigma, theta),
+        ),
+        Mistake(
+            "standard_deviation_as_variance",
+            r"Your results give $\sigma Z$ the variance $\sigma$. That is its standard deviation.",
+            lambda a, c, sigma, theta: curved(a, c, sigma**0.5, theta),
+        ),
+        Mistake(
+            "square_given_variance_four",
+            "Your results give $X^2 - 1$ a variance of 4. Work it out from the moments: does subtracting 1 change a "
+            "variance?",
+            lambda a, c, sigma, theta: curved(a, c * 2**0.5, sigma, theta),
+        ),
+        Mistake(
+            "curve_left_out",
+            "Those are the results for $c = 0$. The curved term has mean zero, but it still varies.",
+            lambda a, c, sigma, theta: curved(a, 0, sigma, theta),
+        ),
+        Mistake(
+            "curve_missing_from_the_error",
+            r"Your $\operatorname{Var} \varepsilon$ has nothing from the curved term. Can a straight line take that "
+            "term out of $Y$?",
+            lambda a, c, sigma, theta: (curved(a, c, sigma, theta)[0], curved(a, 0, sigma, theta)[1]),
+        ),
+        Mistake(
+            "noise_missing_from_the_error",
+            r"Your $\operatorname{Var} \varepsilon$ is only the signal that the line misses. The model's error holds "
+            "the noise too.",
+            lambda a, c, sigma, theta: (curved(a, c, sigma, theta)[0], signal_variance(a - theta, c)),
+        ),
+        Mistake(
+            "unexplained_share",
+            UNEXPLAINED,
+            lambda a, c, sigma, theta: (1 - curved(a, c, sigma, theta)[0], curved(a, c, sigma, theta)[1]),
+        ),
+        Mistake(
+            "signal_to_noise",
+            SIGNAL_TO_NOISE,
+            lambda a, c, sigma, theta: (signal_variance(a, c) / sigma**2, curved(a, c, sigma, theta)[1]),
         ),
     ],
     alternatives=[
@@ -545,13 +677,48 @@ r_squared = Function(
         ),
         Mistake(
             "sum_against_average",
-            "You compared a sum of squares with an average of squares. `np.var` has already divided by $n$.",
+            "The noise's share is $n$ times too large, as when a sum of squares is compared with an average of "
+            "squares, such as `np.var`.",
             lambda y, fitted: 1 - len(y) * left(y, fitted),
         ),
         Mistake(
             "squared_the_mean_residual",
-            "You always get 1, as if the residuals had cancelled. Square each one before you average.",
+            "You always get 1, as if the fit missed nothing. Are your residuals the gaps between `y` and `fitted`, "
+            "and is each squared before they can cancel?",
             lambda y, fitted: 1 - np.mean(y - fitted) ** 2 / np.var(y),
+        ),
+        Mistake(
+            "standard_deviations_for_variances",
+            "That compares the standard deviations of the residuals and of $y$. The shares are shares of variance.",
+            lambda y, fitted: 1 - np.sqrt(left(y, fitted)),
+        ),
+        Mistake(
+            "residuals_over_n_minus_one",
+            "That is the result when the residuals' variance divides by $n - 1$ and that of $y$ by $n$. Here neither "
+            "divisor is corrected.",
+            lambda y, fitted: 1 - np.var(y - fitted, ddof=1) / np.var(y),
+        ),
+        Mistake(
+            "residuals_over_n_minus_two",
+            "That is the result when the residuals' variance divides by $n - 2$ and that of $y$ by $n$. Here neither "
+            "divisor is corrected.",
+            lambda y, fitted: 1 - np.var(y - fitted, ddof=2) / np.var(y),
+        ),
+        Mistake(
+            "average_against_sum",
+            "The noise's share is $n$ times too small, as when an average of squares is compared with a sum of "
+            "squares.",
+            lambda y, fitted: 1 - left(y, fitted) / len(y),
+        ),
+        Mistake(
+            "ratio_upside_down",
+            "Your ratio of variances is upside down. Which is the part, and which is the whole?",
+            lambda y, fitted: 1 - 1 / left(y, fitted),
+        ),
+        Mistake(
+            "absolute_misses",
+            "That compares absolute distances. A variance is made of squared ones.",
+            lambda y, fitted: 1 - np.abs(y - fitted).sum() / np.abs(y - y.mean()).sum(),
         ),
     ],
     alternatives=[
@@ -589,6 +756,12 @@ def luck_uncentred(columns, per_column, reps, rng):
     return 1 - heights.var(axis=2).mean(axis=1) / np.mean(heights**2, axis=(1, 2))
 
 
+def luck_mismatched(columns, per_column, reps, rng):
+    heights = rng.normal(size=(reps, columns, per_column))
+    misses = heights.reshape(reps, -1) - np.tile(heights.mean(axis=2), per_column)
+    return 1 - np.mean(misses**2, axis=1) / heights.var(axis=(1, 2))
+
+
 def luck_from_sums_of_squares(columns, per_column, reps, rng):
     return share(rng.chisquare(columns - 1, reps), rng.chisquare(columns * (per_column - 1), reps))
 
@@ -618,6 +791,31 @@ r_squared_by_luck = Simulation(
             "line_for_column_means",
             "These look like the results for a straight line. Here each group gets a mean of its own.",
             lambda columns, per_column, reps, rng: rng.beta(0.5, columns * per_column / 2 - 1, reps),
+        ),
+        Mistake(
+            "means_given_to_other_groups",
+            "Your results look like those of group means that are matched to the wrong children. Are the heights and "
+            "the fitted values in the same order?",
+            luck_mismatched,
+        ),
+        Mistake(
+            "correlation_for_its_square",
+            "Your results are spread as the square root of $R^2$ is. Are your shares shares of variance?",
+            lambda columns, per_column, reps, rng: np.sqrt(luck(columns, per_column, reps, rng)),
+        ),
+        Mistake(
+            "signal_to_noise",
+            "Your results are spread as the ratio of signal to noise is, which can exceed 1. Is your denominator the "
+            "whole variance?",
+            lambda columns, per_column, reps, rng: 1 / (1 - luck(columns, per_column, reps, rng)) - 1,
+        ),
+        Mistake(
+            "corrected_the_divisors",
+            "Your results are often negative, as when the variance within groups has a corrected divisor. Are both "
+            "variances plain averages of squares?",
+            lambda columns, per_column, reps, rng: (
+                1 - (1 - luck(columns, per_column, reps, rng)) * per_column / (per_column - 1)
+            ),
         ),
     ],
     alternatives=[luck, luck_from_sums_of_squares],
