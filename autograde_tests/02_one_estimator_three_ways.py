@@ -174,6 +174,36 @@ origin_slope = Function(
             r"That estimates $E[XY]$, one side of the equation. You have still to solve for $\theta$.",
             lambda x, y: np.mean(x * y),
         ),
+        Mistake(
+            "ratio_upside_down",
+            r"That is the reciprocal of the slope. Which of the two moments does $\theta$ multiply?",
+            lambda x, y: 1 / fitted_slope(x, y),
+        ),
+        Mistake(
+            "denominator_not_squared",
+            "Your denominator estimates $E[X]$. Which moment of $X$ is in the equation?",
+            lambda x, y: x @ y / x.sum(),
+        ),
+        Mistake(
+            "numerator_without_x",
+            "Your numerator estimates $E[Y]$. Which moment is on that side of the equation?",
+            lambda x, y: y.sum() / (x @ x),
+        ),
+        Mistake(
+            "covariance_for_cross_moment",
+            "Your numerator is the covariance of $x$ and $y$. That is measured from the means, and $E[XY]$ is not.",
+            lambda x, y: np.cov(x, y, ddof=0)[0, 1] / np.mean(x**2),
+        ),
+        Mistake(
+            "average_over_sum",
+            "That is the slope divided by $n$, as when an average is set over a sum. Treat both moments alike.",
+            lambda x, y: fitted_slope(x, y) / len(x),
+        ),
+        Mistake(
+            "sum_over_average",
+            "That is $n$ times the slope, as when a sum is set over an average. Treat both moments alike.",
+            lambda x, y: fitted_slope(x, y) * len(x),
+        ),
     ],
     alternatives=[
         lambda x, y: x @ y / (x @ x),
@@ -226,6 +256,45 @@ squares_derivatives = Formula(
             "squared_the_sum_of_squares",
             "You squared $S_{xx}$. The squares are already inside that sum.",
             lambda theta, Sxx, Sxy, Syy: (2 * theta * Sxx**2 - 2 * Sxy, 2 * Sxx**2),
+        ),
+        Mistake(
+            "cross_term_added",
+            "The $S_{xy}$ term of your first derivative has the wrong sign. What sign has the cross term of "
+            "$(a - b)^2$?",
+            lambda theta, Sxx, Sxy, Syy: (2 * theta * Sxx + 2 * Sxy, 2 * Sxx),
+        ),
+        Mistake(
+            "no_cross_term",
+            "Your first derivative has no $S_{xy}$. The square of a difference has a cross term, and here that term "
+            r"holds $\theta$.",
+            lambda theta, Sxx, Sxy, Syy: (2 * theta * Sxx, 2 * Sxx),
+        ),
+        Mistake(
+            "parameter_not_squared",
+            r"Those are the derivatives of a $Q$ that is a straight line in $\theta$. What is the square of "
+            r"$\theta x_i$?",
+            lambda theta, Sxx, Sxy, Syy: (Sxx - 2 * Sxy, 0),
+        ),
+        Mistake(
+            "square_without_its_two",
+            "The $S_{xx}$ term is half as large as it should be, in both parts. What is the derivative of "
+            r"$\theta^2$?",
+            lambda theta, Sxx, Sxy, Syy: (theta * Sxx - 2 * Sxy, Sxx),
+        ),
+        Mistake(
+            "one_derivative_short",
+            "Those are $Q$ and $Q'$. Each needs differentiating once more.",
+            lambda theta, Sxx, Sxy, Syy: (Syy - 2 * theta * Sxy + theta**2 * Sxx, 2 * theta * Sxx - 2 * Sxy),
+        ),
+        Mistake(
+            "parameter_in_the_second_derivative",
+            r"Your second derivative still holds $\theta$. Does the curvature of a parabola change along it?",
+            lambda theta, Sxx, Sxy, Syy: (2 * theta * Sxx - 2 * Sxy, 2 * theta * Sxx),
+        ),
+        Mistake(
+            "constant_in_the_second_derivative",
+            r"Your second derivative still holds $S_{xy}$. In $Q'$, does that term change with $\theta$?",
+            lambda theta, Sxx, Sxy, Syy: (2 * theta * Sxx - 2 * Sxy, 2 * Sxx - 2 * Sxy),
         ),
     ],
     alternatives=[
@@ -296,13 +365,57 @@ origin_log_likelihood = Function(
         ),
         Mistake(
             "denominator_without_brackets",
-            "Your sum of squares is multiplied by the variance. Python reads `a / 2 * b` as `(a / 2) * b`.",
+            "Your sum of squares is multiplied by the variance. If you meant to divide, Python reads `a / 2 * b` as "
+            "`(a / 2) * b`.",
             lambda theta, sigma2, x, y: -len(y) / 2 * np.log(sigma2) - squares(theta, x, y) / 2 * sigma2,
         ),
         Mistake(
             "lost_the_half",
-            "Look again at the exponent of the Normal density: a constant factor has gone from its denominator.",
+            "Your sum of squares counts twice as much as it should. Look again at the constant in the exponent of "
+            "the Normal density.",
             lambda theta, sigma2, x, y: -len(y) / 2 * np.log(sigma2) - squares(theta, x, y) / sigma2,
+        ),
+        Mistake(
+            "variance_term_added",
+            r"Your $\log \sigma^2$ term has the wrong sign. Is a wider density taller at its peak, or lower?",
+            lambda theta, sigma2, x, y: len(y) / 2 * np.log(sigma2) - squares(theta, x, y) / (2 * sigma2),
+        ),
+        Mistake(
+            "squares_added",
+            "Your sum of squares has the wrong sign, so larger errors make the data more likely.",
+            lambda theta, sigma2, x, y: -len(y) / 2 * np.log(sigma2) + squares(theta, x, y) / (2 * sigma2),
+        ),
+        Mistake(
+            "squares_over_standard_deviation",
+            r"Your sum of squares is scaled by $\sigma$. The exponent has no units, so what must a squared error be "
+            "compared with?",
+            lambda theta, sigma2, x, y: -len(y) / 2 * np.log(sigma2) - squares(theta, x, y) / (2 * sigma2**0.5),
+        ),
+        Mistake(
+            "squares_over_squared_variance",
+            "Your sum of squares is scaled by the square of `sigma2`, which is already the variance.",
+            lambda theta, sigma2, x, y: -len(y) / 2 * np.log(sigma2) - squares(theta, x, y) / (2 * sigma2**2),
+        ),
+        Mistake(
+            "errors_not_squared",
+            "Your errors enter unsquared, so those above and below the line cancel.",
+            lambda theta, sigma2, x, y: -len(y) / 2 * np.log(sigma2) - np.sum(y - theta * x) / (2 * sigma2),
+        ),
+        Mistake(
+            "squared_the_total_error",
+            "That has the square of the errors' total, in which they can cancel. Each density squares its own error.",
+            lambda theta, sigma2, x, y: -len(y) / 2 * np.log(sigma2) - np.sum(y - theta * x) ** 2 / (2 * sigma2),
+        ),
+        Mistake(
+            "fitted_slope_for_parameter",
+            r"That is $\ell$ at the fitted slope, whatever `theta` is. The likelihood must score the slope that it is "
+            "given.",
+            lambda theta, sigma2, x, y: normal_log_likelihood(fitted_slope(x, y), sigma2, x, y),
+        ),
+        Mistake(
+            "average_log_likelihood",
+            "That is the average for one point. The whole sample's log-likelihood counts all $n$.",
+            lambda theta, sigma2, x, y: normal_log_likelihood(theta, sigma2, x, y) / len(y),
         ),
     ],
     alternatives=[
@@ -337,7 +450,8 @@ origin_variance_mle = Formula(
         ),
         Mistake(
             "ignored_the_line",
-            "That measures the spread of $y$ about zero. The errors are measured from the fitted line.",
+            "That is the spread of $y$ about zero, as if the line explained nothing. Do you measure from the line, "
+            "and has the cross term of $Q$ its full size?",
             lambda n, Sxx, Sxy, Syy: Syy / n,
         ),
         Mistake(
@@ -354,6 +468,45 @@ origin_variance_mle = Formula(
             "divided_only_one_term",
             "Only one of your terms is divided by $n$. Check your brackets.",
             lambda n, Sxx, Sxy, Syy: Syy - Sxy**2 / Sxx / n,
+        ),
+        Mistake(
+            "divisor_for_two_coefficients",
+            "The divisor $n - 2$ removes the bias for a line with an intercept. It is not where this likelihood is "
+            "highest.",
+            lambda n, Sxx, Sxy, Syy: least_squares_left(Sxx, Sxy, Syy) / (n - 2),
+        ),
+        Mistake(
+            "sum_for_average",
+            r"That is $Q(\hat\theta)$, a total that grows with the sample. The variance belongs to one error.",
+            lambda n, Sxx, Sxy, Syy: least_squares_left(Sxx, Sxy, Syy),
+        ),
+        Mistake(
+            "half_the_estimate",
+            r"That is half the estimate. Both terms of $\ell$ have a factor of one half: follow each through the "
+            "derivative.",
+            lambda n, Sxx, Sxy, Syy: least_squares_left(Sxx, Sxy, Syy) / (2 * n),
+        ),
+        Mistake(
+            "subtracted_the_cross_sum",
+            r"That takes $S_{xy}$, which equals $\hat\theta S_{xx}$, from $S_{yy}$, and their units differ. Check the "
+            r"power of $\hat\theta$ in each term of $Q$.",
+            lambda n, Sxx, Sxy, Syy: (Syy - Sxy) / n,
+        ),
+        Mistake(
+            "cross_term_added",
+            r"That is the spread of $y_i + \hat\theta x_i$. Check the sign of the cross term in $Q$.",
+            lambda n, Sxx, Sxy, Syy: (Syy + 3 * Sxy**2 / Sxx) / n,
+        ),
+        Mistake(
+            "fitted_part_added",
+            "That adds the line's sum of squares to $S_{yy}$. Can fitting a line leave more than there was to begin "
+            "with?",
+            lambda n, Sxx, Sxy, Syy: (Syy + Sxy**2 / Sxx) / n,
+        ),
+        Mistake(
+            "fitted_part_taken_twice",
+            "That takes the line's sum of squares from $S_{yy}$ twice. $Q$ has three terms: are they all there?",
+            lambda n, Sxx, Sxy, Syy: (Syy - 2 * Sxy**2 / Sxx) / n,
         ),
     ],
     alternatives=[
@@ -388,6 +541,24 @@ likelihood_meaning = Choice(
 BILLION_YEARS = 3.086e19 / 3.156e16
 SLOPE = fitted_slope(hubble.distance, hubble.velocity)
 
+OTHER_SLOPES = {
+    "intercept": ("a line with an intercept", np.polyfit(hubble.distance, hubble.velocity, 1)[0]),
+    "ratio_of_means": ("the ratio of the means", hubble.velocity.mean() / hubble.distance.mean()),
+    "distance_on_velocity": ("fitting distance to velocity", 1 / fitted_slope(hubble.velocity, hubble.distance)),
+}
+OTHER_UNITS = {"years": 1e9, "millions_of_years": 1e3, "tens_of_billions_of_years": 0.1, "seconds": 3.156e16}
+
+
+def wrong_slope_and_unit(slope, unit):
+    source, value = OTHER_SLOPES[slope]
+    return Mistake(
+        f"{slope}_in_{unit}",
+        f"That comes from {source}, and is in {unit.replace('_', ' ')}. Fit velocity to distance by least squares "
+        "through the origin, and give billions of years.",
+        lambda: OTHER_UNITS[unit] * BILLION_YEARS / value,
+    )
+
+
 hubble_age = Number(
     reference=lambda: BILLION_YEARS / SLOPE,
     needs=["origin_slope"],
@@ -395,7 +566,7 @@ hubble_age = Number(
         Mistake(
             "fitted_an_intercept",
             "That comes from a line with an intercept. Use the line through the origin.",
-            lambda: BILLION_YEARS / np.polyfit(hubble.distance, hubble.velocity, 1)[0],
+            lambda: BILLION_YEARS / OTHER_SLOPES["intercept"][1],
         ),
         Mistake(
             "regressed_distance_on_velocity",
@@ -425,6 +596,35 @@ hubble_age = Number(
             "That is in billions of seconds. Turn the seconds into years.",
             lambda: 3.086e10 / SLOPE,
         ),
+        Mistake(
+            "multiplied_by_the_slope",
+            "That is the slope times the conversion factor. Would galaxies that fly apart faster have needed more "
+            "time, or less?",
+            lambda: BILLION_YEARS * SLOPE,
+        ),
+        Mistake(
+            "multiplied_by_the_slope_in_years",
+            "That is the slope times a conversion factor for years. Faster galaxies need less time, and the answer "
+            "is wanted in billions of years.",
+            lambda: 1e9 * BILLION_YEARS * SLOPE,
+        ),
+        Mistake(
+            "ratio_of_means",
+            "That comes from the ratio of the mean velocity to the mean distance. Use the least squares line through "
+            "the origin.",
+            lambda: BILLION_YEARS / OTHER_SLOPES["ratio_of_means"][1],
+        ),
+        Mistake(
+            "mean_of_slopes",
+            "That comes from the average of the galaxies' own slopes. Use the least squares line through the origin.",
+            lambda: BILLION_YEARS / np.mean(hubble.velocity / hubble.distance),
+        ),
+        Mistake(
+            "mean_of_times",
+            "That is the average of the galaxies' own times. Use the one slope that is fitted to them all.",
+            lambda: BILLION_YEARS * np.mean(hubble.distance / hubble.velocity),
+        ),
+        *(wrong_slope_and_unit(slope, unit) for slope in OTHER_SLOPES for unit in OTHER_UNITS),
     ],
     why="A slope has units, and this one is the reciprocal of a time.",
     hints=[
@@ -477,6 +677,38 @@ uneven_noise_slope = Function(
             r"That is a weighted ratio of means. Differentiating $y_i - \theta x_i$ brings out a factor that you lost.",
             lambda x, y, sd: np.sum(y / sd**2) / np.sum(x / sd**2),
         ),
+        Mistake(
+            "weighted_by_squared_variance",
+            "Your weights are $1/s_i^4$, so the noise is allowed for twice. Look at what divides the squared error "
+            "in the Normal density.",
+            lambda x, y, sd: fitted_slope(x / sd**2, y / sd**2),
+        ),
+        Mistake(
+            "weighted_by_the_noise",
+            "Your weights are the $s_i$ themselves, so the worst measurements count most.",
+            lambda x, y, sd: fitted_slope(x * sd**0.5, y * sd**0.5),
+        ),
+        Mistake(
+            "weighted_only_the_denominator",
+            "The weights are missing from your numerator. Both sums come from the same derivative.",
+            lambda x, y, sd: x @ y / np.sum(x**2 / sd**2),
+        ),
+        Mistake(
+            "denominator_not_squared",
+            "Your denominator has $x_i$ to the first power. With equal noise, would that give least squares?",
+            lambda x, y, sd: np.sum(x * y / sd**2) / np.sum(x / sd**2),
+        ),
+        Mistake(
+            "weighted_mean_of_ratios",
+            "That averages the slopes $y_i / x_i$ by the precision of $y_i$ alone. A far point's slope is more "
+            "precise than a near one's.",
+            lambda x, y, sd: np.average(y / x, weights=1 / sd**2),
+        ),
+        Mistake(
+            "fitted_an_intercept",
+            "That is the weighted slope of a line with an intercept. This line must pass through the origin.",
+            lambda x, y, sd: np.polyfit(x, y, 1, w=1 / sd)[0],
+        ),
     ],
     alternatives=[
         lambda x, y, sd: np.average(y / x, weights=(x / sd) ** 2),
@@ -514,6 +746,35 @@ variance_powers = Number(
             "power_of_the_weight",
             "You have found how the weights must change. The power $k$ belongs to the variance.",
             lambda: -POWERS,
+        ),
+        Mistake(
+            "power_of_the_weight_reversed",
+            "Those are the powers of the weights, and in the other order. The power $k$ belongs to the variance, and "
+            "the ratio of means comes first.",
+            lambda: -POWERS[::-1],
+        ),
+        Mistake(
+            "power_of_the_standard_deviation_reversed",
+            "Those are the powers of the standard deviation, and in the other order. The power $k$ belongs to the "
+            "variance, and the ratio of means comes first.",
+            lambda: POWERS[::-1] / 2,
+        ),
+        Mistake(
+            "power_of_the_reciprocal_standard_deviation",
+            "Those are the powers of $1/s_i$. The power $k$ belongs to the variance.",
+            lambda: -POWERS / 2,
+        ),
+        Mistake(
+            "weighted_by_standard_deviation",
+            "Those powers would be right if each point were weighted by $1/s_i$. What divides the squared error in "
+            "the Normal density?",
+            lambda: 2 * POWERS,
+        ),
+        Mistake(
+            "lost_the_inner_derivative",
+            "Your first power is the one that gives least squares. In the weighted slope, does anything but its "
+            "weight multiply $y_i$?",
+            lambda: POWERS - 1,
         ),
     ],
     why="Each way of averaging the galaxies' slopes is the best one for some pattern of noise.",
