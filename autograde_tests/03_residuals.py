@@ -95,6 +95,42 @@ origin_residuals = Function(
             "The decimals are lost when `y` holds integers: an array made like it can hold only integers too.",
             lambda x, y: leftovers(x, y).astype(y.dtype),
         ),
+        Mistake(
+            "regressed_x_on_y",
+            "Your slope is the one for predicting $x$ from $y$. Check which sum of squares is in its denominator.",
+            lambda x, y: y - x @ y / (y @ y) * x,
+        ),
+        Mistake(
+            "slope_upside_down",
+            "Your line has the reciprocal of the least squares slope.",
+            lambda x, y: y - x @ x / (x @ y) * x,
+        ),
+        Mistake(
+            "mean_of_ratios",
+            "Your slope is the plain average of the $y_i / x_i$, which is not least squares.",
+            lambda x, y: y - np.mean(y / x) * x,
+        ),
+        Mistake(
+            "numerator_not_summed",
+            "Each point has a slope of its own, with only its own $x_i y_i$ on top. The fitted slope is one number, "
+            "made from all the points.",
+            lambda x, y: y - x * y / (x @ x) * x,
+        ),
+        Mistake(
+            "sum_of_squares_for_residuals",
+            "That is the sum of the squared residuals. Return the residuals themselves, one for each point.",
+            lambda x, y: np.sum(leftovers(x, y) ** 2),
+        ),
+        Mistake(
+            "squared_residuals",
+            "Those are the squares of the residuals. A residual keeps its sign, and the units of $y$.",
+            lambda x, y: leftovers(x, y) ** 2,
+        ),
+        Mistake(
+            "absolute_residuals",
+            "Those are the sizes of the residuals. A point below the line should have a negative one.",
+            lambda x, y: np.abs(leftovers(x, y)),
+        ),
     ],
     alternatives=[
         lambda x, y: y - np.mean(x * y) / np.mean(x**2) * x,
@@ -276,6 +312,42 @@ residuals_from_errors = Function(
             "You moved every error by the same amount. A wrong slope matters more at some points than at others.",
             lambda x, errors: errors - x @ errors / (x @ x),
         ),
+        Mistake(
+            "fitted_an_intercept",
+            "Those are the residuals of a line with an intercept. This line must pass through the origin.",
+            lambda x, errors: leftovers_with_intercept(x, errors),
+        ),
+        Mistake(
+            "centred_sum_of_squares",
+            "Your slope's error divides by the centred sum of squares. For a line through the origin, $S_{xx}$ is raw.",
+            lambda x, errors: errors - x @ errors / np.sum((x - x.mean()) ** 2) * x,
+        ),
+        Mistake(
+            "average_over_sum",
+            "Your correction is $n$ times too small, as when an average is set over a sum.",
+            lambda x, errors: errors - fitted(x, errors) / len(x),
+        ),
+        Mistake(
+            "divided_by_the_errors_squares",
+            r"Your slope's error divides by the errors' sum of squares. What is in the denominator of $\hat\theta$?",
+            lambda x, errors: errors - x @ errors / (errors @ errors) * x,
+        ),
+        Mistake(
+            "ratio_of_means",
+            r"Those are the residuals for the slope $\bar y / \bar x$, which is not least squares.",
+            lambda x, errors: errors - errors.mean() / x.mean() * x,
+        ),
+        Mistake(
+            "errors_not_weighted",
+            "Your slope's error comes from the plain total of the errors. Does an error near the origin tilt the "
+            "line as much as a far one?",
+            lambda x, errors: errors - errors.sum() / (x @ x) * x,
+        ),
+        Mistake(
+            "slope_error_for_residuals",
+            r"That is $\hat\theta - \theta$, one number. What does a wrong slope do to the miss at each point?",
+            lambda x, errors: x @ errors / (x @ x),
+        ),
     ],
     alternatives=[
         lambda x, errors: leftovers(x, errors),
@@ -300,12 +372,14 @@ origin_residual_sum = Formula(
     mistakes=[
         Mistake(
             "expected_a_zero_sum",
-            "Only an intercept in the **fit** forces the sum to be zero, and this fit has none.",
+            "Your sum is always zero. Least squares forces that only when the **fit** has an intercept, and this fit "
+            "has none.",
             lambda a, b, n, x_bar, Sxx: 0 * a,
         ),
         Mistake(
             "fitted_slope_taken_as_b",
-            "You took the fitted slope to be $b$. The line tilts to make up for some of the missing intercept.",
+            "That is the sum for a line of slope $b$. The fitted line tilts to make up for some of the missing "
+            "intercept.",
             lambda a, b, n, x_bar, Sxx: n * a,
         ),
         Mistake(
@@ -327,6 +401,32 @@ origin_residual_sum = Formula(
             "fitted_minus_observed",
             "The sign is reversed. A point above the line has a positive residual.",
             lambda a, b, n, x_bar, Sxx: -total_left(a, b, n, x_bar, Sxx),
+        ),
+        Mistake(
+            "sum_of_squares_taken_as_centred",
+            "That would be right if $S_{xx}$ were the centred sum of squares. Here it is the raw one.",
+            lambda a, b, n, x_bar, Sxx: total_left(a, b, n, x_bar, Sxx + n * x_bar**2),
+        ),
+        Mistake(
+            "lost_two_factors_of_n",
+            r"Two factors of $n$ are missing. Wherever $\sum x_i$ appears, it is not $\bar x$ alone.",
+            lambda a, b, n, x_bar, Sxx: n * a - a * x_bar**2 / Sxx,
+        ),
+        Mistake(
+            "lost_a_factor_of_the_mean",
+            r"One factor of $\bar x$ is missing. $\sum x_i$ enters both the slope and the total of the fitted values.",
+            lambda a, b, n, x_bar, Sxx: n * a * (1 - n * x_bar / Sxx),
+        ),
+        Mistake(
+            "tilt_added",
+            "Your sum is larger than $na$ when $a$ is positive. The line tilts towards the points, so should it "
+            "leave more of the intercept, or less?",
+            lambda a, b, n, x_bar, Sxx: n * a * (1 + n * x_bar**2 / Sxx),
+        ),
+        Mistake(
+            "only_the_tilt",
+            "That is only what the change of slope does to the sum. Every $y_i$ also holds the constant $a$.",
+            lambda a, b, n, x_bar, Sxx: total_left(a, b, n, x_bar, Sxx) - n * a,
         ),
     ],
     alternatives=[total_left, lambda a, b, n, x_bar, Sxx: a * n * (Sxx - n * x_bar**2) / Sxx],
@@ -427,6 +527,38 @@ left_out_miss = Formula(
             "movement_of_the_line",
             "That is how far the line moves at $x$. It was already missing the point before it moved.",
             lambda u_hat, x, Sxx: miss_after_refitting(u_hat, x, Sxx) - u_hat,
+        ),
+        Mistake(
+            "root_of_the_factor",
+            r"The factor on $\hat u$ is the square root of the one needed, as in a standardised residual. Work from "
+            "the new slope.",
+            lambda u_hat, x, Sxx: u_hat / np.sqrt(1 - x**2 / Sxx),
+        ),
+        Mistake(
+            "square_of_the_factor",
+            r"The factor on $\hat u$ is the square of the one needed. The miss itself is wanted, in the units of $y$.",
+            lambda u_hat, x, Sxx: u_hat / (1 - x**2 / Sxx) ** 2,
+        ),
+        Mistake(
+            "point_added_to_the_sum",
+            "That has $S_{xx} + x^2$ in its denominator, as if the point had been added again. Here it is dropped.",
+            lambda u_hat, x, Sxx: u_hat / (1 + x**2 / Sxx),
+        ),
+        Mistake(
+            "predictor_not_squared",
+            "That sets $x$ against $S_{xx}$, and their units differ. What does this point add to that sum?",
+            lambda u_hat, x, Sxx: u_hat / (1 - x / Sxx),
+        ),
+        Mistake(
+            "line_moved_the_wrong_way",
+            "Your line moves by the right amount, but in the wrong direction. What happens when a point stops "
+            "pulling on it?",
+            lambda u_hat, x, Sxx: 2 * u_hat - miss_after_refitting(u_hat, x, Sxx),
+        ),
+        Mistake(
+            "change_of_slope_for_change_of_height",
+            "That adds the change of slope to the residual. How far does that change move the line at $x$?",
+            lambda u_hat, x, Sxx: u_hat + x * u_hat / (Sxx - x**2),
         ),
     ],
     alternatives=[
