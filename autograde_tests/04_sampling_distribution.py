@@ -72,6 +72,38 @@ slope_weights = Function(
             r"Your denominator is an average, but $\sum w_i Y_i$ is a sum, so a factor is left over.",
             lambda x: x / np.mean(x**2),
         ),
+        Mistake(
+            "equal_weights",
+            r"Those are the weights of a plain average, which give $\bar Y$. A slope's weights depend on $x$.",
+            lambda x: np.full(len(x), 1 / len(x)),
+        ),
+        Mistake(
+            "ratio_of_means",
+            r"Those weights give $\bar Y / \bar x$. Least squares does not count every galaxy equally.",
+            lambda x: np.full(len(x), 1 / x.sum()),
+        ),
+        Mistake(
+            "own_square_for_the_sum",
+            "Your weights are $1/x_i$, so each depends on its own galaxy alone. The slope's denominator runs over "
+            "all of them.",
+            lambda x: 1 / x,
+        ),
+        Mistake(
+            "running_total",
+            "Each weight divides by the squares up to its own place only. They all share one denominator, from the "
+            "whole design.",
+            lambda x: x / np.cumsum(x**2),
+        ),
+        Mistake(
+            "centred_the_denominator",
+            "Your denominator is the centred sum of squares. For a line through the origin, $S_{xx}$ is raw.",
+            lambda x: x / np.sum((x - x.mean()) ** 2),
+        ),
+        Mistake(
+            "centred_the_numerator",
+            r"Your numerators are measured from $\bar x$. For a line through the origin, nothing is centred.",
+            lambda x: (x - x.mean()) / (x @ x),
+        ),
     ],
     alternatives=[lambda x: x / (x @ x), lambda x: [a / np.linalg.norm(x) ** 2 for a in x]],
     why="All the randomness is in the outcomes, and the slope is linear in them.",
@@ -192,7 +224,7 @@ bent_mean_bias = Formula(
         Mistake("mean_for_bias", "That is the mean of the slope. The bias is how far that is off.", noiseless_slope),
         Mistake(
             "assumed_unbiased",
-            "The proof that the slope is unbiased used a straight mean. This one is bent.",
+            "That is no bias at all. The proof that the slope is unbiased used a straight mean, and this one is bent.",
             lambda theta, gamma, n: 0 * gamma,
         ),
         Mistake(
@@ -209,6 +241,39 @@ bent_mean_bias = Formula(
             "mean_on_an_unscaled_design",
             r"That is the slope's mean for $x_i = i$. Here $x_i = i/n$, and a bias is measured from $\theta$.",
             lambda theta, gamma, n: theta + n * noiseless_slope(0, gamma, n),
+        ),
+        Mistake(
+            "average_of_the_bend",
+            r"That is the average height of the bend, $\gamma x_i^2$. The bias is the slope that least squares fits "
+            "to it.",
+            lambda theta, gamma, n: gamma * (n + 1) * (2 * n + 1) / (6 * n**2),
+        ),
+        Mistake(
+            "bend_coefficient_for_bias",
+            r"That is $\gamma$ itself, as if the sums above and below were the same. In the numerator, what "
+            r"multiplies each $\mu(x_i)$?",
+            lambda theta, gamma, n: gamma,
+        ),
+        Mistake(
+            "numerator_alone",
+            r"That is $\gamma \sum x_i^3$, with nothing under it. The slope has a denominator too.",
+            lambda theta, gamma, n: gamma * (n + 1) ** 2 / (4 * n),
+        ),
+        Mistake(
+            "extra_factor_of_n",
+            "That is the bias divided by $n$, so it would vanish in a large sample. Check which power of $n$ each "
+            "sum gets from $x_i = i/n$.",
+            lambda theta, gamma, n: noiseless_slope(0, gamma, n) / n,
+        ),
+        Mistake(
+            "denominator_not_squared",
+            r"That divides by $\sum x_i$. Which sum is in the denominator of the least squares slope?",
+            lambda theta, gamma, n: gamma * (n + 1) / (2 * n),
+        ),
+        Mistake(
+            "large_sample_limit",
+            "That is the limit of the bias as $n$ grows. The question asks for its exact value at each $n$.",
+            lambda theta, gamma, n: 0.75 * gamma,
         ),
     ],
     alternatives=[
@@ -276,6 +341,44 @@ slope_standard_error = Function(
             "That is the standard error of lesson 02's weighted slope. We are using plain least squares.",
             lambda x, sd: 1 / np.linalg.norm(x / sd),
         ),
+        Mistake(
+            "divided_by_root_n",
+            r"That is the standard error divided by $\sqrt n$. The slope's standard deviation is already its standard "
+            "error.",
+            lambda x, sd: standard_error(x, sd) / np.sqrt(len(x)),
+        ),
+        Mistake(
+            "added_sizes_of_standard_deviations",
+            "That is the total of the terms' standard deviations. For independent terms it is the variances that add.",
+            lambda x, sd: np.abs(weights(x)) @ sd,
+        ),
+        Mistake(
+            "averaged_standard_deviations",
+            "That is the equal-variance formula, with the average of `sd`. Each outcome's spread must stay with its "
+            "own weight.",
+            lambda x, sd: sd.mean() / np.linalg.norm(x),
+        ),
+        Mistake(
+            "summed_the_variances",
+            "That is the equal-variance formula, with the total of the variances. Each must stay with its own weight.",
+            lambda x, sd: np.linalg.norm(sd) / np.linalg.norm(x),
+        ),
+        Mistake(
+            "centred_the_design",
+            "That is the standard error for a line with an intercept. This line must pass through the origin.",
+            lambda x, sd: standard_error(x - x.mean(), sd),
+        ),
+        Mistake(
+            "one_error_for_each_point",
+            "That is the equal-variance formula, once for each entry of `sd`. There is one slope, and every outcome "
+            "adds to its variance.",
+            lambda x, sd: sd / np.linalg.norm(x),
+        ),
+        Mistake(
+            "numerator_alone",
+            r"That is the standard deviation of $\sum x_i Y_i$. The slope has a denominator too.",
+            lambda x, sd: np.linalg.norm(x * sd),
+        ),
     ],
     alternatives=[
         lambda x, sd: np.sqrt(x @ np.diag(sd**2) @ x / (x @ x) ** 2),
@@ -315,7 +418,8 @@ simulate_origin_slopes = Simulation(
     mistakes=[
         Mistake(
             "redrew_the_design",
-            "Your surveys seem to use different distances. We condition on the design: only the outcomes are new.",
+            "Your slopes vary as if each survey had different distances. Is the design held fixed, with only the "
+            "outcomes new?",
             slopes_on_redrawn_designs,
         ),
         Mistake(
@@ -331,7 +435,8 @@ simulate_origin_slopes = Simulation(
         ),
         Mistake(
             "one_error_for_all_points",
-            "All the points of a survey seem to share one error. Each needs its own: check the `size` of your draw.",
+            "Your slopes vary as if all the points of a survey shared one error. Does each point get a draw of its "
+            "own?",
             lambda x, theta, sigma, reps, rng: (theta * x + rng.normal(0, sigma, (reps, 1))) @ weights(x),
         ),
         Mistake(
@@ -348,6 +453,29 @@ simulate_origin_slopes = Simulation(
             "summed_over_surveys",
             "You have one number for each point, not for each survey. Check which `axis` you add along.",
             lambda x, theta, sigma, reps, rng: (x * outcomes(x, theta, sigma, reps, rng)).sum(axis=0) / (x @ x),
+        ),
+        Mistake(
+            "root_of_sigma_as_scale",
+            "Your slopes vary as if the errors had variance `sigma`. It is their standard deviation.",
+            lambda x, theta, sigma, reps, rng: slopes(x, theta, np.sqrt(sigma), reps, rng),
+        ),
+        Mistake(
+            "standard_error_as_scale",
+            r"Your slopes vary as if the errors had standard deviation $\sigma / \sqrt n$. Does each outcome get the "
+            "whole of `sigma`?",
+            lambda x, theta, sigma, reps, rng: slopes(x, theta, sigma / np.sqrt(len(x)), reps, rng),
+        ),
+        Mistake(
+            "mean_of_ratios",
+            "Your slopes vary as the plain average of the $Y_i / x_i$ would. That is unbiased too, but it is not "
+            "least squares.",
+            lambda x, theta, sigma, reps, rng: np.mean(outcomes(x, theta, sigma, reps, rng) / x, axis=1),
+        ),
+        Mistake(
+            "noise_on_the_slope",
+            "Your slopes vary as if each error were multiplied by its $x_i$. Is the noise added to the line's "
+            "height, or to its slope?",
+            lambda x, theta, sigma, reps, rng: slopes(x, theta, sigma * np.abs(x), reps, rng),
         ),
     ],
     alternatives=[
@@ -366,6 +494,30 @@ simulate_origin_slopes = Simulation(
 DISTANCE = hubble.distance
 SLOPE = weights(DISTANCE) @ hubble.velocity
 ERROR = 224 / np.linalg.norm(DISTANCE)
+RESIDUAL_SD = np.linalg.norm(hubble.velocity - SLOPE * DISTANCE) / np.sqrt(23)
+
+GAPS = {
+    "intercept": ("Your slope is that of a line with an intercept", centred_weights(DISTANCE) @ hubble.velocity - 70),
+    "from_zero": ("Your gap is measured from zero and not from the truth", SLOPE),
+    "reversed": ("Your gap has its sign reversed", 70 - SLOPE),
+}
+YARDSTICKS = {
+    "error_of_a_mean": (r"is $\sigma / \sqrt n$, the standard error of an average", 224 / np.sqrt(24)),
+    "noise": ("is the spread of one velocity, not of the slope", 224),
+    "estimated_noise": ("is the spread of the residuals, not of the slope", RESIDUAL_SD),
+    "variance": ("is the slope's variance, which has the wrong units", ERROR**2),
+    "centred": ("comes from centred distances", 224 * np.linalg.norm(centred_weights(DISTANCE))),
+    "root_of_sigma": ("treats 224 as a variance", ERROR / np.sqrt(224)),
+    "no_root": (r"is $\sigma / S_{xx}$, which has the wrong units", ERROR**2 / 224),
+}
+# These pairs give nearly the same number as a single mistake, whose message covers them.
+LOOKALIKES = {("intercept", "error_of_a_mean"), ("from_zero", "error_of_a_mean")}
+
+
+def wrong_gap_and_yardstick(gap, yardstick):
+    (first, top), (second, bottom) = GAPS[gap], YARDSTICKS[yardstick]
+    return Mistake(f"{gap}_over_{yardstick}", f"{first}, and your yardstick {second}.", lambda: top / bottom)
+
 
 hubble_standard_errors = Number(
     reference=lambda: (SLOPE - 70) / ERROR,
@@ -391,6 +543,59 @@ hubble_standard_errors = Number(
             "centred_the_design",
             "You centred the distances. For a line through the origin, $S_{xx}$ is the raw sum of squares.",
             lambda: (SLOPE - 70) / (224 * np.linalg.norm(centred_weights(DISTANCE))),
+        ),
+        Mistake(
+            "fitted_an_intercept",
+            "That comes from the slope of a line with an intercept, or else from measuring from zero in units of "
+            r"$\sigma / \sqrt n$. Use the line through the origin, its own standard error, and its gap from the "
+            "truth.",
+            lambda: GAPS["intercept"][1] / ERROR,
+        ),
+        Mistake(
+            "estimated_the_noise",
+            r"That comes from a $\sigma$ estimated from the residuals, or else from a line with an intercept and "
+            r"$\sigma / \sqrt n$. Here $\sigma$ is known, and the line passes through the origin.",
+            lambda: (SLOPE - 70) / ERROR * 224 / RESIDUAL_SD,
+        ),
+        Mistake(
+            "ratio_of_means",
+            r"That comes from the slope $\bar y / \bar x$, or else from a $\sigma$ estimated with the divisor "
+            r"$n - 2$. Use least squares, and the known $\sigma$.",
+            lambda: (hubble.velocity.mean() / DISTANCE.mean() - 70) / ERROR,
+        ),
+        Mistake(
+            "standard_deviation_as_variance",
+            "That treats 224 as the errors' variance. It is their standard deviation.",
+            lambda: (SLOPE - 70) / YARDSTICKS["root_of_sigma"][1],
+        ),
+        Mistake(
+            "sum_of_squares_without_root",
+            r"That divides the gap by $\sigma / S_{xx}$. Are the top and bottom of that both on the scale of a "
+            "standard deviation?",
+            lambda: (SLOPE - 70) / YARDSTICKS["no_root"][1],
+        ),
+        Mistake(
+            "divided_by_root_n",
+            r"Your standard error is too small by $\sqrt n$. The sample size is already inside $S_{xx}$.",
+            lambda: (SLOPE - 70) / ERROR * np.sqrt(24),
+        ),
+        Mistake("gap_alone", "That is the gap in km/s per Mpc. How many standard errors is it?", lambda: SLOPE - 70),
+        Mistake(
+            "standard_error_alone",
+            "That is the standard error itself. How many of them lie between the estimate and the truth?",
+            lambda: ERROR,
+        ),
+        Mistake(
+            "intercept_from_zero",
+            "That is the slope of a line with an intercept, measured from zero. Use the line through the origin, and "
+            "measure from the truth.",
+            lambda: (GAPS["intercept"][1] + 70) / ERROR,
+        ),
+        *(
+            wrong_gap_and_yardstick(gap, yardstick)
+            for gap in GAPS
+            for yardstick in YARDSTICKS
+            if (gap, yardstick) not in LOOKALIKES
         ),
     ],
     why="A miss means little until it is measured against how much the estimate varies.",
@@ -472,6 +677,25 @@ naive_error_bar_share = Simulation(
             "hers?",
             share_within(claimed_error),
         ),
+        Mistake(
+            "counted_the_misses",
+            "Your share is about that of the error bars that miss. Do you count those that contain the truth?",
+            lambda x, theta, sd, reps, rng: (
+                1 - share_within(lambda x, sd: 2 * claimed_error(x, sd))(x, theta, sd, reps, rng)
+            ),
+        ),
+        Mistake(
+            "standard_error_of_a_mean",
+            r"Your share is about what $\sigma / \sqrt n$ would give as the standard error. Does hers depend on the "
+            "distances?",
+            share_within(lambda x, sd: 2 * np.sqrt(np.mean(sd**2) / len(x))),
+        ),
+        Mistake(
+            "standard_deviations_as_variances",
+            r"Your share is about what taking `sd` for the variances in her formula would give. Is her $\sigma^2$ an "
+            "average of variances?",
+            share_within(lambda x, sd: 2 * claimed_error(x, np.sqrt(sd))),
+        ),
     ],
     alternatives=[
         share_within(lambda x, sd: 1.96 * claimed_error(x, sd)),
@@ -540,6 +764,44 @@ origin_score_information = Formula(
             "Your second part is the bound on the variance, not the information that it is made from.",
             lambda theta, sigma2, n, Sxx, Sxy: ((Sxy - theta * Sxx) / sigma2, sigma2 / Sxx),
         ),
+        Mistake(
+            "score_halved",
+            "Your score is half of what it should be. What does differentiating a square bring down?",
+            score_and_information_times(lambda sigma2, n: [0.5, 1]),
+        ),
+        Mistake(
+            "both_halved",
+            "Both parts are half of what they should be. What does differentiating a square bring down?",
+            score_and_information_times(lambda sigma2, n: [0.5, 0.5]),
+        ),
+        Mistake(
+            "both_doubled",
+            "Both parts are twice what they should be. Look again at the constant in the exponent of the Normal "
+            "density.",
+            score_and_information_times(lambda sigma2, n: [2, 2]),
+        ),
+        Mistake(
+            "standard_deviation_for_variance",
+            r"Both parts divide by $\sigma$. What divides the squared error in the Normal density?",
+            score_and_information_times(lambda sigma2, n: [sigma2**0.5, sigma2**0.5]),
+        ),
+        Mistake(
+            "information_over_squared_variance",
+            r"Your information has one factor of $\sigma^2$ too many underneath. In the variance of the score, what "
+            "is the variance of each $Y_i$?",
+            score_and_information_times(lambda sigma2, n: [1, 1 / sigma2]),
+        ),
+        Mistake(
+            "information_without_the_variance",
+            r"Your information does not depend on $\sigma^2$. Noisier data should carry less.",
+            score_and_information_times(lambda sigma2, n: [1, sigma2]),
+        ),
+        Mistake(
+            "information_about_a_mean",
+            "Your second part is the information about a Normal mean. The information about a slope depends on where "
+            "the $x_i$ are.",
+            lambda theta, sigma2, n, Sxx, Sxy: ((Sxy - theta * Sxx) / sigma2, n / sigma2),
+        ),
     ],
     alternatives=[
         lambda theta, sigma2, n, Sxx, Sxy: [Sxx / sigma2 * (Sxy / Sxx - theta), sigma2 * Sxx / sigma2**2],
@@ -562,6 +824,14 @@ def lowest_point(squared_target, variance):
     parabola = [squared_target + variance, -2 * squared_target, squared_target]
     best = -parabola[1] / (2 * parabola[0])
     return best, np.polyval(parabola, best)
+
+
+def error_at_best(error):
+    """The best c, with `error(c, variance, bias)` in place of its mean squared error."""
+    return lambda theta, sigma2, Sxx: (
+        c := lowest_point(theta**2, sigma2 / Sxx)[0],
+        error(c, sigma2 / Sxx, (c - 1) * theta),
+    )
 
 
 mean_squared_error_derivation = Derivation(
@@ -601,7 +871,8 @@ best_slope_shrinkage = Formula(
     mistakes=[
         Mistake(
             "insisted_on_no_bias",
-            "That is least squares itself, the best **unbiased** choice. Here a bias is allowed, at a price.",
+            "That is least squares itself, the best **unbiased** choice. Here a bias is allowed: what does a smaller "
+            "$c$ do to the variance?",
             lambda theta, sigma2, Sxx: (1, sigma2 / Sxx),
         ),
         Mistake(
@@ -617,7 +888,7 @@ best_slope_shrinkage = Formula(
         Mistake(
             "left_out_the_bias",
             "Your second part is the variance at the best $c$. The mean squared error has another term.",
-            lambda theta, sigma2, Sxx: (c := lowest_point(theta**2, sigma2 / Sxx)[0], c**2 * sigma2 / Sxx),
+            error_at_best(lambda c, variance, bias: c**2 * variance),
         ),
         Mistake(
             "constant_not_squared",
@@ -626,6 +897,46 @@ best_slope_shrinkage = Formula(
                 c := 1 - sigma2 / Sxx / (2 * theta**2),
                 c * sigma2 / Sxx + (c - 1) ** 2 * theta**2,
             ),
+        ),
+        Mistake(
+            "variance_squared",
+            "Your results have the square of `sigma2`, which is already the variance.",
+            lambda theta, sigma2, Sxx: lowest_point(theta**2, sigma2**2 / Sxx),
+        ),
+        Mistake(
+            "target_not_squared",
+            r"Your results have $\theta$ where its square belongs. The bias enters the mean squared error squared.",
+            lambda theta, sigma2, Sxx: lowest_point(theta, sigma2 / Sxx),
+        ),
+        Mistake(
+            "share_removed_for_share_kept",
+            "Your $c$ is the share that should be taken off. With no noise at all, what should $c$ be?",
+            lambda theta, sigma2, Sxx: (
+                c := 1 - lowest_point(theta**2, sigma2 / Sxx)[0],
+                c**2 * sigma2 / Sxx + (c - 1) ** 2 * theta**2,
+            ),
+        ),
+        Mistake(
+            "left_out_the_variance",
+            "Your second part is the squared bias at the best $c$. The mean squared error has another term.",
+            error_at_best(lambda c, variance, bias: bias**2),
+        ),
+        Mistake(
+            "bias_not_squared",
+            "Your second part adds the bias itself to the variance, and their units differ.",
+            error_at_best(lambda c, variance, bias: c**2 * variance + bias),
+        ),
+        Mistake(
+            "variance_not_shrunk",
+            r"Your second part has the variance of $\hat\theta$ itself. Multiplying by $c$ changes the variance as "
+            "well as the mean.",
+            error_at_best(lambda c, variance, bias: variance + bias**2),
+        ),
+        Mistake(
+            "variance_shrunk_once",
+            "In your second part, the variance is multiplied by $c$. What happens to a constant when it leaves a "
+            "variance?",
+            error_at_best(lambda c, variance, bias: c * variance + bias**2),
         ),
     ],
     alternatives=[
