@@ -5,11 +5,12 @@ import sys
 import pytest
 
 from like_docker import like_docker, needs_root
-from reglab.checking.key import Task
-from reglab.runner.demonstrations import without_demonstrations
+from reglab.checking.key import Failure, Task
 from reglab.runner.find_answers import Step
+from reglab.runner.run_cells import run_cells
 from reglab.runner.sandbox import CellResult, Limits, Runner
 from reglab.runner.sandbox.protocol import GARBLED, LIBRARIES, libraries_named
+from reglab.runner.unused_imports import without_unused_imports
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="there is a warm process only on Linux")
 
@@ -102,24 +103,46 @@ def test_asking_for_a_library_again_and_again_buys_no_time():
 
 
 @pytest.mark.parametrize(
-    ("code", "kept"),
+    ("cell", "later", "run"),
     [
-        ("n = 1", []),
-        ("n = stats.norm.cdf(0)", ["from scipy import stats"]),
-        ("n = f'{ｓtats.norm}'", ["from scipy import stats"]),
-        ("def f():\n    return sp.log(expit(1))", ["import sympy as sp", "from scipy.special import expit"]),
-        ("%time optimize.minimize(stats)", ["from scipy import optimize, stats"]),
-        ("n = eval('st' + 'ats')", SET_UP.split("\n")[1:]),
+        ("from scipy import optimize, stats\nn = 1", "", "pass\nn = 1"),
+        ("from scipy import optimize, stats", "n = stats.norm.cdf(0)", "from scipy import stats"),
+        ("from scipy import optimize, stats", "%time f'{ｓtats.norm}'", "from scipy import stats"),
+        ("import matplotlib.pyplot as plt  # for plt.plot", "import matplotlib.pyplot as plt", "pass"),
+        ("import sympy as sp, numpy as np", "", "import numpy as np"),
+        ("from scipy import stats, statz", "", "from scipy import statz"),
     ],
 )
-def test_the_set_up_cell_imports_only_what_some_cell_names(code, kept):
-    set_up, _ = without_demonstrations([Step(1, SET_UP, own=False), Step(2, code, own=True)])
-    assert list(filter(None, set_up.source.split("\n"))) == ["import numpy as np", *kept]
+def test_an_import_that_nothing_names_is_left_out(cell, later, run):
+    assert without_unused_imports([cell, later])[0] == run
 
 
-def test_a_set_up_cell_that_the_student_changed_is_run_whole():
-    steps = [Step(1, SET_UP, own=True)]
-    assert without_demonstrations(steps) == steps
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "import sympy as sp\ndef f():\n    return sp.log(2)",
+        "import scipy.stats\nscipy.special.expit(0)",
+        "from scipy import stats\nn = eval('st' + 'ats')",
+        "from scipy import stats as an_exercise",
+        "from scipy import stats; n = 1",
+        "from scipy import (stats,\n    optimize)",
+        "from scipy import stats\nn = (",
+        "n = 1\rm = 2\nfrom scipy import stats",
+        "text = '''\nfrom scipy import stats\n'''",
+        "from scipy.stats import nrom",
+    ],
+)
+def test_an_import_that_could_matter_is_kept(cell):
+    assert without_unused_imports([cell], ["an_exercise"]) == [cell]
+
+
+def test_a_notebook_does_not_wait_for_a_library_that_it_imports_and_never_uses():
+    steps = [Step(1, "from scipy import linalg, stats\n1 / 0", own=True), Step(2, "n = linalg.norm([3, 4])", own=True)]
+    with Runner() as runner, runner.session(tasks=TASKS) as session:
+        run = run_cells(session, steps, ["n"])
+        assert runner.launcher.libraries == {"scipy"}
+    assert run.answers["n"].result.calls[0].value == 5
+    assert run.cells[1].failure == Failure("ZeroDivisionError", "division by zero", 2, "1 / 0", "<module>")
 
 
 def test_the_libraries_are_guessed_from_the_lines_that_import():

@@ -1,10 +1,9 @@
-"""Leave out the course's demonstrations that no answer can depend on, and the imports that only they need."""
+"""Leave out the course's demonstrations that no answer can depend on. They are a quarter of a notebook's time."""
 
 import ast
 import functools
 import re
 import symtable
-import unicodedata
 import warnings
 from dataclasses import replace
 
@@ -13,10 +12,9 @@ from reglab.runner.find_answers import Step
 # A notebook with more code than this is run whole, so that none of it is parsed outside the limits.
 MAX_CHARACTERS = 60_000
 READS_ANYTHING = {"eval", "exec", "globals", "locals", "vars", "dir", "get_ipython", "__main__", "run", "who_ls"}
-LIBRARY_IMPORT = re.compile(r"^(?:import sympy as (\w+)|from scipy[\w.]* import (\w+(?:, \w+)*))$", re.MULTILINE)
-_FILE = "<notebook cell>"
+CELL_FILE = "<notebook cell>"
 
-warnings.filterwarnings("ignore", module=_FILE)
+warnings.filterwarnings("ignore", module=CELL_FILE)
 
 
 def without_demonstrations(steps: list[Step]) -> list[Step]:
@@ -30,25 +28,8 @@ def without_demonstrations(steps: list[Step]) -> list[Step]:
     while True:
         kept = _giving(steps, needed)
         if (later := needed.union(*(_reads(step.source)[1] for step in kept))) == needed:
-            return _without_unused_imports(kept)
+            return kept
         needed = later
-
-
-def _without_unused_imports(steps: list[Step]) -> list[Step]:
-    """Take out of the course's set-up cell each import of SciPy or SymPy whose name appears nowhere else."""
-    if not steps or steps[0].own:
-        return steps
-    set_up, *others = steps
-    code = "\n".join([LIBRARY_IMPORT.sub("", set_up.source), *(step.source for step in others)])
-    # Python reads a name in its normal form, whichever way it is typed.
-    words = set(re.findall(r"\w+", unicodedata.normalize("NFKC", code)))
-
-    def shortened(line: re.Match[str]) -> str:
-        names = line[1] or line[2]
-        used = [name for name in names.split(", ") if name in words]
-        return line[0].removesuffix(names) + ", ".join(used) if used else ""
-
-    return [replace(set_up, source=LIBRARY_IMPORT.sub(shortened, set_up.source)), *others]
 
 
 def _giving(steps: list[Step], needed: frozenset[str]) -> list[Step]:
@@ -69,7 +50,7 @@ def _giving(steps: list[Step], needed: frozenset[str]) -> list[Step]:
 def _reads(source: str) -> tuple[frozenset[str], frozenset[str]]:
     """The notebook's variables that a cell reads as it runs, and those that its functions may read later."""
     try:
-        top = symtable.symtable(source, _FILE, "exec")
+        top = symtable.symtable(source, CELL_FILE, "exec")
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         words = frozenset(re.findall(r"\w+", source))
         return words, words

@@ -12,6 +12,7 @@ from reglab.checking.key import Attempt
 from reglab.runner.demonstrations import without_demonstrations
 from reglab.runner.find_answers import Step
 from reglab.runner.sandbox import CellResult, Session, Stopped
+from reglab.runner.unused_imports import without_unused_imports
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,8 @@ def run_cells(session: Session, steps: list[Step], wanted: Collection[str], untr
             return source
         return shortened().get(source, source)
 
-    for step, cell in zip(steps, session.run_all([step.source for step in steps], wanted, shorten), strict=True):
+    sources = without_unused_imports([step.source for step in steps], wanted)
+    for step, cell in zip(steps, session.run_all(sources, wanted, shorten), strict=True):
         run.cells[step.number] = cell
         for name in cell.defined:
             # A blank cell below an attempt does not undo it, for this exercise or for those that build on it.

@@ -9,6 +9,7 @@ from reglab.errors import Refusal
 from reglab.runner.notebook_file import read_notebook
 from reglab.runner.recognise import Recognised, Recogniser
 from reglab.runner.sandbox.protocol import Library, libraries_named
+from reglab.runner.unused_imports import without_unused_imports
 from reglab.staff.lms import Submitted
 
 
@@ -31,7 +32,8 @@ def examine(submitted: Submitted, recogniser: Recogniser) -> File:
     try:
         content = submitted.read()
         notebook = read_notebook(content)
-        libraries = libraries_named("\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code"))
+        code = without_unused_imports([cell.source for cell in notebook.cells if cell.cell_type == "code"])
+        libraries = libraries_named("\n".join(code))
         return File(submitted, hashlib.sha256(content).hexdigest(), recogniser.recognise(notebook), "", libraries)
     except Refusal as refusal:
         return File(submitted, hashlib.sha256(content).hexdigest(), None, str(refusal))
