@@ -378,8 +378,7 @@ origin_residual_sum = Formula(
         ),
         Mistake(
             "fitted_slope_taken_as_b",
-            "That is the sum for a line of slope $b$. The fitted line tilts to make up for some of the missing "
-            "intercept.",
+            "You took the fitted slope to be $b$. The line tilts to make up for some of the missing intercept.",
             lambda a, b, n, x_bar, Sxx: n * a,
         ),
         Mistake(

@@ -569,12 +569,6 @@ hubble_standard_errors = Number(
             lambda: (SLOPE - 70) / YARDSTICKS["root_of_sigma"][1],
         ),
         Mistake(
-            "sum_of_squares_without_root",
-            r"That divides the gap by $\sigma / S_{xx}$. Are the top and bottom of that both on the scale of a "
-            "standard deviation?",
-            lambda: (SLOPE - 70) / YARDSTICKS["no_root"][1],
-        ),
-        Mistake(
             "divided_by_root_n",
             r"Your standard error is too small by $\sqrt n$. The sample size is already inside $S_{xx}$.",
             lambda: (SLOPE - 70) / ERROR * np.sqrt(24),
