@@ -89,7 +89,7 @@ def right_results(key: Key, attempt: Attempt) -> Verdict:
     names = [f"`{part}`" for part in key.parts] or ["result"]
     pieces = split_parts(attempt.calls[0].value, key.parts) if calls else []
     for name, piece, asked in zip(names, pieces, dimensions_asked(key), strict=False):
-        if np.ndim(piece) > asked:
+        if _axes(piece) > asked:
             form = {0: "a single number", 1: "a one-dimensional array"}.get(asked, f"an array with {asked} axes")
             note = (
                 f"Your {name} has an extra axis of length one, as a column has, where {form} is asked for. That costs "
@@ -98,6 +98,11 @@ def right_results(key: Key, attempt: Attempt) -> Verdict:
             )
             return replace(correct, diagnosis=EXTRA_AXIS, notes=[note])
     return correct
+
+
+def _axes(numbers: Any) -> int:
+    """How many axes a right result has. Its first entries tell, and a simulation has thousands."""
+    return 1 + _axes(numbers[0] if numbers else 0) if isinstance(numbers, list) else np.ndim(numbers)
 
 
 def unread_arguments(code: CodeType) -> list[str]:
