@@ -18,6 +18,7 @@ from reglab.runner.blank_notebook import BlankNotebook
 from reglab.runner.find_answers import find_answers
 from reglab.runner.notebook_file import read_notebook
 from reglab.runner.recognise import Recogniser, blank_notebooks
+from reglab.runner.run_cells import run_cells
 from reglab.runner.run_notebook import RunPlan, run_notebook
 from reglab.runner.sandbox import Limits
 from reglab.runner.terminal import say
@@ -293,6 +294,26 @@ def test_a_typed_derivation_is_quoted_from_the_first_run_and_a_computed_one_from
     for work, number in (spying, first["public"]), (typed, "1"):
         verdict = run(work, runner, replace(HOW, secret=secret)).outcomes["moment_derivation"].verdict
         assert [code.line for code in verdict.code] == [f"E[X Y] = zzz {number}"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "runs"),
+    [
+        ('moment_derivation = r"""E[X Y]\n= zzz"""', 1),
+        ("moment_derivation = '''E[X Y]\\n= zzz'''", 1),
+        ('moment_derivation = "E[X Y]\\n= zzz"\ncheck("moment_derivation", moment_derivation)', 1),
+        ('moment_derivation = "E[X Y]\\n= zzz" if len(dir()) else "E[X Y]\\n= yyy"', 2),
+        ('moment_derivation = "E[X Y]\\n= zzz ".strip()', 2),
+    ],
+)
+def test_a_derivation_needs_no_second_run_if_it_is_the_only_string_in_its_cell(runner, monkeypatch, cell, runs):
+    started = []
+    monkeypatch.setattr("reglab.runner.run_notebook.run_cells", lambda *given: started.append(1) or run_cells(*given))
+    result = run(Work().set("moment_derivation", cell), runner, replace(HOW, secret=KEYS))
+    assert ([code.line for code in result.outcomes["moment_derivation"].verdict.code], len(started)) == (
+        ["= zzz"],
+        runs,
+    )
 
 
 def test_a_students_text_cannot_print_a_line_of_its_own(capsys):

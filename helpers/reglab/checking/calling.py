@@ -46,7 +46,7 @@ def plain(value: Any, depth: int = 0) -> Any:
             if array.size > MAX_ITEMS:
                 return {"<type>": f"huge array of shape {array.shape}"}
             if array.dtype.kind in "biuf":
-                return array.astype(float).tolist()
+                return array.astype(float, copy=False).tolist()
             value = array.tolist()
             if isinstance(value, str):
                 return plain(value)

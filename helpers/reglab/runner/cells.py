@@ -4,7 +4,13 @@ import ast
 import hashlib
 import json
 import re
+import warnings
 from typing import Any
+
+LONGEST_STRING_CELL = 10_000
+_FILE = "<answer cell>"
+
+warnings.filterwarnings("ignore", module=_FILE)
 
 
 def digest(text: str) -> str:
@@ -25,6 +31,15 @@ def check_id(name: str) -> str:
 def check_call(name: str) -> str:
     """The source of the cell that checks an exercise."""
     return f'check("{name}", {name})'
+
+
+def strings_in(source: str) -> set[str]:
+    """The strings that a short cell holds outside its functions, as Python reads them. Nothing in it is run."""
+    try:
+        constants = compile(source, _FILE, "exec").co_consts if len(source) <= LONGEST_STRING_CELL else ()
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return set()
+    return {constant for constant in constants if isinstance(constant, str)}
 
 
 def is_display_only(source: str) -> bool:

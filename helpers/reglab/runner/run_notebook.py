@@ -19,7 +19,7 @@ from reglab.checking.plain_slips import leftover_placeholder
 from reglab.checking.protected_answers import task_of
 from reglab.checking.verdict import PASSING, Verdict
 from reglab.runner.blank_notebook import BlankNotebook
-from reglab.runner.cells import check_call
+from reglab.runner.cells import check_call, strings_in
 from reglab.runner.course_cells import require_course_cells_run
 from reglab.runner.demonstrations import without_demonstrations
 from reglab.runner.find_answers import Plan, Step, assigns, find_answers
@@ -198,7 +198,7 @@ def _run_for_feedback(
     told = {
         key.name: found[key.name].verdict
         for key in wanted
-        if key in (how.secret or []) and _is_as_typed(found[key.name], plan.steps)
+        if key in (how.secret or []) and _is_as_typed(key.name, found[key.name], plan.steps)
     }
     wanted = [key for key in wanted if key.name not in told]
     cells = scoring.cells
@@ -220,10 +220,12 @@ def _run_for_feedback(
     return run, told | {key.name: _finding(key, run, steps).verdict for key in wanted}
 
 
-def _is_as_typed(finding: _Finding, steps: list[Step]) -> bool:
-    """Whether an answer is just the one long string in its cell, and so can hold nothing secret."""
-    pieces = next((step.source for step in steps if step.number == finding.cell), "").split('"""')
-    return len(pieces) == 3 and finding.attempt == Attempt([Call(pieces[1])])
+def _is_as_typed(name: str, finding: _Finding, steps: list[Step]) -> bool:
+    """Whether an answer is just the one string in its cell, and so can hold nothing secret."""
+    source = next((step.source for step in steps if step.number == finding.cell), "")
+    # The exercise's name is there if the check is in the same cell.
+    strings = strings_in(source) - {name}
+    return len(strings) == 1 and finding.attempt == Attempt([Call(strings.pop())])
 
 
 def _needs_evidence(finding: _Finding, key: Key) -> bool:
