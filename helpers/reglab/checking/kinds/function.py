@@ -44,7 +44,9 @@ def judge_values(
         return right_results(key, attempt)
 
     def made(mistake: KnownMistake) -> bool:
-        theirs = judged_parts([target.value for target in mistake.targets], key)
+        # Most mistakes are ruled out by the first case, so the cases are read only a pair at a time.
+        values = [target.value for target in mistake.targets]
+        theirs = (parts for start in range(0, len(values), 2) for parts in judged_parts(values[start : start + 2], key))
         rows = zip(attempt.calls, got, mistake.targets, theirs, strict=True)
         return all(call.failure if t.raises else all(agree(a, b, truth)) for call, a, t, b in rows)
 
