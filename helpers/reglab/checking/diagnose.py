@@ -30,9 +30,11 @@ EXCEPTION_CLUES = {
     "`or`, Python's own `max` and a chain such as `a < b < c`.",
     r"converted to Python scalars": "A function for single numbers was given an array.",
     r"solve\(\) missing 1": "NumPy's `solve` needs a right-hand side too. The inverse of a matrix is `np.linalg.inv`.",
+    r"missing 1 required positional argument: 'df'": "This distribution needs its degrees of freedom.",
     r"object is not callable": "Round brackets follow something that is not a function. If you meant one, its name "
     "now holds something else. If not, a product needs `*`, and an index `[ ]`.",
-    r"IndexError.*(out of bounds|out of range)": "An index is past the end. Python counts from 0 to n − 1.",
+    r"index (\d+) is out of bounds .* size \1$": "An index is one past the end. Of n entries, the last has index n − 1.",
+    r"IndexError.*(out of bounds|out of range)": "An index asks for an entry that the array does not have.",
     r"Cannot cast ufunc": "An array of integers cannot take decimals in place. Make a new array instead.",
 }
 
@@ -147,7 +149,7 @@ def near(truth: Truth, got: list[Array], expected: list[Array], rtol: float = 0.
 
 def simple_relations(key: Key, truth: Truth, got: list[Array], expected: list[Array]) -> Iterator[Diagnosis]:
     """Relations that are worth stating even of a single case, and that do not hand over the answer."""
-    if not any(value.any() for value in got):
+    if _is_zero(got, expected):
         if not key.in_pairs:
             yield "zero", "is zero"
         return
@@ -173,7 +175,7 @@ def relations_across_cases(key: Key, truth: Truth, got: list[Array], expected: l
     """Relations between a function's results and the right ones that hold in every case."""
     simple = list(simple_relations(key, truth, got, expected))
     yield from (finding for finding in simple if finding[0] not in ("entry", "spread"))
-    if not any(value.any() for value in got):
+    if _is_zero(got, expected):
         return
     if near(truth, got, [np.trunc(value) for value in expected]):
         yield "truncated", "is the right one with its decimals cut off, as happens in an array of integers"
@@ -194,6 +196,11 @@ def relations_across_cases(key: Key, truth: Truth, got: list[Array], expected: l
     yield from simple
     if all(value.size > 2 for value in expected):
         yield from _within_arrays(truth, got, expected)
+
+
+def _is_zero(got: list[Array], expected: list[Array]) -> bool:
+    """Whether results are zero, or what rounding leaves of it."""
+    return all(np.all(np.abs(a) <= 1e-12 * np.abs(b).max(initial=0)) for a, b in zip(got, expected, strict=True))
 
 
 def _is_finite(parts: Parts) -> bool:

@@ -19,7 +19,7 @@ from reglab.checking.key_files import PRACTICE_KEYS, find_key
 from reglab.checking.kinds import kind_of
 from reglab.checking.kinds.simulation import RESEMBLANCE
 from reglab.checking.second_look import wording
-from reglab.checking.second_look.belief import ALGEBRA, is_plain
+from reglab.checking.second_look.belief import ALGEBRA, sure_ones
 from reglab.checking.second_look.dependence import dependence
 from reglab.checking.second_look.goals import Goal, SimulationGoal, ValueGoal
 from reglab.checking.second_look.isolation import last_report
@@ -117,9 +117,9 @@ def _seen(program: Program, runner: Runner, goal: Goal, diagnosis: str) -> list[
 
 
 def _told(verdict: Verdict, account: Account, seen: list[MarkedCode]) -> Verdict:
-    # An uncommon edit is marked only when it is the whole story. As one of several, it is too often a coincidence.
-    is_whole_story = account.mended and len(account.slips) == 1
-    shown = [(program, edit) for program, edit in account.slips if edit.places and (is_whole_story or is_plain(edit))]
+    sure = len(sure_ones([edit for _, edit in account.slips], account.whole))
+    account = account if sure == len(account.slips) else Account(account.slips[:sure])
+    shown = [(program, edit) for program, edit in account.slips if edit.places]
     marks = [mark for program, edit in shown for mark in _marks(program, edit)]
     unmarked = [edit for program, edit in account.slips if (program, edit) not in shown]
     # Where NaN hid the result, an edit that cannot even be placed may have rewritten the answer into a named mistake.
@@ -131,7 +131,7 @@ def _told(verdict: Verdict, account: Account, seen: list[MarkedCode]) -> Verdict
     if not account.slips:
         return replace(verdict, message=" ".join(named), diagnosis="second_look", code=seen)
     if not marks:
-        summary = " ".join([wording.SEVERAL] * bool(named) + kinds)
+        summary = " ".join(kinds) or wording.UNPLACED
     elif account.mended and not unmarked:
         summary = wording.MENDED
     else:

@@ -1,6 +1,7 @@
 """When an edit is believed to undo a slip, and not to make up for one by luck or from somewhere else."""
 
 import ast
+import itertools
 import math
 from collections.abc import Callable
 from typing import Any
@@ -19,7 +20,7 @@ PLAIN, COMMON, LIKELY = 1.36, 1.75, 2.0
 RIVAL_MARGIN = 0.11
 # These edits can cut the faulty part out of the code, and so land on a named mistake that the student never made.
 DRASTIC = {
-    "data_column", "extra_factor", "extra_step", "extra_sum", "extra_term", "function", "number", "one_entry",
+    "data_column", "extra_centring", "extra_factor", "extra_step", "extra_sum", "extra_term", "function", "number", "one_entry",
     "one_entry_only", "operator", "power_scope", "roles", "scale", "scope", "typed_number", "variable",
 }  # fmt: skip
 # These put in some algebra, which can cancel a slip that was made anywhere upstream or downstream.
@@ -33,6 +34,8 @@ TELLING = {
     "one_draw", "one_for_identity", "square_or_sum_first", "tail", "typed_multiplier", "weights",
 }  # fmt: skip
 RESHAPING = {"broadcast", "diagonal", "diagonal_matrix", "entrywise_product", "matrix_product", "transpose"}
+# These make the numbers come out and no more, so they are told only as part of an account that explains everything.
+ARITHMETIC = (ALGEBRA | DRASTIC | {"extra_constant", "extra_power", "extra_root", "logic", "order", "sign"}) - {"count"}
 QUANTILES = {"law_function", "multiplier", "tail", "typed_multiplier"}
 # Nor is one of these just algebra arranged in another way, as a root or a factor may be.
 SUBSTITUTIONS = {"argument_order", "count", "function", "index", "index_from_one", "typed_number"}
@@ -69,6 +72,15 @@ def is_credible(pair: tuple[Edit, Edit]) -> bool:
     return not loose or (len(loose) == 1 and any(map(is_plain, pair)) and not pair[0].overlaps(pair[1]))
 
 
+def sure_ones(edits: list[Edit], is_whole: bool) -> list[Edit]:
+    """The first few edits of an account, as far as they can be told. `is_whole` says that it explains everything."""
+    searched = [edit.slip for edit in edits if edit.cost > 0]
+    # Three changes, or two terms cut out, can make almost any working fit.
+    if is_whole and len(searched) < 3 and searched.count("extra_term") < 2:
+        return edits
+    return list(itertools.takewhile(lambda edit: edit.slip not in ARITHMETIC and is_plain(edit), edits))
+
+
 def best(tried: Tried, base: Outcome, meets_more: Callable[[Edit], bool]) -> Edit | None:
     """The best edit that can be believed on its own, given a test of whether it meets more of the worked answer."""
 
@@ -79,7 +91,7 @@ def best(tried: Tried, base: Outcome, meets_more: Callable[[Edit], bool]) -> Edi
     def is_believed(edit: Edit) -> bool:
         outcome = tried[edit]
         if outcome.mended:
-            return True
+            return not is_graft(edit) or edit.cost < SOUND_GRAFT
         mends_a_piece = outcome.right > base.right
         if not mends_a_piece and _is_sink(outcome, tried):
             return False

@@ -94,6 +94,10 @@ class ValueGoal:
             Outcome() if fingerprint is None else self._outcome(self._misses(self.probe, pieces), pieces, fingerprint)
         )
 
+    def fingerprint(self, run: Run) -> Hashable:
+        """What tells one result from another, on the case that is screened on."""
+        return self._result(run, self.probe)[1]
+
     def confirm(self, run: Run) -> Outcome:
         """The outcome on every case."""
         pieces, fingerprint = self._result(run, self.probe)

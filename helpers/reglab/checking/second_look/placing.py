@@ -4,20 +4,26 @@ import ast
 from collections import Counter
 from dataclasses import replace
 
-from reglab.checking.second_look.belief import ALGEBRA, DRASTIC, RIVAL_MARGIN, TELLING, Tried
+from reglab.checking.second_look.belief import ALGEBRA, DRASTIC, RIVAL_MARGIN, TELLING, is_plain
 from reglab.checking.second_look.program import Edit, Program, Span
 from reglab.checking.second_look.worked import is_graft
 
 # These are mismatches between two places, and to change either is right.
 MISMATCHES = {"ddof", "sum_or_mean"}
-# Beside a second slip the evidence is thinner, so dearer edits count as rivals: on the same line, and on another.
+# How much dearer an edit may be and still be a rival: on the same line, and on another.
 NEAR_MARGIN, FAR_MARGIN = 0.31, 0.7
+CUTS = {"extra_constant", "extra_factor", "extra_term"}
+# Each of these turns a quantity into another that a student may just as well have meant to name.
+CONVERSIONS = {"complement", "extra_root", "upside_down"}
 SIGNS = {"sign", "subtraction_order"}
 
 
-def placed(program: Program, edit: Edit, tried: Tried, alone: bool) -> Edit:
-    """The edit, with its mark widened over its rivals or taken away. `alone` says that it mends the code by itself."""
-    if edit.slip in MISMATCHES:
+def placed(program: Program, edit: Edit, same: list[Edit], alone: bool) -> Edit:
+    """The edit, with its mark moved, widened or taken away for the sake of the edits that do the `same`.
+
+    `alone` says that it mends the code by itself.
+    """
+    if edit.slip in MISMATCHES and not any(other.slip == "extra_factor" and is_plain(other) for other in same):
         return edit
     if is_graft(edit):
         # Beside a second slip, a worked value can mend a line that was right, and hide the slip in the next.
@@ -25,17 +31,18 @@ def placed(program: Program, edit: Edit, tried: Tried, alone: bool) -> Edit:
     # The same text on two lines need not be the same slip.
     if not alone and len(_lines(program, edit)) > 1 and edit.slip in ALGEBRA | DRASTIC | {"extra_power"}:
         return replace(edit, places=())
-    is_known = edit in tried and tried[edit].fingerprint
-    same = [other for other in tried if is_known and tried[other] == tried[edit] and not is_graft(other)]
-    margin = RIVAL_MARGIN if alone or edit.slip in TELLING - {"law_function"} else NEAR_MARGIN
-    alike = [other for other in same if other.cost <= edit.cost + margin]
+    margin = RIVAL_MARGIN if edit.slip in TELLING - {"law_function"} else NEAR_MARGIN
+    alike = [other for other in same if other.cost <= edit.cost + margin or (other.slip in CUTS and not is_plain(edit))]
     # What was typed wrongly has a place. What was left out may go wherever the value is as the card says.
     if edit.only_adds:
-        edit = next((o for o in alike if not o.only_adds and o.cost <= edit.cost + RIVAL_MARGIN), edit)
+        edit = next((o for o in alike if not o.only_adds and o.cost <= edit.cost + NEAR_MARGIN / 2), edit)
+    if at_use := _at_use(program, edit, same):
+        return at_use
     if edit.only_adds and edit.slip in ALGEBRA | SIGNS:
         edit = _at_definition(program, edit)
         far = [o for o in same if o.cost <= edit.cost + FAR_MARGIN and _lines(program, o) != _lines(program, edit)]
         far = [other for other in far if not alone or (other.slip != edit.slip and other.cost <= edit.cost)]
+        far += [other for other in same if other.slip in CUTS and _lines(program, other) != _lines(program, edit)]
         if far or (not alone and _reads_earlier_work(program, edit)):
             return replace(edit, slip=edit.slip if all(o.slip == edit.slip for o in far) else "somewhere", places=())
     rivals = [other for other in alike if _is_rival(program, edit, other, alone)]
@@ -54,6 +61,16 @@ def uses(program: Program) -> tuple[Counter[str], Counter[str]]:
     return written, Counter(node.id for node in names) - written
 
 
+def _at_use(program: Program, edit: Edit, same: list[Edit]) -> Edit | None:
+    """For a change to the whole of a variable's value, which may be just as was meant, the edit where that is read."""
+    if edit.slip not in CONVERSIONS and not (edit.only_adds and edit.slip in ALGEBRA):
+        return None
+    assignments = (node for node in ast.walk(program.tree) if isinstance(node, ast.Assign))
+    names = {program.source(node.targets[0]) for node in assignments if edit.places == (program.span(node.value),)}
+    at_use = (o for o in same if o.only_adds and all(program.text[slice(*place)] in names for place in o.places))
+    return next((replace(o, cost=edit.cost) for o in at_use if _at_definition(program, o) == o), None)
+
+
 def _at_definition(program: Program, edit: Edit) -> Edit:
     """For a mark on a variable that is only handed back, the edit with its mark on where that was worked out."""
     name, (written, read) = program.text[slice(*edit.places[0])], uses(program)
@@ -70,7 +87,9 @@ def _is_rival(program: Program, edit: Edit, other: Edit, alone: bool) -> bool:
     is_other_kind = other.slip != edit.slip and _lines(program, other) == _lines(program, edit)
     if other.only_adds:
         return is_other_kind and (edit.only_adds or (other.cost <= edit.cost and not edit.overlaps(other)))
-    return not edit.overlaps(other) or (is_other_kind and not alone and other.places != edit.places)
+    return not edit.overlaps(other) or (
+        is_other_kind and not (alone and is_plain(edit)) and other.places != edit.places
+    )
 
 
 def _reads_earlier_work(program: Program, edit: Edit) -> bool:

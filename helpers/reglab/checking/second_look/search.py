@@ -15,7 +15,7 @@ from reglab.checking.key import KnownMistake
 from reglab.checking.second_look import belief
 from reglab.checking.second_look.belief import COMMON, RIVAL_MARGIN, Tried
 from reglab.checking.second_look.edits import small_edits
-from reglab.checking.second_look.goals import Goal, Outcome, Run
+from reglab.checking.second_look.goals import Goal, Outcome, Run, ValueGoal
 from reglab.checking.second_look.habits import habit
 from reglab.checking.second_look.placing import placed
 from reglab.checking.second_look.program import Edit, Program, as_program
@@ -46,12 +46,8 @@ class Account:
     """Named mistakes that are left when the slips are undone."""
     mended: bool = False
     """Whether undoing the slips makes the answer right."""
-
-    def after(self, program: Program, edits: Sequence[Edit], outcome: Outcome, tried: Tried) -> "Account":
-        """This account once more edits have been made, with that outcome."""
-        alone = outcome.mended and len(edits) == 1
-        slips = ((program, placed(program, edit, tried, alone)) for edit in edits)
-        return Account((*self.slips, *slips), outcome.mistakes, outcome.mended)
+    whole: bool = False
+    """Whether the slips and the named mistakes explain all that is wrong."""
 
 
 @dataclass(frozen=True)
@@ -88,23 +84,50 @@ class Search:
         for _ in range(MAX_HABITS):
             if not (edit := habit(self.sites(program))):
                 break
-            account, program = account.after(program, [edit], Outcome(), {}), program.edited(edit)
+            account, program = self._after(account, program, [edit], Outcome(), {}), program.edited(edit)
             yield account
         # A simulation's results are slow to get and blurred, but the values on the way to them are exact.
         for step in itertools.count():
             outcome = self.goal.start(self.run(program.text))
             if (account.slips or self.goal.is_noisy) and self.goal.confirm(self.run(program.text)).mended:
-                yield replace(account, mended=True)
+                yield replace(account, mended=True, whole=True)
                 return
             has_steps = self.goal.is_noisy and outcome.fingerprint is not None and step < MAX_STEPS
             if not (has_steps and (edit := self._telling(program))):
                 break
-            account, program = account.after(program, [edit], Outcome(), {}), program.edited(edit)
+            account, program = self._after(account, program, [edit], Outcome(), {}), program.edited(edit)
             yield account
         if outcome.mistakes:
-            yield (account := replace(account, mistakes=outcome.mistakes))
+            yield (account := replace(account, mistakes=outcome.mistakes, whole=outcome.explained))
         if not outcome.explained:
             yield from self._extend(account, program, outcome, MAX_STEPS)
+
+    def _after(
+        self, account: Account, program: Program, edits: Sequence[Edit], outcome: Outcome, tried: Tried
+    ) -> Account:
+        """The account once more edits have been made, with that outcome."""
+        alone = outcome.mended and len(edits) == 1
+        slips = ((program, placed(program, e, self._equals(program, e, edits, tried), alone)) for e in edits)
+        return Account((*account.slips, *slips), outcome.mistakes, outcome.mended, outcome.mended or outcome.explained)
+
+    def _equals(self, program: Program, edit: Edit, made: Sequence[Edit], tried: Tried) -> list[Edit]:
+        """The edits that have just the same effect as this one, beside the others that were made with it."""
+        if edit not in tried or is_graft(edit):
+            return []
+        if not isinstance(goal := self.goal, ValueGoal):
+            same = (other for other in tried if tried[edit].fingerprint and tried[other] == tried[edit])
+            return list(itertools.filterfalse(is_graft, same))
+
+        def run(other: Edit) -> Run:
+            return self.run(program.text_with(other if each == edit else each for each in made))
+
+        screened, confirmed = goal.fingerprint(run(edit)), goal.confirm(run(edit))
+        others = (o for o in self._edits(program) if o in tried or belief.is_likely(o) or not o.only_adds)
+        others = (other for other in others if not is_graft(other))
+        if len(made) == 1:
+            others = (other for other in others if other not in tried or tried[other].fingerprint == screened)
+        same = (other for other in self._in_time(others) if goal.fingerprint(run(other)) == screened)
+        return [other for other in same if goal.confirm(run(other)) == confirmed]
 
     def _telling(self, program: Program) -> Edit | None:
         """An edit that the worked answer's values prove to undo a slip, from the commonest if there is one."""
@@ -149,7 +172,7 @@ class Search:
             yield from self._two_edits(account, program, base, tried)
             return
         outcome = tried[best]
-        yield (found := account.after(program, [best], outcome, tried))
+        yield (found := self._after(account, program, [best], outcome, tried))
         if outcome.mended and is_graft(best):
             # Two small edits inside a marked part say more than the mark does.
             inside = {edit: o for edit, o in tried.items() if edit.lies_in(best.places) and belief.is_plain(edit)}
@@ -166,20 +189,22 @@ class Search:
         ]
         leads = self._leads(program, changing)
         if telling := [edit for edit, is_telling in leads.items() if is_telling]:
-            yield account.after(program, telling[:1], replace(base, mistakes=()), tried)
+            yield self._after(account, program, telling[:1], replace(base, mistakes=()), tried)
         running = {e: tried[e] for e in changing if belief.is_gentle(e) and tried[e].well_formed > base.well_formed}
         if not running and (pair := list(self._pair(account, program, base, tried, slice(BRIEF_PAIRS)))):
             yield from pair
             return
-        for first in dict.fromkeys([*_distinct(running)[:MAX_LEADS], *list(leads)[:MAX_LEADS]]):
+        # Some second edit will bring a share into its band, whatever the first.
+        firsts = telling if self.goal.is_share else list(leads)
+        for first in dict.fromkeys([*_distinct(running)[:MAX_LEADS], *firsts[:MAX_LEADS]]):
             edited = program.edited(first)
             ceiling = belief.LIKELY if leads.get(first) else COMMON
             further = self._try(edited, (edit for edit in self._edits(edited) if edit.cost <= ceiling), tried[first])
             second = self._best(edited, further, tried[first])
             # The first edit was a guess, which only a whole account bears out.
             if second and (further[second].mended or (further[second].explained and leads.get(first))):
-                between = account.after(program, [first], tried[first], tried)
-                yield between.after(edited, [second], further[second], further)
+                between = self._after(account, program, [first], tried[first], tried)
+                yield self._after(between, edited, [second], further[second], further)
                 return
         yield from self._pair(account, program, base, tried, slice(0 if running else BRIEF_PAIRS, None))
 
@@ -195,7 +220,7 @@ class Search:
         pairs = sorted(filter(belief.is_credible, pairs), key=lambda pair: pair[0].cost + pair[1].cost)
         for pair in self._in_time(pairs[among]):
             if (outcome := self._outcome(program, pair, base)).mended:
-                yield account.after(program, pair, outcome, tried)
+                yield self._after(account, program, pair, outcome, tried)
                 return
 
     def _leads(self, program: Program, edits: list[Edit]) -> dict[Edit, bool]:

@@ -59,7 +59,7 @@ def sights(sites: Sites, diagnosis: str) -> Iterator[tuple[Span, str]]:
                 called = next((callee(node) for node in sites.expressions if program.span(node) == span), "")
                 # Any other line may only be passing on what went wrong above it.
                 if called in NOT_FINITE:
-                    yield span, NOT_FINITE[called]
+                    yield span, NOT_FINITE[called] + _or_above(sites, span)
                 break
 
 
@@ -68,7 +68,7 @@ def _or_above(sites: Sites, place: Span) -> str:
     inside = (node for node in sites.expressions if place[0] <= sites.program.span(node)[0] < place[1])
     written, _ = uses(sites.program)
     names = dict.fromkeys(f"`{node.id}`" for node in inside if isinstance(node, ast.Name) and written[node.id])
-    return f" This line may be right, so look also at how you made {' and '.join(names)}." if names else ""
+    return f" The cause is either here, or in how you made {' or '.join(names)}." if names else ""
 
 
 def _shapes_at(sites: Sites, place: Span) -> str:

@@ -65,7 +65,7 @@ SLIPS = {
     "missing_term": "A term is missing here: something should be added or taken away.",
     "missing_times": "Python reads this as calling a function. A product needs its `*`.",
     "multiplier": "This is not the multiplier for the interval that is asked for.",
-    "never_updated": "What this reads is never updated in the loop, so every pass repeats the first.",
+    "never_updated": "This is worked out from a variable that the loop never updates.",
     "no_axis": "With no `axis`, this pools every entry of the array into one number.",
     "no_return": "This value is never returned.",
     "not_a_method": "This is a value and not a function, so it takes no brackets.",
@@ -78,6 +78,7 @@ SLIPS = {
     "operator": "These are combined by the wrong operation.",
     "order": "These are in the wrong order.",
     "outer_product": "Two plain vectors do not make a matrix in this way, and `.T` does nothing to one.",
+    "carried_over": "This builds on its own value from the last pass, where every pass should start afresh.",
     "outside_loop": "This is computed once, before the loop, but it should change from pass to pass.",
     "overwritten": "This replaces the earlier value, where it should build on it.",
     "part": "This part does not have the value that the rest of your code needs. Work it out again.",
@@ -132,7 +133,7 @@ UNMARKED = {
     "sign": "A sign is wrong somewhere in the working.",
 }
 
-SEVERAL = "There is more than one slip."
+UNPLACED = "There is a slip that the check cannot place."
 MENDED = "Look at what is marked. With that put right, your answer passes."
 NOT_MENDED = "Start with what is marked. There may be more to mend after it."
 ALSO_NAMED = "Start with what is marked, and then read on."

@@ -51,7 +51,8 @@ def statements(sites: Sites) -> Iterator[Edit]:
                 yield Edit("elif", 1.1, ((start, start + 4),), ((start, start + 2, 0, ""),))
             case ast.If(test, [*_, ast.Break() | ast.Return()]) if isinstance(parent, ast.For) and not _walks(parent):
                 # Many edits would only switch this test off, and none of them would be the slip.
-                yield sites.rewrite("stops_early", 0.98, test, "False")
+                if sites.shape(test) == ():
+                    yield sites.rewrite("stops_early", 0.98, test, "False")
             case ast.FunctionDef():
                 yield from _swapped_arguments(sites, node)
         if isinstance(node, ast.For | ast.While):
@@ -95,6 +96,6 @@ def _moved_into_loop(sites: Sites, loop: ast.For | ast.While) -> Iterator[Edit]:
         moved = earlier[first : first + count]
         if len(moved) == count and all(isinstance(node, ast.Assign) for node in moved):
             text = "".join(f"{program.source(node)}\n{' ' * loop.body[0].col_offset}" for node in moved)
-            yield Edit(
-                "outside_loop", 1.3 + count / 10, tuple(map(program.span, moved)), ((start, start, -(10**6), text),)
-            )
+            again = [node for node in loop.body if bound_in([node]) & bound_in(moved)]
+            slip, places = "carried_over" if again else "outside_loop", tuple(map(program.span, again or moved))
+            yield Edit(slip, 1.3 + count / 10, places, ((start, start, -(10**6), text),))

@@ -24,6 +24,7 @@ CONFUSED = [
     ("function", 1.4, ["any", "all"]),
     ("function", 1.4, ["zeros", "ones", "eye"]),
     ("function", 1.4, ["dot", "outer", "multiply"]),
+    ("function", 0.9, ["tile", "repeat"]),
     ("function", 1.6, ["trace", "sum", "diag"]),
     ("function", 1.1, ["mean", "median"]),
     ("function", 0.95, ["abs", "square"]),
@@ -63,7 +64,12 @@ def calls(sites: Sites, node: ast.expr) -> Iterator[Edit]:
         yield sites.rewrite("extra_centring", 1.6, node, "_np.mean((", operand, ")**2)")
     if operand and name == "len" and len(sites.shape(operand) or ()) == 2:
         yield sites.rewrite("count", 1.2, node, "(", operand, ").shape[1]")
-    if operand and name in ("mean", "sum") and len(shape := sites.shape(operand) or ()) == 1:
+    if (
+        operand
+        and name in ("mean", "sum")
+        and len(shape := sites.shape(operand) or ()) == 1
+        and not sites.is_own("rng")
+    ):
         for weights, value in sites.variables(node).items():
             if getattr(value, "shape", None) == shape and np.isclose(np.sum(value), 1):
                 yield sites.rewrite("weights", 1.3, node, "_np.dot(", operand, f",{weights})")
@@ -103,12 +109,14 @@ def options(sites: Sites, node: ast.expr) -> Iterator[Edit]:
     given = {keyword.arg: keyword.value for keyword in node.keywords}
     comma = "," if node.args or node.keywords else ""
     for option, slip, values in options:
+        # To keep a dimension also mends a faulty product further down, which is then the likelier slip.
+        cost = 1.55 if option == "keepdims" else 0.95
         for value in values:
             if option in given:
-                yield sites.rewrite(slip, 0.95, given[option], value, mark=whole)
+                yield sites.rewrite(slip, cost, given[option], value, mark=whole)
             else:
                 slip = "no_axis" if option == "axis" and sites.shape(node) == () else slip
-                yield Edit(slip, 0.95, (whole,), ((end - 1, end, 0, f"{comma}{option}={value})"),))
+                yield Edit(slip, cost, (whole,), ((end - 1, end, 0, f"{comma}{option}={value})"),))
     if name in ("normal", "standard_normal") and sites.shape(node) == () and "size" not in given:
         for variable, value in sites.variables(node).items():
             if isinstance(value, int) or (isinstance(value, np.ndarray) and value.ndim):

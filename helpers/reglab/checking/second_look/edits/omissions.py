@@ -151,15 +151,11 @@ def _is_quantity(sites: Sites, node: ast.expr) -> bool:
 
 def _quantities(sites: Sites, node: ast.expr) -> Iterator[tuple[str, float]]:
     """What an expression may lack as a factor or a term, each with an extra cost."""
-    lengths = set()
+    lengths, shape = set(), sites.shape(node) or ()
     for name, value in sites.variables(node).items():
-        if (array := numeric(value)) is None or array.shape not in (
-            (),
-            sites.shape(node),
-            (sites.shape(node) or ())[-1:],
-        ):
-            pass
-        elif name in sites.unread:
+        if name == "reps" or (array := numeric(value)) is None or array.shape not in ((), shape, shape[-1:]):
+            continue
+        if name in sites.unread:
             yield from [(name, UNREAD), (f"{name}**2", UNREAD + 0.3)]
             yield from [(f"_np.sqrt({name})", UNREAD + 0.3)] * isinstance(value, int)
         elif isinstance(value, int):

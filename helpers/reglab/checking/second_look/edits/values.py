@@ -61,7 +61,7 @@ def numbers(sites: Sites, node: ast.expr) -> Iterator[Edit]:
             yield sites.rewrite(slip, 1.0, node, f"_stats.norm.ppf((1+{level})/2)" if level == "level" else "1.959964")
             for freedom in degrees_of_freedom(sites, node):
                 yield sites.rewrite(slip, 1.3, node, f"_stats.t.ppf((1+{level})/2,{freedom})")
-        if isinstance(parent, ast.Compare) and isinstance(parent.ops[0], ast.Eq):
+        if isinstance(parent, ast.Compare) and isinstance(parent.ops[0], ast.Eq) and not sites.is_own("rng"):
             yield from (sites.wrap("label", 1.0, node, pattern) for pattern in ("#-1", "#+1"))
         if isinstance(parent, ast.List) and value:
             yield sites.wrap("sign", 1.1, node, "-#")
