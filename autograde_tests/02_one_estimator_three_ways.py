@@ -552,7 +552,7 @@ OTHER_UNITS = {"years": 1e9, "millions_of_years": 1e3, "tens_of_billions_of_year
 def wrong_slope_and_unit(slope, unit):
     source, value = OTHER_SLOPES[slope]
     return Mistake(
-        f"{slope}_in_{unit}",
+        f"{slope}_and_{unit}",
         f"That comes from {source}, and is in {unit.replace('_', ' ')}. Fit velocity to distance by least squares "
         "through the origin, and give billions of years.",
         lambda: OTHER_UNITS[unit] * BILLION_YEARS / value,

@@ -516,7 +516,7 @@ LOOKALIKES = {("intercept", "error_of_a_mean"), ("from_zero", "error_of_a_mean")
 
 def wrong_gap_and_yardstick(gap, yardstick):
     (first, top), (second, bottom) = GAPS[gap], YARDSTICKS[yardstick]
-    return Mistake(f"{gap}_over_{yardstick}", f"{first}, and your yardstick {second}.", lambda: top / bottom)
+    return Mistake(f"{gap}_and_{yardstick}", f"{first}, and your yardstick {second}.", lambda: top / bottom)
 
 
 hubble_standard_errors = Number(

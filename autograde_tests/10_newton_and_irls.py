@@ -962,8 +962,8 @@ logistic_mle_exists = Function(
     mistakes=[
         Mistake(
             "fit_reported_under_separation",
-            "You report an estimate even when a threshold splits the outcomes. A loop can stop, and return finite "
-            "numbers, without there being a maximum.",
+            "You report an estimate even when a threshold splits the outcomes. Does the likelihood have a maximum "
+            "then?",
             lambda x, y: True,
         ),
         Mistake(

@@ -583,8 +583,8 @@ enzyme_wald_coverage = Simulation(
         ),
         Mistake(
             "covered_the_estimate",
-            "Nearly every interval succeeds. Are they too wide, or your draws less spread than `sigma`? If not, does "
-            "your test need the true value to be inside both ends at once?",
+            "Nearly every interval succeeds. Is it the true value that you test, and must it be inside both ends at "
+            "once? If so, are the intervals too wide, or your draws less spread than `sigma`?",
             simulated(target=lambda theta, estimates: estimates),
         ),
         Mistake(

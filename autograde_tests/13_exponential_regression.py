@@ -750,8 +750,8 @@ expo_coverage = Simulation(
         ),
         Mistake(
             "covered_the_estimate",
-            "Nearly every interval succeeds. Are they too wide? If not, does your test need the true value to be "
-            "inside both ends at once, and not just one or the other?",
+            "Nearly every interval succeeds. Is it the true value that you test, and must it be inside both ends at "
+            "once? If so, are the intervals too wide?",
             lambda theta, x, level, reps, rng: np.mean(standard(x, reps, rng) >= 0),
         ),
         Mistake(

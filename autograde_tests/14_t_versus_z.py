@@ -526,8 +526,8 @@ plug_in_z_coverage = Simulation(
         ),
         Mistake(
             "compared_with_the_estimate",
-            "Nearly every interval succeeds. Are they too wide? If not, does your test need the true value to be "
-            "inside both ends at once, and not just one or the other?",
+            "Nearly every interval succeeds. Is it the true value that you test, and must it be inside both ends at "
+            "once? If so, are the intervals too wide?",
             coverage_with(lambda s, n, level: np.inf),
         ),
         Mistake(

@@ -129,7 +129,7 @@ def in_place(x, c):
         (SCALED, lambda x, c: np.linalg.lstsq(np.eye(len(x)), c * x), "form", "`[0]`"),
         (TOTAL, lambda x, c: optimize.minimize_scalar(lambda t: (t - c * x.sum()) ** 2), "form", "`.x`"),
         (NUMBER, 0, "zero", "is zero"),
-        (NUMBER, 0.4, "rounded", "rounded"),
+        (NUMBER, 0.4, "rounded", "too few digits"),
         (NUMBER, 4.321e8, "units", "power of ten"),
         (INTERVAL, (5.5, 2.25), "order", "reverse"),
         (INTERVAL, (2.25, 9), "entry", "right first number"),
@@ -139,7 +139,7 @@ def in_place(x, c):
         (TOTAL, lambda x, c: np.linalg.solve(np.eye(2)), "exception_clue", "`np.linalg.inv`"),
         (TOTAL, lambda x, c: c(1 - c), "exception_clue", "a product needs `*`"),
         (TOTAL, lambda x, c: length(x), "exception_clue", "`len(x)`"),  # noqa: F821
-        (TOTAL, lambda x, c: x[len(x)], "exception_clue", "counts from 0"),
+        (TOTAL, lambda x, c: x[len(x)], "exception_clue", "does not have"),
         (PAIR, lambda x, c: c, "form", "yours is a single number"),
         (SHARE, lambda chance, reps, rng: rng.binomial(reps, chance), "not_a_share", "count"),
         (SHARE, lambda chance, reps, rng: sum(rng.random(reps - 1) < chance) / reps, "miscounts", "exactly `reps`"),

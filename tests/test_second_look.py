@@ -228,7 +228,6 @@ NEWTON = (
     [
         (ERROR_BAR, SURVEYS.format("sd**2", "1, reps", "abs"), "range(1, reps)", "counts from 0"),
         (ERROR_BAR, SURVEYS.format("sd", "reps", ""), "sd", "only its size"),
-        ("fit_logistic(X, y)", NEWTON.format("False") + "; return theta", "new = irls_step(X, y, theta)", "updated"),
         (
             "fit_logistic(X, y)",
             NEWTON.format("max(new - theta) < 0.1") + ";     theta = new; return theta",
@@ -240,6 +239,13 @@ NEWTON = (
             "p = expit(X @ theta); return X.T @ np.diag(p * 1 - p) @ X",
             "1 - p",
             "Brackets",
+        ),
+        (
+            "refitted_coefficients(X, theta, sigma, reps, rng)",
+            "fits = []; y = X @ theta; for _ in range(reps):;     y = y + sigma * rng.normal(size=len(X)); "
+            "    fits.append(ols(X, y)); return np.array(fits)",
+            "y = y +",
+            "last pass",
         ),
         ("parallel_lines_design(x, group)", "return np.c_[x * 0 + 1, x, group == 2, group == 3]", "2", "numbered"),
         ("logistic_score(X, y, theta)", "return np.sum(X.T * (y - expit(X @ theta)))", "np.sum", "no `axis`"),
@@ -269,6 +275,18 @@ def test_slips_in_the_lessons_are_told_as_what_they_are(header, body, place, wor
             "return EY + b*values",
             "values",
         ),
+        ("origin_variance_mle(n, Sxx, Sxy, Syy)", "b = Sxy / Sxx; e = b * Sxx; return (Syy - e) / n", "Sxy / Sxx"),
+        ("best_design_error(theta, sigma, n)", "i = n / (16 * theta**2) / sigma; return 1 / i", "n / (16 * theta**2)"),
+        (
+            "slope_standard_error(x, sd)",
+            "v = sum((slope_weights(x) * sd)**2); s = v**0.5; return s / len(x)**0.5",
+            "sum((slope_weights(x) * sd)**2)",
+        ),
+        (
+            "parabola_projection(m, s)",
+            "mean_y = s**2 - m**2; b = 2*m*s**2 / (m**2 + s**2); return mean_y - b*m, b",
+            "b*m",
+        ),
         (
             "t_interval(y, level)",
             "n = len(y); m = stats.t.ppf((1 + level)/2, n) * y.std() / np.sqrt(n); return y.mean() - m, y.mean() + m",
@@ -278,6 +296,16 @@ def test_slips_in_the_lessons_are_told_as_what_they_are(header, body, place, wor
 )
 def test_an_edit_that_only_makes_up_for_a_slip_is_not_marked(header, body, correct):
     assert correct not in marked(checked(header.partition("(")[0], lesson_function(header, body)).verdict)
+
+
+def test_no_edit_is_believed_for_making_the_second_half_of_a_named_pair():
+    cell = (
+        "X = np.column_stack([np.ones(342), penguins.bill_depth, species_code])\n"
+        "se = sigma2_hat(X, penguins.mass) * np.sqrt(np.linalg.inv(X.T @ X)[1, 1])\n"
+        "bill_depth_verdict = ols(X, penguins.mass)[1], se"
+    )
+    verdict = checked("bill_depth_verdict", cell).verdict
+    assert "only labels" in " ".join(verdict.notes) and "is a variance" not in " ".join(verdict.notes)
 
 
 def test_a_number_in_other_units_with_another_slip_has_both_marked():

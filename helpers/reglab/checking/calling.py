@@ -15,6 +15,8 @@ from reglab.checking.key import Call, Failure
 
 MAX_ITEMS = 200_000
 MAX_DEPTH = 6
+# Stands for a SymPy expression that does not come to one.
+NOT_REAL = "not a real number"
 MAX_TEXT = 500
 
 
@@ -58,7 +60,7 @@ def plain(value: Any, depth: int = 0) -> Any:
         value = value.real
     with contextlib.suppress(TypeError, ValueError, OverflowError):
         return float(value)
-    return {"<type>": type(value).__name__}
+    return {"<type>": NOT_REAL if hasattr(type(value), "free_symbols") else type(value).__name__}
 
 
 def failure_of(error: BaseException, namespace: Mapping[str, Any] | None) -> Failure:

@@ -33,7 +33,6 @@ EXCEPTION_CLUES = {
     r"missing 1 required positional argument: 'df'": "This distribution needs its degrees of freedom.",
     r"object is not callable": "Round brackets follow something that is not a function. If you meant one, its name "
     "now holds something else. If not, a product needs `*`, and an index `[ ]`.",
-    r"index (\d+) is out of bounds .* size \1$": "An index is one past the end. Of n entries, the last has index n − 1.",
     r"IndexError.*(out of bounds|out of range)": "An index asks for an entry that the array does not have.",
     r"Cannot cast ufunc": "An array of integers cannot take decimals in place. Make a new array instead.",
 }
@@ -155,7 +154,7 @@ def simple_relations(key: Key, truth: Truth, got: list[Array], expected: list[Ar
         return
     for digits in range(7):
         if all(np.allclose(a, b.round(digits), rtol=1e-12, atol=1e-12) for a, b in zip(got, expected, strict=True)):
-            yield "rounded", "is the right one rounded, and too few digits are left. Do not round"
+            yield "rounded", "has too few digits to be checked. Do not round"
     # Among a few round numbers, such as 2 and a half, some relation will hold by chance.
     are_round = not key.task.cases and all(np.all(value * 2 % 1 == 0) for value in expected)
     for name, transform, finding in TRANSFORMS[:2] if are_round else TRANSFORMS:

@@ -7,13 +7,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from reglab.checking.calling import NOT_REAL
 from reglab.checking.key import Attempt, Call, Key, Task
 from reglab.checking.kinds.base import Kind
 from reglab.checking.kinds.function import attempt_function, judge_values
 from reglab.checking.verdict import Verdict
-
-# What is left of a SymPy expression that does not come to a real number.
-UNEVALUATED = [{"<type>": name} for name in ("Add", "Mul", "Pow", "Symbol", "log", "exp")]
 
 
 def _attempt(answer: Any, task: Task) -> Attempt:
@@ -24,7 +22,7 @@ def _attempt(answer: Any, task: Task) -> Attempt:
 def _judge(key: Key, attempt: Attempt) -> Verdict:
     verdict = judge_values(key, attempt)
     items = [item for call in attempt.calls for item in (call.value if isinstance(call.value, list) else [call.value])]
-    if verdict.diagnosis == "form" and any(item in UNEVALUATED for item in items):
+    if verdict.diagnosis == "form" and {"<type>": NOT_REAL} in items:
         message = (
             "Your formula does not come to a real number. Either it holds a symbol other than its own arguments, "
             "or it takes the root or logarithm of something negative."

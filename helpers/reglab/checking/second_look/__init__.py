@@ -19,7 +19,7 @@ from reglab.checking.key_files import PRACTICE_KEYS, find_key
 from reglab.checking.kinds import kind_of
 from reglab.checking.kinds.simulation import RESEMBLANCE
 from reglab.checking.second_look import wording
-from reglab.checking.second_look.belief import ALGEBRA, sure_ones
+from reglab.checking.second_look.belief import ALGEBRA, is_plain, sure_ones
 from reglab.checking.second_look.dependence import dependence
 from reglab.checking.second_look.goals import Goal, SimulationGoal, ValueGoal
 from reglab.checking.second_look.isolation import last_report
@@ -27,7 +27,7 @@ from reglab.checking.second_look.placing import uses
 from reglab.checking.second_look.program import MAX_CHARACTERS, Edit, Program, student_program
 from reglab.checking.second_look.running import Runner
 from reglab.checking.second_look.search import Account, Search
-from reglab.checking.second_look.sights import r_syntax, sights
+from reglab.checking.second_look.sights import first_not_finite, r_syntax, sights
 from reglab.checking.second_look.sites import Sites
 from reglab.checking.second_look.worked import Worked, is_graft, worked_program, worked_values
 from reglab.checking.verdict import MarkedCode, Verdict
@@ -78,6 +78,10 @@ def _verdicts(
     if is_comparable and live.fingerprint != typed.fingerprint:
         return
     sites = search.sites(program)
+    if verdict.diagnosis == "not_finite":
+        origins = (first_not_finite(Sites(program, runner.trace(program, case))) for case in goal.short_cases)
+        if origin := next(filter(None, origins), ""):
+            yield (verdict := replace(verdict, message=f"{verdict.message} {origin}"))
     if seen := _seen(program, runner, goal, verdict.diagnosis):
         yield replace(verdict, code=seen)
     # No edit can be judged while part of the code is missing, or its draws differ from run to run.
@@ -97,8 +101,18 @@ def _verdicts(
     worked = worked_values(solution, runner, goal.short_cases, goal.probe_case[0])
     runner.limit_to(sites.trace.seconds)
     for account in Search(goal, runner, worked, search.deadline).accounts(program):
-        # A share can be in its band with a slip still in the code.
-        yield _told(verdict, dataclasses.replace(account, mended=account.mended and not goal.is_share), seen)
+        yield _told(verdict, _sure_part(account, goal, verdict), seen)
+
+
+def _sure_part(account: Account, goal: Goal, verdict: Verdict) -> Account:
+    """As much of an account as can be told."""
+    # Where NaN hid the result, an edit may have rewritten the answer into a named mistake.
+    is_whole = account.whole and (account.mended or verdict.diagnosis != "not_finite")
+    sure = len(sure_ones([edit for _, edit in account.slips], is_whole, goal.is_share))
+    if sure < len(account.slips):
+        return Account(account.slips[:sure])
+    # A share can be in its band with a slip still in the code.
+    return dataclasses.replace(account, mended=account.mended and not goal.is_share)
 
 
 def _is_bare(program: Program) -> bool:
@@ -117,15 +131,12 @@ def _seen(program: Program, runner: Runner, goal: Goal, diagnosis: str) -> list[
 
 
 def _told(verdict: Verdict, account: Account, seen: list[MarkedCode]) -> Verdict:
-    sure = len(sure_ones([edit for _, edit in account.slips], account.whole))
-    account = account if sure == len(account.slips) else Account(account.slips[:sure])
-    shown = [(program, edit) for program, edit in account.slips if edit.places]
-    marks = [mark for program, edit in shown for mark in _marks(program, edit)]
-    unmarked = [edit for program, edit in account.slips if (program, edit) not in shown]
-    # Where NaN hid the result, an edit that cannot even be placed may have rewritten the answer into a named mistake.
-    is_hidden = verdict.diagnosis == "not_finite" and unmarked and not marks
-    named = [] if is_hidden else [mistake.message for mistake in account.mistakes]
-    kinds = list(dict.fromkeys(wording.UNMARKED[edit.slip] for edit in unmarked if edit.slip in wording.UNMARKED))
+    marks = [mark for program, edit in account.slips if edit.places for mark in _marks(program, edit)]
+    unmarked = [edit for _, edit in account.slips if not edit.places]
+    named = [mistake.message for mistake in account.mistakes]
+    # An uncommon edit that has no place either is too little to go on, unless it is the only one.
+    told = [edit for edit in unmarked if edit.slip in wording.UNMARKED and (is_plain(edit) or len(account.slips) == 1)]
+    kinds = list(dict.fromkeys(wording.UNMARKED[edit.slip] for edit in told))
     if not (marks or named or kinds):
         return replace(verdict, code=seen)
     if not account.slips:
@@ -138,6 +149,8 @@ def _told(verdict: Verdict, account: Account, seen: list[MarkedCode]) -> Verdict
         summary = " ".join([wording.ALSO_NAMED if named else wording.NOT_MENDED, *kinds])
     # A simulation's mistake is named from its results alone, and the code itself is better evidence.
     is_kept = verdict.diagnosis not in VAGUE and not verdict.mistake
+    # With the slips all marked, a relation between the results adds nothing, and may be an accident of two of them.
+    is_kept &= not (account.whole and not unmarked and verdict.diagnosis in ("factor", "offset", "entry"))
     message = f"{verdict.message} {summary}" if is_kept else summary
     left = wording.LEFT_OVER_UNMARKED if unmarked else wording.LEFT_OVER
     notes = [*(left + text for text in named), *(note for note in verdict.notes if note != RESEMBLANCE)]

@@ -20,8 +20,8 @@ PLAIN, COMMON, LIKELY = 1.36, 1.75, 2.0
 RIVAL_MARGIN = 0.11
 # These edits can cut the faulty part out of the code, and so land on a named mistake that the student never made.
 DRASTIC = {
-    "data_column", "extra_centring", "extra_factor", "extra_step", "extra_sum", "extra_term", "function", "number", "one_entry",
-    "one_entry_only", "operator", "power_scope", "roles", "scale", "scope", "typed_number", "variable",
+    "data_column", "extra_centring", "extra_factor", "extra_step", "extra_sum", "extra_term", "function", "number",
+    "one_entry", "one_entry_only", "operator", "power_scope", "roles", "scale", "scope", "typed_number", "variable",
 }  # fmt: skip
 # These put in some algebra, which can cancel a slip that was made anywhere upstream or downstream.
 ALGEBRA = {
@@ -35,7 +35,10 @@ TELLING = {
 }  # fmt: skip
 RESHAPING = {"broadcast", "diagonal", "diagonal_matrix", "entrywise_product", "matrix_product", "transpose"}
 # These make the numbers come out and no more, so they are told only as part of an account that explains everything.
-ARITHMETIC = (ALGEBRA | DRASTIC | {"extra_constant", "extra_power", "extra_root", "logic", "order", "sign"}) - {"count"}
+ARITHMETIC = ALGEBRA | DRASTIC | {
+    "extra_constant", "extra_power", "extra_root", "logic", "order", "sign", "somewhere", "subtraction_order",
+    "times_or_divide",
+}  # fmt: skip
 QUANTILES = {"law_function", "multiplier", "tail", "typed_multiplier"}
 # Nor is one of these just algebra arranged in another way, as a root or a factor may be.
 SUBSTITUTIONS = {"argument_order", "count", "function", "index", "index_from_one", "typed_number"}
@@ -72,11 +75,12 @@ def is_credible(pair: tuple[Edit, Edit]) -> bool:
     return not loose or (len(loose) == 1 and any(map(is_plain, pair)) and not pair[0].overlaps(pair[1]))
 
 
-def sure_ones(edits: list[Edit], is_whole: bool) -> list[Edit]:
+def sure_ones(edits: list[Edit], is_whole: bool, is_share: bool) -> list[Edit]:
     """The first few edits of an account, as far as they can be told. `is_whole` says that it explains everything."""
     searched = [edit.slip for edit in edits if edit.cost > 0]
-    # Three changes, or two terms cut out, can make almost any working fit.
-    if is_whole and len(searched) < 3 and searched.count("extra_term") < 2:
+    # Three changes can make almost any working fit. So can two, if they are this free or the result is one share.
+    is_free = "part" in searched or searched.count("extra_term") > 1 or (is_share and not all(map(is_plain, edits)))
+    if is_whole and len(searched) <= (1 if is_free else 2):
         return edits
     return list(itertools.takewhile(lambda edit: edit.slip not in ARITHMETIC and is_plain(edit), edits))
 
@@ -93,10 +97,8 @@ def best(tried: Tried, base: Outcome, meets_more: Callable[[Edit], bool]) -> Edi
         if outcome.mended:
             return not is_graft(edit) or edit.cost < SOUND_GRAFT
         mends_a_piece = outcome.right > base.right
-        if not mends_a_piece and _is_sink(outcome, tried):
+        if is_graft(edit) or (not mends_a_piece and _is_sink(outcome, tried)):
             return False
-        if is_graft(edit):
-            return edit.cost < SOUND_GRAFT and len(edit.places) == 1
         if is_plain(edit) and (mends_a_piece or is_gentle(edit)):
             return True
         return edit.cost <= LIKELY and (mends_a_piece or edit.slip not in DRASTIC) and meets_more(edit)
@@ -171,4 +173,4 @@ def bends_a_share(program: Program, edit: Edit) -> bool:
 def _is_sink(outcome: Outcome, tried: Tried) -> bool:
     """Whether a named mistake is simply what is left when some part of the code is disabled, in whatever way."""
     slips = {edit.slip for edit, other in tried.items() if other.explained and other.mistakes == outcome.mistakes}
-    return "extra_term" in slips or len(slips - {"missing_factor", "missing_term", "part"}) > 3
+    return bool(slips & {"extra_term", "extra_centring"}) or len(slips - {"missing_factor", "missing_term", "part"}) > 3

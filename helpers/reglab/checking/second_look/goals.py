@@ -57,9 +57,11 @@ class ValueGoal:
         self.is_pair = not key.parts and all(value is not None and value.shape == (2,) for value in values)
         self.is_interval = self.is_pair and all(value is not None and value[0] < value[1] for value in values)
         # A mistake that ignores its inputs is matched by any edit that wrecks the program.
+        # One that joins two slips is matched by an edit that makes the second.
         self.known = [
             mistake
             for mistake in self.truth.mistakes
+            if "_and_" not in mistake.name
             if not key.task.cases or len({repr(target.value) for target in mistake.targets}) > 1
         ]
         rows = [self.truth.targets, *(mistake.targets for mistake in self.known)]

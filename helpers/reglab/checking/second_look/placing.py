@@ -4,7 +4,7 @@ import ast
 from collections import Counter
 from dataclasses import replace
 
-from reglab.checking.second_look.belief import ALGEBRA, DRASTIC, RIVAL_MARGIN, TELLING, is_plain
+from reglab.checking.second_look.belief import ALGEBRA, ARITHMETIC, DRASTIC, RIVAL_MARGIN, TELLING, is_plain
 from reglab.checking.second_look.program import Edit, Program, Span
 from reglab.checking.second_look.worked import is_graft
 
@@ -23,8 +23,11 @@ def placed(program: Program, edit: Edit, same: list[Edit], alone: bool) -> Edit:
 
     `alone` says that it mends the code by itself.
     """
-    if edit.slip in MISMATCHES and not any(other.slip == "extra_factor" and is_plain(other) for other in same):
+    if edit.slip in MISMATCHES and not any(other.slip in CUTS and is_plain(other) for other in same):
         return edit
+    # A line that reaches one of the worked answer's values is right, whatever a change to it would make up for.
+    if edit.in_sound_code and edit.slip in ARITHMETIC:
+        return replace(edit, slip="somewhere", places=())
     if is_graft(edit):
         # Beside a second slip, a worked value can mend a line that was right, and hide the slip in the next.
         return edit if alone else replace(edit, places=())
@@ -43,7 +46,7 @@ def placed(program: Program, edit: Edit, same: list[Edit], alone: bool) -> Edit:
         far = [o for o in same if o.cost <= edit.cost + FAR_MARGIN and _lines(program, o) != _lines(program, edit)]
         far = [other for other in far if not alone or (other.slip != edit.slip and other.cost <= edit.cost)]
         far += [other for other in same if other.slip in CUTS and _lines(program, other) != _lines(program, edit)]
-        if far or (not alone and _reads_earlier_work(program, edit)):
+        if far or _is_inside_a_step(program, edit) or (not alone and _reads_earlier_work(program, edit)):
             return replace(edit, slip=edit.slip if all(o.slip == edit.slip for o in far) else "somewhere", places=())
     rivals = [other for other in alike if _is_rival(program, edit, other, alone)]
     if not rivals:
@@ -81,6 +84,14 @@ def _at_definition(program: Program, edit: Edit) -> Edit:
     if values and written[name] == read[name] == 1 and edit.places[0] in handed_back:
         return replace(edit, places=(program.span(values[0]),))
     return edit
+
+
+def _is_inside_a_step(program: Program, edit: Edit) -> bool:
+    """Whether a mark is on some of the algebra in an early line, where it could make up for what a later one lacks."""
+    statements = (node for node in ast.walk(program.tree) if isinstance(node, ast.Assign | ast.Return))
+    steps = sorted(statements, key=program.span)[:-1]
+    inner = (part for step in steps for part in ast.walk(step) if part is not step.value)
+    return any(isinstance(part, ast.BinOp) and program.span(part) in edit.places for part in inner)
 
 
 def _is_rival(program: Program, edit: Edit, other: Edit, alone: bool) -> bool:

@@ -29,6 +29,8 @@ class Edit:
     cost: float
     places: tuple[Span, ...]
     splices: tuple[Splice, ...]
+    in_sound_code: bool = False
+    """Whether it changes a variable whose value the worked answer has too."""
 
     @property
     def only_adds(self) -> bool:

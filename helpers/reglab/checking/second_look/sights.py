@@ -53,14 +53,16 @@ def sights(sites: Sites, diagnosis: str) -> Iterator[tuple[Span, str]]:
             trace.stopped_at,
             f"Python stopped here.{_shapes_at(sites, trace.stopped_at)}{_or_above(sites, trace.stopped_at)}",
         )
-    if diagnosis == "not_finite":
-        for span, value in trace.values.items():
-            if (array := numeric(value)) is not None and not np.isfinite(array).all():
-                called = next((callee(node) for node in sites.expressions if program.span(node) == span), "")
-                # Any other line may only be passing on what went wrong above it.
-                if called in NOT_FINITE:
-                    yield span, NOT_FINITE[called] + _or_above(sites, span)
-                break
+
+
+def first_not_finite(sites: Sites) -> str:
+    """A sentence on where a NaN or an infinity arises. It gets no mark, as the slip is often in an earlier line."""
+    for span, value in sites.trace.values.items():
+        if (array := numeric(value)) is not None and not np.isfinite(array).all():
+            called = next((callee(node) for node in sites.expressions if sites.program.span(node) == span), "")
+            text = " ".join(sites.program.text[slice(*span)].split())
+            return f"On some inputs `{text}` {NOT_FINITE[called]}." if called in NOT_FINITE else ""
+    return ""
 
 
 def _or_above(sites: Sites, place: Span) -> str:

@@ -11,6 +11,7 @@ SLIPS = {
     "brackets": "These brackets group things that should not be grouped.",
     "broadcast": "This lines up with the wrong direction of the array that it is combined with.",
     "caret": "In Python `^` is not a power. Write `**`.",
+    "carried_over": "This builds on its own value from the last pass, where every pass should start afresh.",
     "centring": "This is not measured from its mean, and here it should be.",
     "column": "This is a column, of shape (n, 1), where a plain vector is needed.",
     "comparison": "This is not the comparison that you need.",
@@ -65,7 +66,6 @@ SLIPS = {
     "missing_term": "A term is missing here: something should be added or taken away.",
     "missing_times": "Python reads this as calling a function. A product needs its `*`.",
     "multiplier": "This is not the multiplier for the interval that is asked for.",
-    "never_updated": "This is worked out from a variable that the loop never updates.",
     "no_axis": "With no `axis`, this pools every entry of the array into one number.",
     "no_return": "This value is never returned.",
     "not_a_method": "This is a value and not a function, so it takes no brackets.",
@@ -78,7 +78,6 @@ SLIPS = {
     "operator": "These are combined by the wrong operation.",
     "order": "These are in the wrong order.",
     "outer_product": "Two plain vectors do not make a matrix in this way, and `.T` does nothing to one.",
-    "carried_over": "This builds on its own value from the last pass, where every pass should start afresh.",
     "outside_loop": "This is computed once, before the loop, but it should change from pass to pass.",
     "overwritten": "This replaces the earlier value, where it should build on it.",
     "part": "This part does not have the value that the rest of your code needs. Work it out again.",
@@ -143,9 +142,9 @@ OTHER_GENERATOR = "This does not use the generator `rng` that your function is g
 SHOW_WORKING = "Put the calculation in the cell, and not only its result. Then the check can look for the slip in it."
 DOTS = "These dots are still to be filled in."
 NOT_FINITE = {
-    "exp": "This exponential overflows to infinity on some inputs.",
-    "log": "On some inputs this takes the logarithm of zero, or of something negative.",
-    "sqrt": "On some inputs this takes the root of something negative.",
+    "exp": "overflows to infinity",
+    "log": "is given zero or something negative",
+    "sqrt": "is given something negative",
 }
 # A named mistake's message may call the rest right, which holds only once the other slips are undone.
 LEFT_OVER = "**Once that is put right, this is left.** "

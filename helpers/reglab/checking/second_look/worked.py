@@ -84,7 +84,7 @@ def spare_sound_code(sites: Sites, worked: Worked, probe: int, edits: Iterable[E
     """Make it dearer to change a variable whose value the worked answer has too. The slip is likelier in its use."""
     assigned = [node for node in sites.expressions if isinstance(sites.parents[node], ast.Assign)]
     sound = {sites.program.span(node) for node in assigned if _is_sound(sites, node, worked.values[probe])}
-    return [replace(edit, cost=edit.cost + 0.6) if edit.lies_in(sound) else edit for edit in edits]
+    return [replace(e, cost=e.cost + 0.6, in_sound_code=True) if e.lies_in(sound) else e for e in edits]
 
 
 def grafts(sites: Sites, worked: Worked, probe: int) -> Iterator[Edit]:

@@ -57,7 +57,6 @@ def statements(sites: Sites) -> Iterator[Edit]:
                 yield from _swapped_arguments(sites, node)
         if isinstance(node, ast.For | ast.While):
             yield from _moved_into_loop(sites, node)
-            yield from _carried_over(sites, node)
 
 
 def _swapped_arguments(sites: Sites, function: ast.FunctionDef) -> Iterator[Edit]:
@@ -73,18 +72,6 @@ def _walks(loop: ast.For) -> bool:
     """Whether a loop reads its own variable, and so goes through data and is no mere iteration."""
     names = [node.id for node in ast.walk(loop) if isinstance(node, ast.Name)]
     return names.count(getattr(loop.target, "id", "")) != 1
-
-
-def _carried_over(sites: Sites, loop: ast.For | ast.While) -> Iterator[Edit]:
-    """End each pass by handing a new value on to the variable that it was computed from."""
-    end, changing = sites.program.span(loop)[1], bound_in([loop])
-    for node in loop.body:
-        if isinstance(node, ast.Assign) and isinstance(new := node.targets[0], ast.Name):
-            for old in ast.walk(node.value):
-                is_fixed = isinstance(old, ast.Name) and old.id not in changing
-                if is_fixed and sites.shape(old) == sites.shape(node.value) is not None:
-                    text = f"\n{' ' * node.col_offset}{sites.program.source(old)}={new.id}"
-                    yield Edit("never_updated", 1.5, (sites.program.span(node),), ((end, end, 10**6, text),))
 
 
 def _moved_into_loop(sites: Sites, loop: ast.For | ast.While) -> Iterator[Edit]:

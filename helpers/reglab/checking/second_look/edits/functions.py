@@ -134,7 +134,7 @@ def _quantiles(sites: Sites, node: ast.Call) -> Iterator[Edit]:
     elif not isinstance(sites.value(level), np.ndarray):
         yield sites.rewrite("tail", 0.9, level, "0.975", mark=whole)
     if "norm" not in sites.program.source(node.func):
-        yield sites.rewrite("law", 1.2, node, f"_stats.norm.{callee(node)}(", level, ")")
+        yield sites.rewrite("law", 1.4, node, f"_stats.norm.{callee(node)}(", level, ")")
         return
     for freedom in degrees_of_freedom(sites, node):
         yield sites.rewrite("law", 1.2, node, f"_stats.t.{callee(node)}(", level, f",{freedom})")
