@@ -102,8 +102,8 @@ hubble_age_error = Number(
         ),
         Mistake(
             "variance_taken_as_standard_error",
-            "That is the steepness times the slope's variance. A standard error is carried by the steepness, and a "
-            "variance by its square.",
+            "That is the steepness times the slope's **variance**. Which measure of spread grows in proportion when a "
+            "variable is stretched?",
             lambda: abs(AGE_SLOPE) * 42**2,
         ),
         Mistake(
@@ -387,8 +387,8 @@ log_and_logit_variances = Formula(
         ),
         Mistake(
             "covariance_of_the_logs_ignored",
-            r"Your second formula adds the variances of $\log\hat\pi$ and $\log(1 - \hat\pi)$. Those two move "
-            "together, so treat the logit as one function.",
+            r"Your second formula is the sum of the variances of $\log\hat\pi$ and $\log(1 - \hat\pi)$, but one falls "
+            "whenever the other rises. Do you square the logit's slope as a whole, or term by term?",
             lambda pi, n: (carried(np.log, pi, n), carried(np.log, pi, n) + carried(np.log, 1 - pi, n)),
         ),
         Mistake(
@@ -637,8 +637,8 @@ flat_tangent_moments = Formula(
         ),
         Mistake(
             "variance_twice_too_large",
-            "Your variance is twice too large. Is all of the multiple squared, its half included, and what is the "
-            r"variance of $\chi^2_1$?",
+            "Your variance is twice what it should be. Is all of the multiple squared, its half included, and what "
+            r"is the variance of $\chi^2_1$?",
             lambda c, sigma2, n: (c / 2 * sigma2 / n, (c * sigma2 / n) ** 2),
         ),
         Mistake(
@@ -888,8 +888,8 @@ risk_threshold = Function(
         ),
         Mistake(
             "slope_not_squared_in_gradient",
-            r"Your derivative in $\theta_1$ is too large by a factor of $\theta_1$. What is the derivative of "
-            r"$1/\theta_1$?",
+            r"That standard error comes from a derivative in $\theta_1$ with an extra factor of $\theta_1$. What is "
+            r"the derivative of $1/\theta_1$?",
             lambda risk, theta, cov: (
                 crossing(risk, theta),
                 spread(crossing_gradient(risk, theta) * [1, theta[1]], cov),
@@ -897,7 +897,7 @@ risk_threshold = Function(
         ),
         Mistake(
             "log_for_logit",
-            "Your estimate is the $x$ at which the **odds** equal `risk`. It is a probability.",
+            "Your estimate is the $x$ at which the **odds** equal `risk`. But `risk` is a probability.",
             lambda risk, theta, cov: crossing_with_error(risk / (1 + risk), theta, cov),
         ),
         Mistake(

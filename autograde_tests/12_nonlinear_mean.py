@@ -850,8 +850,8 @@ best_design_error = Formula(
         ),
         Mistake(
             "free_of_theta",
-            r"Your error does not depend on $\theta$, as if the slope were 1/2. That is the height of the curve at "
-            r"half speed: how fast does it move with $\theta$ there?",
+            r"Your error does not depend on $\theta$, but should have its units. Does your information use the height "
+            r"of the curve, or how fast it moves with $\theta$?",
             lambda theta, sigma, n: 2 * sigma / n**0.5,
         ),
     ],

@@ -63,8 +63,8 @@ draw_lifetimes = Simulation(
     mistakes=[
         Mistake(
             "rate_for_scale",
-            "The patients who should live longest are dying first: each mean is upside down. Does your draw want a "
-            "rate or a mean, and which does it get?",
+            "The patients who should live longest are dying first: each mean is the reciprocal of the model's. Does "
+            "your draw want a rate or a mean, and which does it get?",
             lambda theta, x, reps, rng: standard(x, reps, rng) / np.exp(theta * x),
         ),
         Mistake(
@@ -564,7 +564,7 @@ expo_interval = Function(
         ),
         Mistake(
             "level_taken_as_alpha",
-            "That interval covers with chance `1 - level`. `level` is the chance of covering, not of missing.",
+            "That is the interval at the level `1 - level`. The level is the chance of covering, not of missing.",
             wald(z=lambda level: multiplier(1 - level)),
         ),
     ],
@@ -657,7 +657,7 @@ tenfold_factor_interval = Number(
             lambda: 10 * np.exp(ENDS),
         ),
         Mistake(
-            "ten_times_theta",
+            "ten_units_and_not_exponentiated",
             r"That is the interval for $10\theta$. How much does $x$ change, and what does that do to the mean itself?",
             lambda: 10 * ENDS,
         ),
@@ -673,13 +673,13 @@ tenfold_factor_interval = Number(
             lambda: 10 ** ends_at(0.05),
         ),
         Mistake(
-            "power_of_ten_upside_down",
+            "power_of_ten_and_upside_down",
             r"That is the interval for $10^{-\theta}$. The ten belongs to the count, not to the mean, and the count is "
             "to go up.",
             lambda: 10 ** -ENDS[::-1],
         ),
         Mistake(
-            "ten_units_upside_down",
+            "ten_units_and_upside_down",
             "That is the factor when $x$ falls by 10. The count is to go up, and ten times the count does not move "
             "$x$ by 10.",
             lambda: np.exp(-10 * ENDS[::-1]),

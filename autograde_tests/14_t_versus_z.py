@@ -773,7 +773,7 @@ coefficient_t_interval = Function(
         ),
         Mistake(
             "counted_from_one",
-            "That is the interval for the coefficient before `j`. The index already counts from 0.",
+            "That is the interval for coefficient `j - 1`. The index already counts from 0.",
             lambda X, y, j, level: regression_interval(X, y, j - 1, level),
         ),
         Mistake("level_ignored", LEVEL_IGNORED, lambda X, y, j, level: regression_interval(X, y, j, 0.95)),

@@ -730,9 +730,9 @@ sandwich_standard_errors = Function(
             lambda X, y: np.sqrt(np.diag(np.linalg.solve(X.T @ X, X.T * residuals(X, y) ** 2 @ X))),
         ),
         Mistake(
-            "pooled_with_one_slice",
-            "All your standard errors equal the typical residual. Each squared residual must stay with its own row, "
-            "and the filling needs the inverse on both sides.",
+            "pooled_and_one_slice",
+            "All your standard errors equal the typical residual. Does each squared residual stay with its own "
+            "row? What stands on each side of the filling?",
             lambda X, y: np.full(X.shape[1], np.std(residuals(X, y))),
         ),
         Mistake(
@@ -817,8 +817,7 @@ deviance_summary = Function(
         ),
         Mistake(
             "charge_halved",
-            "Your AIC charges 1 for each coefficient. The charge is on the same scale as the deviance, which doubles "
-            r"$\ell$.",
+            "Your AIC charges only 1 for each coefficient. Is that charge on the same scale as the deviance?",
             deviances_with(charge=lambda p: p),
         ),
         Mistake(
@@ -892,8 +891,8 @@ shuttle_ratio_test = Number(
         Mistake("upper_tail_doubled", UPPER_TAIL_DOUBLED, lambda: (FALL, 2 * FALL_TAIL)),
         Mistake(
             "fall_halved",
-            "That is half the fall in deviance: the log of the likelihood ratio. The chi-squared law is for twice "
-            "that.",
+            "Your statistic is the log of the likelihood ratio, which is not on the scale of the chi-squared law. "
+            "How is a deviance made from a log-likelihood?",
             lambda: (FALL / 2, special.chdtrc(1, FALL / 2)),
         ),
         Mistake(
