@@ -196,12 +196,12 @@ origin_slope = Function(
         ),
         Mistake(
             "average_over_sum",
-            "That is the slope divided by $n$, as when an average is set over a sum. Treat both moments alike.",
+            "That is the slope divided by $n$, as when an average is divided by a sum. Treat both moments alike.",
             lambda x, y: fitted_slope(x, y) / len(x),
         ),
         Mistake(
             "sum_over_average",
-            "That is $n$ times the slope, as when a sum is set over an average. Treat both moments alike.",
+            "That is $n$ times the slope, as when a sum is divided by an average. Treat both moments alike.",
             lambda x, y: fitted_slope(x, y) * len(x),
         ),
     ],
@@ -451,7 +451,7 @@ origin_variance_mle = Formula(
         Mistake(
             "ignored_the_line",
             "That is the spread of $y$ about zero, as if the line explained nothing. Do you measure from the line, "
-            "and has the cross term of $Q$ its full size?",
+            "and is the factor on the cross term of $Q$ right?",
             lambda n, Sxx, Sxy, Syy: Syy / n,
         ),
         Mistake(
@@ -603,7 +603,7 @@ hubble_age = Number(
             lambda: BILLION_YEARS * SLOPE,
         ),
         Mistake(
-            "multiplied_by_the_slope_in_years",
+            "multiplied_by_the_slope_and_years",
             "That is the slope times a conversion factor for years. Faster galaxies need less time, and the answer "
             "is wanted in billions of years.",
             lambda: 1e9 * BILLION_YEARS * SLOPE,
@@ -700,8 +700,8 @@ uneven_noise_slope = Function(
         ),
         Mistake(
             "weighted_mean_of_ratios",
-            "That averages the slopes $y_i / x_i$ by the precision of $y_i$ alone. A far point's slope is more "
-            "precise than a near one's.",
+            "That averages the slopes $y_i / x_i$ by the precision of $y_i$ alone. With the same noise, a far "
+            "point's slope is more precise than a near one's.",
             lambda x, y, sd: np.average(y / x, weights=1 / sd**2),
         ),
         Mistake(
@@ -748,13 +748,13 @@ variance_powers = Number(
             lambda: -POWERS,
         ),
         Mistake(
-            "power_of_the_weight_reversed",
+            "power_of_the_weight_and_reversed",
             "Those are the powers of the weights, and in the other order. The power $k$ belongs to the variance, and "
             "the ratio of means comes first.",
             lambda: -POWERS[::-1],
         ),
         Mistake(
-            "power_of_the_standard_deviation_reversed",
+            "power_of_the_standard_deviation_and_reversed",
             "Those are the powers of the standard deviation, and in the other order. The power $k$ belongs to the "
             "variance, and the ratio of means comes first.",
             lambda: POWERS[::-1] / 2,

@@ -324,7 +324,7 @@ residuals_from_errors = Function(
         ),
         Mistake(
             "average_over_sum",
-            "Your correction is $n$ times too small, as when an average is set over a sum.",
+            "Your correction is $n$ times too small, as when an average is divided by a sum.",
             lambda x, errors: errors - fitted(x, errors) / len(x),
         ),
         Mistake(
@@ -545,7 +545,7 @@ left_out_miss = Formula(
         ),
         Mistake(
             "predictor_not_squared",
-            "That sets $x$ against $S_{xx}$, and their units differ. What does this point add to that sum?",
+            "That compares $x$ with $S_{xx}$, and their units differ. What does this point add to that sum?",
             lambda u_hat, x, Sxx: u_hat / (1 - x / Sxx),
         ),
         Mistake(

@@ -250,7 +250,7 @@ bent_mean_bias = Formula(
         ),
         Mistake(
             "bend_coefficient_for_bias",
-            r"That is $\gamma$ itself, as if the sums above and below were the same. In the numerator, what "
+            r"That is $\gamma$ itself, as if the two sums in the bias had cancelled. In the numerator, what "
             r"multiplies each $\mu(x_i)$?",
             lambda theta, gamma, n: gamma,
         ),
@@ -511,7 +511,7 @@ YARDSTICKS = {
     "no_root": (r"is $\sigma / S_{xx}$, which has the wrong units", ERROR**2 / 224),
 }
 # These pairs give nearly the same number as a single mistake, whose message covers them.
-LOOKALIKES = {("intercept", "error_of_a_mean"), ("from_zero", "error_of_a_mean")}
+LOOKALIKES = {("intercept", "error_of_a_mean"), ("from_zero", "error_of_a_mean"), ("intercept", "centred")}
 
 
 def wrong_gap_and_yardstick(gap, yardstick):
@@ -570,7 +570,8 @@ hubble_standard_errors = Number(
         ),
         Mistake(
             "divided_by_root_n",
-            r"Your standard error is too small by $\sqrt n$. The sample size is already inside $S_{xx}$.",
+            r"That is $\sqrt n$ times too large. Is your standard error divided by $\sqrt n$? The sample size is "
+            "already inside $S_{xx}$.",
             lambda: (SLOPE - 70) / ERROR * np.sqrt(24),
         ),
         Mistake("gap_alone", "That is the gap in km/s per Mpc. How many standard errors is it?", lambda: SLOPE - 70),
@@ -580,10 +581,16 @@ hubble_standard_errors = Number(
             lambda: ERROR,
         ),
         Mistake(
-            "intercept_from_zero",
+            "intercept_and_from_zero",
             "That is the slope of a line with an intercept, measured from zero. Use the line through the origin, and "
             "measure from the truth.",
             lambda: (GAPS["intercept"][1] + 70) / ERROR,
+        ),
+        Mistake(
+            "intercept_throughout",
+            "That comes from the slope and the standard error of a line with an intercept. Use the line through the "
+            "origin.",
+            lambda: GAPS["intercept"][1] / YARDSTICKS["centred"][1],
         ),
         *(
             wrong_gap_and_yardstick(gap, yardstick)
@@ -781,8 +788,8 @@ origin_score_information = Formula(
         ),
         Mistake(
             "information_over_squared_variance",
-            r"Your information has one factor of $\sigma^2$ too many underneath. In the variance of the score, what "
-            "is the variance of each $Y_i$?",
+            r"Your information has one factor of $\sigma^2$ too many in its denominator. In the variance of the "
+            "score, what is the variance of each $Y_i$?",
             score_and_information_times(lambda sigma2, n: [1, 1 / sigma2]),
         ),
         Mistake(

@@ -98,7 +98,7 @@ line_expected_error = Formula(
         ),
         Mistake(
             "variances_subtracted",
-            "Your score falls as the variance of $X$ grows. Does subtracting a variable subtract its variance?",
+            "Your formula falls as the variance of $X$ grows. Does subtracting a variable subtract its variance?",
             lambda a, b, m_X, m_Y, v_X, v_Y, c: expected_error(a, b, m_X, m_Y, -v_X, v_Y, c),
         ),
         Mistake(
@@ -435,7 +435,7 @@ parabola_projection = Formula(
         ),
         Mistake(
             "divided_by_the_standard_deviation",
-            "Your slope is too large by a factor of $s$. Check the powers of $s$ in the covariance, and in what you "
+            "Your slope has an extra factor of $s$. Check the powers of $s$ in the covariance, and in what you "
             "divide it by.",
             lambda m, s: parabola_line_with(m, s, 2 * m * s),
         ),
@@ -577,12 +577,13 @@ intercept_and_slope = Function(
         ),
         Mistake(
             "mismatched_divisors_reversed",
-            "Your slope is too shallow by $(n - 1)/n$. Do the covariance and the variance have the same divisor?",
+            "Your slope is too shallow, by a factor of $(n - 1)/n$. Do the covariance and the variance have the "
+            "same divisor?",
             lambda x, y: through_the_means(x, y, line(x, y)[1] * (1 - 1 / len(x))),
         ),
         Mistake(
             "sum_over_an_average",
-            "Your slope is $n$ times too steep. Is one half of the fraction a sum, and the other an average?",
+            "Your slope is $n$ times too steep. Is the numerator a sum, and the denominator an average?",
             lambda x, y: through_the_means(x, y, line(x, y)[1] * len(x)),
         ),
         Mistake(
@@ -760,7 +761,7 @@ galton_round_trip = Number(
         ),
         Mistake(
             "intercepts_left_out",
-            "Those are the slopes' parts alone. Each line has an intercept too.",
+            "Each of your guesses is just a slope times a height. Each line has an intercept too.",
             lambda: two_guesses((0, FORWARD), (0, BACKWARD)),
         ),
         Mistake(
