@@ -396,13 +396,13 @@ correlated_draws = Simulation(
             lambda mu, Sigma, reps, rng: rng.normal(mu, 1, (reps, len(mu))) @ np.linalg.cholesky(Sigma).T,
         ),
         Mistake(
-            "mapped_by_the_covariance_without_the_mean",
+            "mapped_by_the_covariance_and_mean_left_out",
             r"Your cloud is centred at zero, and its covariance is about $\Sigma^2$. It needs a shift, and a map "
             "enters the covariance twice.",
             lambda mu, Sigma, reps, rng: mapped_by(lambda Sigma: Sigma)(0 * mu, Sigma, reps, rng),
         ),
         Mistake(
-            "variances_as_scales",
+            "independent_and_variances_as_scales",
             "Your entries look uncorrelated, with the variances as their standard deviations. The map must mix "
             "them, and it enters the covariance twice.",
             mapped_by(lambda Sigma: np.diag(np.diag(Sigma))),
@@ -647,7 +647,7 @@ ruler_rule_error = Number(
             lambda: np.sqrt(np.mean(GUESS**2)),
         ),
         Mistake(
-            "guess_and_mass_uncorrelated",
+            "guess_uncorrelated_with_mass",
             "That would be right if the guess and the mass were uncorrelated. They rise together, which makes the "
             "miss vary less.",
             lambda: np.sqrt(GUESS_SPREAD_ONLY + gentoo.mass.var()),
@@ -664,7 +664,7 @@ ruler_rule_error = Number(
             lambda: np.sqrt(GUESS_SPREAD_ONLY),
         ),
         Mistake(
-            "added_spread_and_bias",
+            "bias_added_to_the_spread",
             "That is the standard deviation of the miss plus the size of its mean. On which scale do the two parts "
             "add?",
             lambda: MISS.std() + abs(BIAS),
@@ -676,7 +676,7 @@ ruler_rule_error = Number(
         ),
         Mistake(
             "mass_added_to_the_guess",
-            "That is the size of the guess plus the mass. A miss is a difference: check the signs of your weights.",
+            "That is the root mean square of (guess + mass). A miss is a difference: check the signs of your weights.",
             lambda: np.sqrt(np.mean((GUESS + gentoo.mass) ** 2)),
         ),
         Mistake(
@@ -685,7 +685,7 @@ ruler_rule_error = Number(
             lambda: np.sqrt(np.mean(MISS**2) / len(MISS)),
         ),
         Mistake(
-            "variance_of_the_miss",
+            "bias_left_out_and_no_root",
             "That is the variance of the miss. The rule is also wrong on average, and the answer should be in grams.",
             lambda: MISS.var(),
         ),
@@ -696,13 +696,13 @@ ruler_rule_error = Number(
             lambda: GUESS_SPREAD_ONLY,
         ),
         Mistake(
-            "standard_deviation_of_the_guess",
+            "guess_alone_and_bias_left_out",
             "That is the standard deviation of the guess. The miss involves the true mass too, and its mean counts "
             "as well as its spread.",
             lambda: GUESS.std(),
         ),
         Mistake(
-            "mean_square_of_the_guess",
+            "guess_alone_and_no_root",
             "That is the mean square of the guess itself. The miss involves the true mass too, and the answer "
             "should be in grams.",
             lambda: np.mean(GUESS**2),

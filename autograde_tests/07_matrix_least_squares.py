@@ -619,15 +619,15 @@ sigma2_hat = Function(
             lambda X, y: y @ one_minus_hat(X) @ y / (len(y) - X.shape[1]),
         ),
         Mistake(
-            "sample_variance_of_the_residuals",
+            "centred_and_divided_by_n_minus_one",
             "That is the residuals' ordinary sample variance, which allows for one fitted mean. How many "
-            "coefficients were fitted here? And RSS is not centred.",
+            "coefficients were fitted here? Also, RSS measures the residuals from zero, not from their mean.",
             lambda X, y: np.var(y - X @ fit(X, y), ddof=1),
         ),
         Mistake(
-            "plain_variance_of_the_residuals",
-            "That is the residuals' plain variance, which is too small: the fit has absorbed some of the noise. And "
-            "RSS is not centred.",
+            "centred_and_divided_by_n",
+            "That is the residuals' plain variance, which is too small: the fit has absorbed some of the noise. "
+            "Also, RSS measures the residuals from zero, not from their mean.",
             lambda X, y: np.var(y - X @ fit(X, y)),
         ),
         Mistake(
@@ -933,7 +933,7 @@ expected_sigma2_hat = Function(
             expected_rss_over(lambda n, p: n - 1),
         ),
         Mistake(
-            "average_variance_alone",
+            "equal_weights_and_mean_left_out",
             "That is the plain average of the variances. The fit absorbs more of some than of others, and a wrong "
             "mean adds to the residuals too.",
             lambda X, mu, sd: np.mean(sd**2),

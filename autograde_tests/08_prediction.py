@@ -58,7 +58,8 @@ new_penguin_mass = Number(
         ),
         Mistake(
             "did_not_recentre",
-            "That is the mean mass plus 215 slopes. The line has that height at the mean flipper length, not at zero.",
+            "That is the mean mass plus 215 times the slope. The line passes through the mean mass at the mean "
+            "flipper length, not at zero.",
             lambda: penguins.mass.mean() + 215 * SLOPE,
         ),
         Mistake(
@@ -384,7 +385,7 @@ separate_fits_variance = Formula(
             lambda sigma, n, K, S: sigma**2 * (1 - S * (K + 1) / n),
         ),
         Mistake(
-            "one_fit_without_an_intercept",
+            "one_fit_and_no_intercept",
             "That is the price of $K$ columns in one regression. Each species has a fit of its own, with an "
             "intercept too.",
             lambda sigma, n, K, S: sigma**2 * K / n,
@@ -790,7 +791,7 @@ ruler_margins = Number(
             lambda: margins(1 + RULER_WITHOUT_N, 1 / 25 + RULER_WITHOUT_N),
         ),
         Mistake(
-            "mean_interval_then_averaged",
+            "mean_interval_and_shared_error_averaged",
             "Your first margin is for the mean, and leaves out the new bird's noise. Your second shrinks the line's "
             "error, which all 25 birds share.",
             lambda: margins(RULER, RULER / 25),
@@ -848,7 +849,7 @@ new_data_error = Formula(
     mistakes=[
         Mistake(
             "half_the_correction",
-            "Your correction is half what it should be. Leverage swells the new errors, and it also shrinks the "
+            "Your correction is too small. Leverage swells the new errors, and it also shrinks the "
             "residuals: have you allowed for both?",
             lambda RSS, n, p, sigma: (RSS + p * sigma**2) / n,
         ),

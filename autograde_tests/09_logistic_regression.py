@@ -271,7 +271,7 @@ half_rule_classes = Function(
             lambda X, theta: X @ theta <= 0,
         ),
         Mistake(
-            "classes_and_tie_reversed",
+            "rule_negated",
             r"You give a 1 exactly where the rule gives a 0. $\pi$ is the probability of a 1.",
             lambda X, theta: X @ theta < 0,
         ),
@@ -286,7 +286,7 @@ half_rule_classes = Function(
             lambda X, theta: np.exp(X @ theta) >= 0.5,
         ),
         Mistake(
-            "classes_of_plus_and_minus_one",
+            "signs_for_classes",
             "Your classes are $-1$ and 1. Ours are called 0 and 1.",
             lambda X, theta: np.where(X @ theta >= 0, 1, -1),
         ),
@@ -485,7 +485,7 @@ ten_degrees_colder = Number(
     mistakes=[
         Mistake(
             "odds_ratio_as_risk_ratio",
-            "Your two factors are the same, as they would be only for a very rare event. Work out the probability on"
+            "Your two factors are the same, but they are close only for a rare event. Work out the probability on"
             " each day, from both coefficients.",
             lambda: (ratios()[0], ratios()[0]),
         ),
@@ -531,7 +531,7 @@ ten_degrees_colder = Number(
         ),
         Mistake(
             "risk_for_a_warmer_day",
-            "Your second number is for ten degrees warmer. Should the risk go up or down?",
+            "Your second number is for going from 60 °F to 70 °F. Should the risk go up or down?",
             lambda: (ratios()[0], 1 / ratios()[1]),
         ),
         Mistake(
@@ -785,13 +785,13 @@ postponing_temperature = Formula(
             lambda theta0, theta1, delay, loss: (special.expit(delay / loss) - theta0) / theta1,
         ),
         Mistake(
-            "costs_upside_down",
+            "costs_upside_down_and_taken_as_odds",
             "At your temperature the odds of distress are `loss / delay`, so a greater loss would make you launch in"
             " colder weather. At which probability are the two expected costs equal?",
             lambda theta0, theta1, delay, loss: (np.log(loss / delay) - theta0) / theta1,
         ),
         Mistake(
-            "costs_added",
+            "costs_added_and_taken_as_odds",
             "At your temperature the odds of distress are `delay / (delay + loss)`. Write down the expected cost of "
             "each action: does either hold both costs?",
             lambda theta0, theta1, delay, loss: (np.log(delay / (delay + loss)) - theta0) / theta1,

@@ -85,7 +85,8 @@ one_flight_derivatives = Formula(
         ),
         Mistake(
             "chain_rule_omitted_twice",
-            r"Both derivatives lack the factor that the chain rule brings from the inside, $1 + e^\eta$.",
+            r"That is what comes of skipping the chain rule both times. The inside, $1 + e^\eta$, has a derivative "
+            "of its own.",
             lambda eta, y: (y - expit(-eta), expit(-eta) ** 2),
         ),
         Mistake(
@@ -746,7 +747,7 @@ logistic_standard_errors = Function(
             lambda X, theta_hat: np.linalg.inv(information(X, theta_hat)),
         ),
         Mistake(
-            "negative_variances",
+            "sign_kept_and_no_root",
             "Those are the variances with a minus sign, as in the inverse of the Hessian itself. And a standard "
             "error is not a variance.",
             lambda X, theta_hat: -(standard_errors(X, theta_hat) ** 2),
@@ -874,7 +875,7 @@ halving_step = Function(
         ),
         Mistake(
             "best_for_first",
-            "That is the best of the shortened steps. Accept the first that does not lower the log-likelihood.",
+            "That is the best of all the tries. Accept the first that does not lower the log-likelihood.",
             best_halving,
         ),
         Mistake(
