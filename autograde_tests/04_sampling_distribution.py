@@ -663,7 +663,7 @@ naive_error_bar_share = Simulation(
         ),
         Mistake(
             "checked_against_the_estimate",
-            "Too many error bars succeed. Are they too wide? If not, does your test use the true slope, and both ends?",
+            "Too many error bars succeed. Print a few of them beside the true value, with what your test says of each.",
             share_within(lambda x, sd: np.inf),
         ),
         Mistake(

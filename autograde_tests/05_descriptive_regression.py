@@ -813,9 +813,8 @@ prize_winner_falls = Simulation(
     mistakes=[
         Mistake(
             "did_not_follow_the_winner",
-            "You get about a half, as if winning said nothing about luck. Several slips do that. Is each score "
-            "ability plus a pupil's own fresh luck? Is the winner picked by the first **score**? Do you compare "
-            "just that pupil's two scores, in that same class?",
+            "You get about a half, as if winning said nothing about luck. Print one small class, with its abilities "
+            "and both scores, and follow its winner by hand.",
             lambda n, luck, reps, rng: np.mean(np.less(*two_tests(1, luck, reps, rng))),
         ),
         Mistake(
@@ -826,9 +825,8 @@ prize_winner_falls = Simulation(
         ),
         Mistake(
             "counted_the_rises",
-            "Your share is below a half, so something favours the second test. Is your comparison the right way "
-            "round? Does the **highest** score in the **first** test win, and is each score the same pupil's "
-            "ability plus fresh luck?",
+            "Your share is below a half, so something favours the second test. Print one small class with both its "
+            "scores, and see what your code counts.",
             lambda n, luck, reps, rng: 1 - falls_by_conditioning(n, luck, reps, rng),
         ),
         Mistake(
@@ -844,8 +842,8 @@ prize_winner_falls = Simulation(
         ),
         Mistake(
             "winner_never_falls",
-            "Your winner never falls, or hardly ever. Does the second test have luck of its own, and is every fall "
-            "counted?",
+            "Your winner never falls, or hardly ever. Print one small class with both its scores, and see what your "
+            "code counts.",
             lambda n, luck, reps, rng: falls(*two_tests(n, 0, reps, rng)),
         ),
     ],

@@ -637,8 +637,8 @@ mean_band_catches = Simulation(
         ),
         Mistake(
             "checked_against_the_estimate",
-            "Your interval catches the mean too often. Is it centred on each study's estimate, with both targets "
-            "built from `theta`? And must both ends hold?",
+            "Your intervals catch the mean too often. Print a few of them beside the true value, with what your test "
+            "says of each.",
             catches(targets=lambda mean, fit, noise: (fit, fit + noise)),
         ),
         Mistake(
@@ -665,8 +665,8 @@ mean_band_catches = Simulation(
         ),
         Mistake(
             "second_share_too_small",
-            "Your second share is tiny. Is the new outcome drawn afresh round the true mean, and tested in every "
-            "study, not only in those where the mean was missed?",
+            "Your second share is tiny. Print a few intervals beside their new outcomes, with what your code counts "
+            "for each.",
             new_outcome_tested_only_after_a_miss,
         ),
         Mistake(

@@ -485,8 +485,8 @@ ten_degrees_colder = Number(
     mistakes=[
         Mistake(
             "odds_ratio_as_risk_ratio",
-            "Your two factors are the same, but they are close only for a rare event. Work out the probability on"
-            " each day, from both coefficients.",
+            "Your second number is the odds ratio, which is near the risk ratio only for a rare event. Work out the "
+            "probability on each day, from both coefficients.",
             lambda: (ratios()[0], ratios()[0]),
         ),
         Mistake(

@@ -491,8 +491,8 @@ log_interval_coverage = Simulation(
         ),
         Mistake(
             "hardly_ever_misses",
-            r"Your intervals cover too often. Is each one compared with the true $\log\pi$, not its own estimate? "
-            "Must both ends hold? Is its width from the log's variance, not the logit's?",
+            "Your intervals cover too often. Print a few of them beside the true value, with what your test says of "
+            "each.",
             lambda pi, n, reps, rng: np.mean(rng.binomial(n, pi, reps) > 0),
         ),
         Mistake(
@@ -514,8 +514,8 @@ log_interval_coverage = Simulation(
         ),
         Mistake(
             "never_covers",
-            "Hardly any of your intervals cover. Are the interval and the true value both on the log scale? Is each "
-            "estimate a count over `n`, and is the lower end below the upper?",
+            "By your count, hardly any intervals cover. Print a few of them beside the true value, with what your "
+            "test says of each.",
             lambda pi, n, reps, rng: np.mean(rng.binomial(n, pi, reps) < 0),
         ),
         Mistake(

@@ -583,8 +583,8 @@ enzyme_wald_coverage = Simulation(
         ),
         Mistake(
             "covered_the_estimate",
-            "Nearly every interval succeeds. Is it the true value that you test, and must it be inside both ends at "
-            "once? If so, are the intervals too wide, or your draws less spread than `sigma`?",
+            "By your count, nearly all the intervals cover. Print a few of them beside the true value, with what "
+            "your test says of each.",
             simulated(target=lambda theta, estimates: estimates),
         ),
         Mistake(
@@ -599,8 +599,7 @@ enzyme_wald_coverage = Simulation(
         ),
         Mistake(
             "information_of_one_run",
-            "Your intervals cover too often. Does your information count all $n$ runs, and use the variance "
-            r"$\sigma^2$?",
+            r"Your intervals cover too often, about as they would if they were $\sqrt n$ times too wide.",
             simulated(error=lambda se, se_at_truth, n: se * n**0.5),
         ),
         Mistake(
@@ -610,8 +609,8 @@ enzyme_wald_coverage = Simulation(
         ),
         Mistake(
             "never_covers",
-            r"Hardly any of your intervals cover. Is each centred on an estimate of $\theta$, and is its margin "
-            "positive, although the slope is negative?",
+            "By your count, hardly any intervals cover. Print a few of them beside the true value, with what your "
+            "test says of each.",
             simulated(error=lambda se, se_at_truth, n: -se),
         ),
         Mistake(

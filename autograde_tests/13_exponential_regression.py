@@ -744,14 +744,14 @@ expo_coverage = Simulation(
     mistakes=[
         Mistake(
             "rate_for_scale",
-            "Your intervals hardly ever cover. Did you draw with the rate, where NumPy takes the scale? Is each one "
-            "compared with `theta`? If you test the score's signs, are they the right way round?",
+            "By your count, hardly any intervals cover. Print a few of them beside the true value, with what your "
+            "test says of each.",
             simulated(sign=-1),
         ),
         Mistake(
             "covered_the_estimate",
-            "Nearly every interval succeeds. Is it the true value that you test, and must it be inside both ends at "
-            "once? If so, are the intervals too wide?",
+            "By your count, nearly all the intervals cover. Print a few of them beside the true value, with what "
+            "your test says of each.",
             lambda theta, x, level, reps, rng: np.mean(standard(x, reps, rng) >= 0),
         ),
         Mistake(

@@ -526,8 +526,8 @@ plug_in_z_coverage = Simulation(
         ),
         Mistake(
             "compared_with_the_estimate",
-            "Nearly every interval succeeds. Is it the true value that you test, and must it be inside both ends at "
-            "once? If so, are the intervals too wide?",
+            "By your count, nearly all the intervals cover. Print a few of them beside the true value, with what "
+            "your test says of each.",
             coverage_with(lambda s, n, level: np.inf),
         ),
         Mistake(
@@ -538,7 +538,7 @@ plug_in_z_coverage = Simulation(
         ),
         Mistake(
             "no_root_n",
-            "Your intervals cover too often. Does your margin suit a mean of $n$ values, and do you test both ends?",
+            r"Your intervals cover too often, about as they would if they were $\sqrt n$ times too wide.",
             coverage_with(lambda s, n, level: z_for(level) * s),
         ),
         Mistake(
@@ -558,8 +558,8 @@ plug_in_z_coverage = Simulation(
         ),
         Mistake(
             "never_covers",
-            "Hardly any of your intervals cover. Is each margin positive, and made for a mean of `n` values, not of "
-            "`reps`?",
+            "By your count, hardly any intervals cover. Print a few of them beside the true value, with what your "
+            "test says of each.",
             coverage_with(lambda s, n, level: 0),
         ),
         Mistake(

@@ -247,6 +247,13 @@ NEWTON = (
             "y = y +",
             "last pass",
         ),
+        (
+            "expo_coverage(theta, x, level, reps, rng)",
+            "hits = 0; for y in draw_lifetimes(theta, x, reps, rng):;     low, high = expo_interval(x, y, 0.95); "
+            "    hits += low < theta < high;     return hits / reps",
+            "return hits",
+            "inside the loop",
+        ),
         ("parallel_lines_design(x, group)", "return np.c_[x * 0 + 1, x, group == 2, group == 3]", "2", "numbered"),
         ("logistic_score(X, y, theta)", "return np.sum(X.T * (y - expit(X @ theta)))", "np.sum", "no `axis`"),
         ("expo_log_likelihood(theta, x, y)", "return sum(stats.expon.logpdf(y, np.exp(theta * x)))", "stats", "`loc`"),
@@ -275,6 +282,12 @@ def test_slips_in_the_lessons_are_told_as_what_they_are(header, body, place, wor
             "return EY + b*values",
             "values",
         ),
+        (
+            "t_interval(y, level)",
+            "n = len(y); RSS = ((y - y.mean())**2).sum(); w = stats.t.ppf((1 + level)/2, n) * (RSS / (n - 1))**0.5; "
+            "return y.mean() - w, y.mean() + w",
+            "((y - y.mean())**2).sum()",
+        ),
         ("origin_variance_mle(n, Sxx, Sxy, Syy)", "b = Sxy / Sxx; e = b * Sxx; return (Syy - e) / n", "Sxy / Sxx"),
         ("best_design_error(theta, sigma, n)", "i = n / (16 * theta**2) / sigma; return 1 / i", "n / (16 * theta**2)"),
         (
@@ -296,6 +309,12 @@ def test_slips_in_the_lessons_are_told_as_what_they_are(header, body, place, wor
 )
 def test_an_edit_that_only_makes_up_for_a_slip_is_not_marked(header, body, correct):
     assert correct not in marked(checked(header.partition("(")[0], lesson_function(header, body)).verdict)
+
+
+def test_an_error_that_may_come_from_an_earlier_line_is_quoted_and_not_marked():
+    body = "wider = np.column_stack([X, X, X]); return wider @ theta > 5"
+    verdict = checked("half_rule_classes", lesson_function("half_rule_classes(X, theta)", body)).verdict
+    assert not verdict.code and "at `wider @ theta`" in verdict.message and "made `wider`" in verdict.message
 
 
 def test_no_edit_is_believed_for_making_the_second_half_of_a_named_pair():
@@ -342,7 +361,8 @@ def test_answers_to_other_exercises_are_never_marked(sign, start):
         run_cell(cell := lesson_function(header, body), namespace)
     key, answer = find_key(PRACTICE_KEYS, "fit_logistic"), namespace["fit_logistic"]
     verdict = second_look(key, answer, judge(key, attempt(answer, key.task)), cell, namespace)
-    assert verdict.code and all(mark.line in cell for mark in verdict.code)
+    assert verdict.code or "at `irls_step(X, y, t)`" in verdict.message
+    assert all(mark.line in cell for mark in verdict.code)
 
 
 def test_a_bare_number_is_asked_for_its_working():

@@ -27,7 +27,7 @@ from reglab.checking.second_look.placing import uses
 from reglab.checking.second_look.program import MAX_CHARACTERS, Edit, Program, student_program
 from reglab.checking.second_look.running import Runner
 from reglab.checking.second_look.search import Account, Search
-from reglab.checking.second_look.sights import first_not_finite, r_syntax, sights
+from reglab.checking.second_look.sights import r_syntax, sights, where_it_shows
 from reglab.checking.second_look.sites import Sites
 from reglab.checking.second_look.worked import Worked, is_graft, worked_program, worked_values
 from reglab.checking.verdict import MarkedCode, Verdict
@@ -78,12 +78,8 @@ def _verdicts(
     if is_comparable and live.fingerprint != typed.fingerprint:
         return
     sites = search.sites(program)
-    if verdict.diagnosis == "not_finite":
-        origins = (first_not_finite(Sites(program, runner.trace(program, case))) for case in goal.short_cases)
-        if origin := next(filter(None, origins), ""):
-            yield (verdict := replace(verdict, message=f"{verdict.message} {origin}"))
-    if seen := _seen(program, runner, goal, verdict.diagnosis):
-        yield replace(verdict, code=seen)
+    seen, sentence = _seen(program, runner, goal, verdict.diagnosis)
+    yield (unsearched := replace(verdict, message=f"{verdict.message} {sentence}".strip(), code=seen))
     # No edit can be judged while part of the code is missing, or its draws differ from run to run.
     is_unfit = {mark.note for mark in seen} & {wording.DOTS, wording.OTHER_GENERATOR} or "rng" in sites.unread
     if is_unfit or verdict.diagnosis == "miscounts":
@@ -97,11 +93,11 @@ def _verdicts(
     if solution and verdict.diagnosis == UNEXPLAINED and not goal.is_noisy:
         mine, right = (functools.partial(search.run(code.text), 0) for code in (program, solution))
         if sentences := list(dependence(key, mine, right)):
-            yield replace(verdict, message=" ".join(sentences), diagnosis="dependence", code=seen)
+            yield (unsearched := replace(unsearched, message=" ".join(sentences), diagnosis="dependence"))
     worked = worked_values(solution, runner, goal.short_cases, goal.probe_case[0])
     runner.limit_to(sites.trace.seconds)
     for account in Search(goal, runner, worked, search.deadline).accounts(program):
-        yield _told(verdict, _sure_part(account, goal, verdict), seen)
+        yield _told(verdict, _sure_part(account, goal, verdict), seen) or unsearched
 
 
 def _sure_part(account: Account, goal: Goal, verdict: Verdict) -> Account:
@@ -119,18 +115,18 @@ def _is_bare(program: Program) -> bool:
     return not any(isinstance(node, ast.BinOp | ast.Call) for node in ast.walk(program.tree))
 
 
-def _seen(program: Program, runner: Runner, goal: Goal, diagnosis: str) -> list[MarkedCode]:
-    """The first mark of each kind, from the first case that shows anything."""
-    marks: dict[str, MarkedCode] = {}
+def _seen(program: Program, runner: Runner, goal: Goal, diagnosis: str) -> tuple[list[MarkedCode], str]:
+    """The first mark of each kind, and a sentence on what has no mark, from the first case that shows anything."""
     for case in goal.short_cases:
-        for place, note in sights(Sites(program, runner.trace(program, case)), diagnosis):
+        sites, marks = Sites(program, runner.trace(program, case)), dict[str, MarkedCode]()
+        for place, note in sights(sites, diagnosis):
             marks.setdefault(note, program.marked(place, note))
-        if marks:
-            break
-    return list(marks.values())
+        if (sentence := where_it_shows(sites, diagnosis)) or marks:
+            return list(marks.values()), sentence
+    return [], ""
 
 
-def _told(verdict: Verdict, account: Account, seen: list[MarkedCode]) -> Verdict:
+def _told(verdict: Verdict, account: Account, seen: list[MarkedCode]) -> Verdict | None:
     marks = [mark for program, edit in account.slips if edit.places for mark in _marks(program, edit)]
     unmarked = [edit for _, edit in account.slips if not edit.places]
     named = [mistake.message for mistake in account.mistakes]
@@ -138,7 +134,7 @@ def _told(verdict: Verdict, account: Account, seen: list[MarkedCode]) -> Verdict
     told = [edit for edit in unmarked if edit.slip in wording.UNMARKED and (is_plain(edit) or len(account.slips) == 1)]
     kinds = list(dict.fromkeys(wording.UNMARKED[edit.slip] for edit in told))
     if not (marks or named or kinds):
-        return replace(verdict, code=seen)
+        return None
     if not account.slips:
         return replace(verdict, message=" ".join(named), diagnosis="second_look", code=seen)
     if not marks:

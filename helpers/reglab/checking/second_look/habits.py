@@ -15,7 +15,7 @@ from reglab.checking.second_look.sites import Sites, callee, joined
 
 
 def habit(sites: Sites) -> Edit | None:
-    """The edit that undoes the habit that stopped the program, wherever that habit was typed."""
+    """The edit that undoes a slip that is certain, wherever that slip was typed."""
     program, stopped_at = sites.program, sites.trace.stopped_at
     if carets := [node for node in sites.expressions if _is_power(sites, node)]:
         places = [program.text.index("^", program.span(node.left)[1]) for node in carets]  # type: ignore[attr-defined]
@@ -24,6 +24,14 @@ def habit(sites: Sites) -> Edit | None:
         if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Sub) and (one := _idle_one(sites, node)):
             start, end = program.span(one)[0], program.span(node)[1]
             return Edit("missing_brackets", 0, ((start, end),), ((start, start, 0, "("), (end, end, 0, ")")))
+    for loop in ast.walk(program.tree):
+        # A loop that cannot begin a second pass is meant only if it can skip to one.
+        if isinstance(loop, ast.For | ast.While) and isinstance(last := loop.body[-1], ast.Return):
+            start = program.span(last)[0]
+            margin = start - last.col_offset + loop.col_offset
+            can_skip = any(isinstance(node, ast.Continue) for node in ast.walk(loop))
+            if len(loop.body) > 1 and program.text[margin:start].isspace() and not can_skip:
+                return Edit("early_return", 0, (program.span(last),), ((margin, start, 0, ""),))
     for node in sites.expressions if stopped_at else []:
         # Python marks a method's call from the method's name, so only the end is compared.
         start, end = program.span(node)

@@ -23,7 +23,10 @@ def placed(program: Program, edit: Edit, same: list[Edit], alone: bool) -> Edit:
 
     `alone` says that it mends the code by itself.
     """
-    if edit.slip in MISMATCHES and not any(other.slip in CUTS and is_plain(other) for other in same):
+    # A total in an early line may be just as was meant, with the division due further down.
+    if edit.slip == "sum_or_mean" and (edit.lies_in(_early_steps(program)) or any(o.slip in CUTS for o in same)):
+        return replace(edit, places=())
+    if edit.slip in MISMATCHES:
         return edit
     # A line that reaches one of the worked answer's values is right, whatever a change to it would make up for.
     if edit.in_sound_code and edit.slip in ARITHMETIC:
@@ -86,12 +89,19 @@ def _at_definition(program: Program, edit: Edit) -> Edit:
     return edit
 
 
-def _is_inside_a_step(program: Program, edit: Edit) -> bool:
-    """Whether a mark is on some of the algebra in an early line, where it could make up for what a later one lacks."""
+def _early_steps(program: Program) -> dict[Span, ast.expr]:
+    """What is worked out in each statement but the last."""
     statements = (node for node in ast.walk(program.tree) if isinstance(node, ast.Assign | ast.Return))
     steps = sorted(statements, key=program.span)[:-1]
-    inner = (part for step in steps for part in ast.walk(step) if part is not step.value)
-    return any(isinstance(part, ast.BinOp) and program.span(part) in edit.places for part in inner)
+    return {program.span(step.value): step.value for step in steps if step.value}
+
+
+def _is_inside_a_step(program: Program, edit: Edit) -> bool:
+    """Whether a mark is on some of the algebra in an early line, where it could make up for what a later one lacks."""
+    inner = (part for step in _early_steps(program).values() for part in ast.walk(step) if part is not step)
+    # One name can well lack its square. A minus sign put before it is as likely to be cancelling another.
+    kinds = ast.expr if edit.slip == "sign" else ast.BinOp
+    return any(isinstance(part, kinds) and program.span(part) in edit.places for part in inner)
 
 
 def _is_rival(program: Program, edit: Edit, other: Edit, alone: bool) -> bool:

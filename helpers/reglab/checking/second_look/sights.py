@@ -15,6 +15,8 @@ from reglab.checking.second_look.sites import Sites, callee
 from reglab.checking.second_look.wording import DOTS, NOT_FINITE, OTHER_GENERATOR, SLIPS
 from reglab.checking.verdict import MarkedCode
 
+STOPPED = ("exception", "exception_clue", "cell_failed")
+
 
 def r_syntax(cell: str) -> list[MarkedCode]:
     """The first use in a cell of each piece of R's syntax. This needs no run, and no cell that Python can read."""
@@ -48,29 +50,31 @@ def sights(sites: Sites, diagnosis: str) -> Iterator[tuple[Span, str]]:
             shapes = {sites.shape(node.left), sites.shape(node.right)}
             if (shape := sites.shape(node)) and shapes == {shape[:1], (shape[0], 1)} and shape[0] > 1:
                 yield span, "A column of shape (n, 1) meets a vector of shape (n,) here, which gives an n by n table."
-    if trace.stopped_at and diagnosis in ("exception", "exception_clue", "cell_failed"):
-        yield (
-            trace.stopped_at,
-            f"Python stopped here.{_shapes_at(sites, trace.stopped_at)}{_or_above(sites, trace.stopped_at)}",
-        )
+    if trace.stopped_at and diagnosis in STOPPED and not _own_variables(sites, trace.stopped_at):
+        yield trace.stopped_at, f"Python stopped here.{_shapes_at(sites, trace.stopped_at)}"
 
 
-def first_not_finite(sites: Sites) -> str:
-    """A sentence on where a NaN or an infinity arises. It gets no mark, as the slip is often in an earlier line."""
-    for span, value in sites.trace.values.items():
+def where_it_shows(sites: Sites, diagnosis: str) -> str:
+    """A sentence on where an error or a NaN arises, if that gets no mark because the slip may be in an earlier line."""
+    place = sites.trace.stopped_at
+    if place and diagnosis in STOPPED and (names := _own_variables(sites, place)):
+        cause = f"The cause is either there, or in how you made {' or '.join(names)}."
+        return f"Python stopped at {_quoted(sites, place)}.{_shapes_at(sites, place)} {cause}"
+    for span, value in sites.trace.values.items() if diagnosis == "not_finite" else ():
         if (array := numeric(value)) is not None and not np.isfinite(array).all():
             called = next((callee(node) for node in sites.expressions if sites.program.span(node) == span), "")
-            text = " ".join(sites.program.text[slice(*span)].split())
-            return f"On some inputs `{text}` {NOT_FINITE[called]}." if called in NOT_FINITE else ""
+            return f"On some inputs {_quoted(sites, span)} {NOT_FINITE[called]}." if called in NOT_FINITE else ""
     return ""
 
 
-def _or_above(sites: Sites, place: Span) -> str:
-    """A sentence naming the student's own variables in a place, since a slip in one shows only where it is used."""
+def _quoted(sites: Sites, place: Span) -> str:
+    return f"`{' '.join(sites.program.text[slice(*place)].replace('`', '').split())}`"
+
+
+def _own_variables(sites: Sites, place: Span) -> list[str]:
     inside = (node for node in sites.expressions if place[0] <= sites.program.span(node)[0] < place[1])
     written, _ = uses(sites.program)
-    names = dict.fromkeys(f"`{node.id}`" for node in inside if isinstance(node, ast.Name) and written[node.id])
-    return f" The cause is either here, or in how you made {' or '.join(names)}." if names else ""
+    return list(dict.fromkeys(f"`{node.id}`" for node in inside if isinstance(node, ast.Name) and written[node.id]))
 
 
 def _shapes_at(sites: Sites, place: Span) -> str:

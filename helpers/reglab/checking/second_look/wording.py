@@ -130,6 +130,7 @@ UNMARKED = {
     "missing_root": "A square root is missing somewhere.",
     "missing_term": "A term is missing somewhere: something should be added or taken away.",
     "sign": "A sign is wrong somewhere in the working.",
+    "sum_or_mean": "Somewhere, a quantity is off by a factor of the number of entries, as a total is from an average.",
 }
 
 UNPLACED = "There is a slip that the check cannot place."

@@ -15,14 +15,6 @@ def statements(sites: Sites) -> Iterator[Edit]:
     for node in ast.walk(program.tree):
         parent = sites.parents.get(node)
         match node:
-            case ast.Return() if isinstance(parent, ast.For | ast.While) and parent.body[-1] is node:
-                start = program.span(node)[0]
-                yield Edit(
-                    "early_return",
-                    0.9,
-                    (program.span(node),),
-                    ((start - node.col_offset + parent.col_offset, start, 0, ""),),
-                )
             case ast.Expr(value) if isinstance(parent, ast.FunctionDef) and parent.body[-1] is node:
                 shown = value.args if isinstance(value, ast.Call) and callee(value) == "print" else [value]
                 text = ",".join(program.source(item) for item in shown if not isinstance(item, ast.Constant))

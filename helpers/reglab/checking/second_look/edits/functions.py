@@ -104,7 +104,8 @@ def options(sites: Sites, node: ast.expr) -> Iterator[Edit]:
     options += [("rowvar", "axis", ["False"])] if name == "cov" else []
 
     if name in REDUCTIONS and len(shape) > 1:
-        options += [("axis", "axis", [*map(str, range(len(shape))), "None"]), ("keepdims", "broadcast", ["True"])]
+        axes = [*map(str, range(len(shape))), "None", f"{len(shape) - 1},keepdims=True"]
+        options += [("axis", "axis", axes), ("keepdims", "broadcast", ["True"])]
     whole = start, end = sites.program.span(node)
     given = {keyword.arg: keyword.value for keyword in node.keywords}
     comma = "," if node.args or node.keywords else ""
@@ -112,6 +113,8 @@ def options(sites: Sites, node: ast.expr) -> Iterator[Edit]:
         # To keep a dimension also mends a faulty product further down, which is then the likelier slip.
         cost = 1.55 if option == "keepdims" else 0.95
         for value in values:
+            if option in given and sites.program.source(given[option]) == value.partition(",")[0]:
+                continue
             if option in given:
                 yield sites.rewrite(slip, cost, given[option], value, mark=whole)
             else:

@@ -89,6 +89,9 @@ def missing_steps(sites: Sites, node: ast.expr) -> Iterator[Edit]:
             slip in ("missing_power", "missing_abs") and is_sign_test
         ):
             continue
+        # Independent draws are alike either way round. It is what is done with them that has a direction.
+        if slip == "transpose" and sites.program.source(node).startswith("rng.") and not isinstance(parent, ast.Return):
+            continue
         # A power inside a logarithm is a factor outside it.
         if slip in ("missing_power", "missing_root") and callee(parent) == "log":
             continue
