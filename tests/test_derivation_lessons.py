@@ -21,6 +21,7 @@ from reglab.checking.derivation.worlds import World
 from reglab.checking.judge import judge
 from reglab.checking.key_files import PRACTICE_KEYS, find_key
 from reglab.checking.prose import formula
+from student_cells import checked
 from worked import LESSONS, lesson
 
 RECORDS = {f"example_{name}": (record, record.alternatives[0]) for name, record in EXAMPLES.items()} | {
@@ -154,3 +155,9 @@ def test_a_true_chain_that_earns_nothing_says_so():
     key = find_key(PRACTICE_KEYS, "pythagoras_derivation")
     verdict = judge(key, attempt("sum(y_i^2) = sum(y_hat_i^2) + sum(u_hat_i^2)", key.task))
     assert (verdict.status, verdict.share, verdict.notes[-1]) == ("partial", 0, "As it stands, this earns no points.")
+
+
+def test_a_counterexample_gives_no_value_to_a_function_or_to_its_placeholder():
+    chain = "Var(g(theta) + g'(theta) (T - theta)) = g'(theta) Var(T) = 1 / (4 n)"
+    evidence = checked("root_variance_derivation", f'root_variance_derivation = "{chain}"').verdict.evidence
+    assert evidence.splitlines()[0] == "Take theta = 1,  n = 1"

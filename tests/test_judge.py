@@ -129,6 +129,7 @@ def in_place(x, c):
         (SCALED, lambda x, c: np.linalg.lstsq(np.eye(len(x)), c * x), "form", "`[0]`"),
         (TOTAL, lambda x, c: optimize.minimize_scalar(lambda t: (t - c * x.sum()) ** 2), "form", "`.x`"),
         (NUMBER, 0, "zero", "is zero"),
+        (NUMBER, (0, 429), "shape", "decimal point"),
         (NUMBER, 0.4, "rounded", "too few digits"),
         (NUMBER, 4.321e8, "units", "power of ten"),
         (INTERVAL, (5.5, 2.25), "order", "reverse"),

@@ -46,6 +46,7 @@ def test_only_what_a_notebook_imports_is_loaded_and_it_stays_for_the_next():
             "scipy",
         ),
         ("import sympy\nx = sympy.Symbol('x')\nn = sympy.lambdify(x, sympy.erfc(x) / 2)(0)", "scipy"),
+        ("%pylab inline\nfigsize(5, 3)\nn = pyplot.plot([0.5])[0].get_ydata()[0] + len(getfigs()) - 1", "matplotlib"),
         ("%pylab inline\nn = plot([0.5])[0].get_ydata()[0]", "matplotlib"),
         ("import matplotlib\nn = matplotlib.pyplot.plot([0.5])[0].get_ydata()[0]", "matplotlib"),
     ],

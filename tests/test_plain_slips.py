@@ -52,6 +52,13 @@ def test_no_later_exercise_is_blamed(kernel, name, source, said):
     assert said in shown and "`halving_step`" not in shown
 
 
+def test_after_a_syntax_error_nothing_is_said_of_the_function_that_the_cell_held_before(kernel):
+    kernel.run("def origin_slope(x, y):\n    return known @ y\nknown = hubble.distance", "origin_slope")
+    assert "never uses" in kernel.run('check("origin_slope", origin_slope)').text
+    kernel.run("def origin_slope(x, y):\n    return x %*% y", "origin_slope")
+    assert "never uses" not in kernel.run('check("origin_slope", origin_slope)').text
+
+
 def test_feedback_blames_neither_a_later_exercise_nor_a_local_variable(runner):
     verdicts = graded(
         runner,

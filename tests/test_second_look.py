@@ -254,6 +254,12 @@ NEWTON = (
             "return hits",
             "inside the loop",
         ),
+        (
+            "summary_log_likelihood(mu, sigma2, n, y_bar, RSS)",
+            "return -(RSS + n*(y_bar - mu)**2) / (2*sigma2) - n*sp.log(sigma2)/2 + 10**20",
+            "10**20",
+            "does not belong",
+        ),
         ("parallel_lines_design(x, group)", "return np.c_[x * 0 + 1, x, group == 2, group == 3]", "2", "numbered"),
         ("logistic_score(X, y, theta)", "return np.sum(X.T * (y - expit(X @ theta)))", "np.sum", "no `axis`"),
         ("expo_log_likelihood(theta, x, y)", "return sum(stats.expon.logpdf(y, np.exp(theta * x)))", "stats", "`loc`"),

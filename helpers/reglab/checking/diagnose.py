@@ -122,8 +122,10 @@ def explain_form(key: Key, call: Call, got: Parts, shapes: list[tuple[int, ...]]
         name, mine, right = next(
             row for row in zip(names, (a.shape for a in got), shapes, strict=True) if row[1] != row[2]
         )
-        swapped = " Its rows and columns are the other way round." if mine == right[::-1] else ""
-        return "shape", f"{name} has the wrong shape: {_words(mine)}, where {_words(right)} is expected.{swapped}"
+        remark = " Its rows and columns are the other way round." if mine == right[::-1] else ""
+        if (mine, right) == ((2,), ()) and not key.task.cases and not np.any(got[0] % 1):
+            remark = " A comma separates two numbers: write a decimal point as `.`."
+        return "shape", f"{name} has the wrong shape: {_words(mine)}, where {_words(right)} is expected.{remark}"
     items = value if isinstance(value, list) else [value]
     wanted = f"{len(key.parts)} parts, ({', '.join(key.parts)})" if key.parts else _words(shapes[0])
     if {"<type>": "ellipsis"} in items:

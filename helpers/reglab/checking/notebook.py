@@ -190,7 +190,8 @@ def _verdict_for_card(key: Key, answer: Any, look_again: bool) -> Verdict:
     verdict = with_history(verdict, name, _history, _is_exercise) if by_name else verdict
     if verdict.status in (*PASSING, "blank") or verdict.diagnosis in ("renamed", "leftover_placeholder"):
         return verdict
-    runs = _history.defined_by if verdict.diagnosis == "cell_failed" else _history.defined_by | _history.value_from
+    has_failed = verdict.diagnosis == "cell_failed"
+    runs = _history.defined_by if has_failed else _history.defined_by | _history.value_from
     source = runs[name].source if by_name and name in runs else ""
     used = names_in(answer.__code__) if isinstance(answer, FunctionType) else names_typed(source)
     uses = [other for other in names_behind(used, _namespace) if other != name]
@@ -202,7 +203,8 @@ def _verdict_for_card(key: Key, answer: Any, look_again: bool) -> Verdict:
         verdict = second_look(key, unprotected(answer), verdict, source, _namespace)
     if verdict.diagnosis == "cell_failed" and not verdict.code:
         verdict = with_r_habits(verdict, key, source)
-    if not any(mark.note.startswith(SLIPS["global"]) for mark in verdict.code):
+    # After a cell that failed, the function in hand is an older one than the student is looking at.
+    if not (has_failed or any(mark.note.startswith(SLIPS["global"]) for mark in verdict.code)):
         verdict = with_notebook_variables(verdict, answer, key.truth.spare if key.truth else [])
     return name_earlier_cause(verdict, key, uses, earlier)
 

@@ -66,12 +66,16 @@ def _small_worlds(setting: Setting) -> list[World]:
 
 
 def _mentioned(setting: Setting, tree: Node, seen: set[str]) -> Iterator[str]:
-    for part in ex.walk(tree):
-        if part.op in ("symbol", "size", "E", "Var", "Cov") and part.name and part.name not in seen:
-            seen.add(part.name)
-            yield part.name
-            for inner in setting.symbols[part.name].parts.values() if part.name in setting.symbols else ():
-                yield from _mentioned(setting, inner, seen)
+    inside = list(tree.args)
+    if tree.op == "at":
+        # In g(theta), the t of g(t) only holds a place.
+        yield from _mentioned(setting, inside.pop(0), seen | set(tree.name.split()))
+    elif tree.op in ("symbol", "size", "E", "Var", "Cov") and tree.name and tree.name not in seen:
+        seen.add(tree.name)
+        yield tree.name
+        inside += setting.symbols[tree.name].parts.values() if tree.name in setting.symbols else ()
+    for part in inside:
+        yield from _mentioned(setting, part, seen)
 
 
 def _described(space: Workspace, a: Node, b: Node, names: tuple[str, str]) -> str:
@@ -94,7 +98,7 @@ def _described(space: Workspace, a: Node, b: Node, names: tuple[str, str]) -> st
         if isinstance(symbol.declared, Smooth):
             given.append(_smooth(name, parameters))
             continue
-        if any(each.name not in known.meanings for each in parameters):
+        if any(each.name not in known.meanings or each.name not in mentioned for each in parameters):
             continue
         value = evaluator.value(known.meanings[name])
         if isinstance(symbol.declared, Random) or (name in known.random and value[0, 0, 0].size == 1):

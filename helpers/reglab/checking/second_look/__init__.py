@@ -148,8 +148,7 @@ def _told(verdict: Verdict, account: Account, seen: list[MarkedCode]) -> Verdict
     # With the slips all marked, a relation between the results adds nothing, and may be an accident of two of them.
     is_kept &= not (account.whole and not unmarked and verdict.diagnosis in ("factor", "offset", "entry"))
     message = f"{verdict.message} {summary}" if is_kept else summary
-    left = wording.LEFT_OVER_UNMARKED if unmarked else wording.LEFT_OVER
-    notes = [*(left + text for text in named), *(note for note in verdict.notes if note != RESEMBLANCE)]
+    notes = [*(wording.LEFT_OVER + text for text in named), *(note for note in verdict.notes if note != RESEMBLANCE)]
     return replace(verdict, message=message, mistake="", diagnosis="second_look", code=marks or seen, notes=notes)
 
 
@@ -159,7 +158,9 @@ def _marks(program: Program, edit: Edit) -> list[MarkedCode]:
     lines: dict[str, MarkedCode] = {}
     for place in sorted(edit.places):
         mark = program.marked(place, "")
-        lines.setdefault(mark.line, mark)
+        first = lines.setdefault(mark.line, mark)
+        if mark.start < first.end:
+            lines[mark.line] = replace(first, end=max(first.end, mark.end))
     *others, last = list(lines.values())[-MAX_MARKS:]
     note = wording.SLIPS[edit.slip]
     if edit.slip in ALGEBRA and written[typed] == 1 and read[typed] == len(edit.places):

@@ -47,7 +47,7 @@ SLIPS = {
     "law": "This comes from the wrong distribution. Which one does the exercise call for?",
     "law_function": "This is the wrong function of the distribution: `pdf` is a density, `cdf` the lower tail, "
     "`sf` the upper tail and `ppf` a quantile.",
-    "library_name": "Python does not know this name by itself. It belongs to NumPy, so it needs its prefix.",
+    "library_name": "Python does not know this name by itself. It is NumPy's, so it needs a prefix such as `np.`.",
     "location": "SciPy reads the second argument as a shift, `loc`, and not as the `scale`.",
     "log_base": "This has the wrong base: logarithms here are natural ones.",
     "logic": "Must both of these conditions hold, or only one?",
@@ -149,4 +149,3 @@ NOT_FINITE = {
 }
 # A named mistake's message may call the rest right, which holds only once the other slips are undone.
 LEFT_OVER = "**Once that is put right, this is left.** "
-LEFT_OVER_UNMARKED = "**With the rest put right, this is left.** "

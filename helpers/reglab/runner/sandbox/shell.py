@@ -11,6 +11,7 @@ import sys
 from typing import Any
 
 from IPython.core.interactiveshell import InteractiveShell
+from IPython.core.pylabtools import import_pylab
 from IPython.utils.text import SList
 from traitlets.config import Config
 
@@ -142,7 +143,7 @@ class Shell(InteractiveShell):
         if magic_name == "time" or (magic_name == "timeit" and "-o" in line.split()):
             return super().run_line_magic(magic_name, line, _stack_depth + 1)
         if magic_name == "pylab":
-            return self.ex("import numpy, matplotlib; from pylab import *")
+            return import_pylab(self.user_ns, import_all="--no-import-all" not in line)
         if magic_name in REAL_LINE_MAGICS:
             try:
                 return super().run_line_magic(magic_name, line, _stack_depth + 1)

@@ -60,7 +60,7 @@ def operators(sites: Sites, node: ast.expr) -> Iterator[Edit]:
         )
     if len(sites.shape(right) or ()) == 2 and typed in ("-", "+") and first in ("1", "1.0"):
         yield sites.rewrite("one_for_identity", 0.9, left, f"_np.eye(len({second}))", mark=sites.program.span(node))
-    if typed == "**" and first == "10":
+    if typed == "**" and first == "10" and not second.strip("()-").isdigit():
         yield sites.rewrite("log_base", 1.0, left, "_np.e", mark=sites.program.span(node))
     if typed == "**":
         yield sites.unwrap("extra_root" if sites.value(right) == 0.5 else "extra_power", 1.05, node, left)
