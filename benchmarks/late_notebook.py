@@ -19,7 +19,7 @@ from reglab.authoring.lesson_files import lesson_names
 from version_1 import install_version_1
 from worked import ROOT
 
-LATE = 5
+LATE = 15
 WRITE_CLASS = """
 from pathlib import Path
 from reglab.files import course_root
@@ -54,7 +54,7 @@ def race(lesson, students):
     return laps[1:]
 
 
-def main(lessons=("02", "07"), students=300):
+def main(lessons=("02", "04", "07", "14"), students=300):
     for lesson in lesson_names(ROOT, lessons):
         laps = race(lesson, students)
         ours, theirs = map(statistics.median, zip(*laps, strict=True))
@@ -65,6 +65,6 @@ def main(lessons=("02", "07"), students=300):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("lessons", nargs="*", default=["02", "07"])
+    parser.add_argument("lessons", nargs="*", default=["02", "04", "07", "14"])
     parser.add_argument("--students", type=int, default=300)
     main(**vars(parser.parse_args()))
