@@ -67,7 +67,7 @@ origin_residuals = Function(
         ),
         Mistake(
             "centred_slope",
-            "Your slope comes from centred data, so it belongs to a line with an intercept.",
+            "Your slope is that of a line with an intercept, and our line has none.",
             lambda x, y: y - np.polyfit(x, y, 1)[0] * x,
         ),
         Mistake(

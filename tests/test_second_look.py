@@ -260,6 +260,13 @@ NEWTON = (
             "10**20",
             "does not belong",
         ),
+        (
+            "draw_lifetimes(theta, x, reps, rng)",
+            "rate = 1 / np.exp(theta * x); return rng.exponential(rate, (reps, len(x)))",
+            "rate",
+            "takes the mean",
+        ),
+        ("straight_line_share(theta, sigma)", "u = sigma; y = theta**2 + u; return u / y", "sigma", "too low a power"),
         ("parallel_lines_design(x, group)", "return np.c_[x * 0 + 1, x, group == 2, group == 3]", "2", "numbered"),
         ("logistic_score(X, y, theta)", "return np.sum(X.T * (y - expit(X @ theta)))", "np.sum", "no `axis`"),
         ("expo_log_likelihood(theta, x, y)", "return sum(stats.expon.logpdf(y, np.exp(theta * x)))", "stats", "`loc`"),

@@ -94,7 +94,7 @@ def tails(ax: Axes, height: float = 0.2) -> Callable[..., None]:
     right = ax.text(0.995, height, "", transform=ax.transAxes, color=INK, ha="right", zorder=5)
 
     def show(values: ArrayLike, weights: np.ndarray | list[float] | None = None) -> None:
-        low, high = ax.get_xlim()
+        (low, high), values = ax.get_xlim(), np.asarray(values)
         for text, beyond, arrow in (left, np.less(values, low), "←"), (right, np.greater(values, high), "→"):
             share = np.average(beyond, weights=weights)
             text.set_text(f"{share:.{int(share < 0.1)}%} lie\nbeyond\n{arrow}" if share >= LEAST_TAIL else "")

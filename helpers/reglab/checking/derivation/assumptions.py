@@ -91,9 +91,9 @@ def _arbitrary(world: World, name: str, independent: bool, given: str) -> Array:
     if not independent:
         labels = world.labels(range(own.stop))
         spread = 1 if world.small else 0.5 + world.draw(f"spread {name}", len(own))
-        return along(world.numbers(name, labels.max() + 1, len(own))[labels] * spread, OUTCOME, ROWS)
+        return along(world.numbers(name, int(labels.max()) + 1, len(own))[labels] * spread, OUTCOME, ROWS)
     blocks = world.labels(world.coordinates[given]) if given else np.zeros(world.count, int)
-    table = world.numbers(name, blocks.max() + 1, len(own), 4)
+    table = world.numbers(name, int(blocks.max()) + 1, len(own), 4)
     # Steps keep the levels apart, so that no variance is nearly zero.
     table = table[..., :1] + np.cumsum(np.maximum(np.abs(table), world.small), -1) - 2
     return along(table[blocks[:, None], np.arange(len(own)), world.outcomes[own.start : own.stop].T], OUTCOME, ROWS)

@@ -5,7 +5,7 @@ A law is switched off by bending its operation, with arbitrary constants such as
 
 import functools
 from collections.abc import Callable, Mapping
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -253,7 +253,7 @@ class Evaluator:
         own = along(places, AXIS[tree.index])
         kept = own >= 0
         if tree.name:
-            compare = {"≠": np.not_equal, "<": np.less, ">": np.greater}[tree.name[0]]
+            compare: Any = {"≠": np.not_equal, "<": np.less, ">": np.greater}[tree.name[0]]
             kept = compare(own, along(places, AXIS[tree.name[1]]))
         terms = np.where(*_affordable(kept, self.value(tree.args[0])), float(tree.op == "prod"))
         return (np.sum if tree.op == "sum" else np.prod)(terms, AXIS[tree.index], keepdims=True)

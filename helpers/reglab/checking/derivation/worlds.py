@@ -73,7 +73,7 @@ class World:
     def labels(self, coordinates: range) -> NDArray[np.intp]:
         """For each outcome, a number that says which values these coordinates have."""
         levels = self.levels[coordinates.start : coordinates.stop]
-        return np.ravel_multi_index(tuple(self.outcomes[coordinates.start : coordinates.stop]), levels)
+        return np.asarray(np.ravel_multi_index(tuple(self.outcomes[coordinates.start : coordinates.stop]), levels))
 
     def chances(self, purpose: str, coordinate: int) -> Array:
         """The chance of each level of one coordinate."""

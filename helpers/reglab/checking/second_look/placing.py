@@ -35,7 +35,8 @@ def placed(program: Program, edit: Edit, same: list[Edit], alone: bool) -> Edit:
         # Beside a second slip, a worked value can mend a line that was right, and hide the slip in the next.
         return edit if alone else replace(edit, places=())
     # The same text on two lines need not be the same slip.
-    if not alone and len(_lines(program, edit)) > 1 and edit.slip in ALGEBRA | DRASTIC | {"extra_power"}:
+    is_spread = len(_lines(program, _at_definition(program, edit))) > 1
+    if not alone and is_spread and edit.slip in ALGEBRA | DRASTIC | {"extra_power"}:
         return replace(edit, places=())
     margin = RIVAL_MARGIN if edit.slip in TELLING - {"law_function"} else NEAR_MARGIN
     alike = [other for other in same if other.cost <= edit.cost + margin or (other.slip in CUTS and not is_plain(edit))]
@@ -46,10 +47,12 @@ def placed(program: Program, edit: Edit, same: list[Edit], alone: bool) -> Edit:
         return at_use
     if edit.only_adds and edit.slip in ALGEBRA | SIGNS:
         edit = _at_definition(program, edit)
+        same = [_at_definition(program, other) if other.slip == edit.slip else other for other in same]
         far = [o for o in same if o.cost <= edit.cost + FAR_MARGIN and _lines(program, o) != _lines(program, edit)]
         far = [other for other in far if not alone or (other.slip != edit.slip and other.cost <= edit.cost)]
         far += [other for other in same if other.slip in CUTS and _lines(program, other) != _lines(program, edit)]
-        if far or _is_inside_a_step(program, edit) or (not alone and _reads_earlier_work(program, edit)):
+        is_movable = not alone or edit.slip in ("missing_factor", "missing_term")
+        if far or _is_inside_a_step(program, edit) or (is_movable and _reads_earlier_work(program, edit)):
             return replace(edit, slip=edit.slip if all(o.slip == edit.slip for o in far) else "somewhere", places=())
     rivals = [other for other in alike if _is_rival(program, edit, other, alone)]
     if not rivals:
@@ -78,13 +81,14 @@ def _at_use(program: Program, edit: Edit, same: list[Edit]) -> Edit | None:
 
 
 def _at_definition(program: Program, edit: Edit) -> Edit:
-    """For a mark on a variable that is only handed back, the edit with its mark on where that was worked out."""
+    """For a mark on a variable that is only handed back, or on each of its several uses, the mark on its definition."""
     name, (written, read) = program.text[slice(*edit.places[0])], uses(program)
     nodes = list(ast.walk(program.tree))
     results = (node.value for node in nodes if isinstance(node, ast.Return) and node.value)
     handed_back = [program.span(item) for result in results for item in getattr(result, "elts", [result])]
     values = [node.value for node in nodes if isinstance(node, ast.Assign) and program.source(node.targets[0]) == name]
-    if values and written[name] == read[name] == 1 and edit.places[0] in handed_back:
+    is_throughout = written[name] == 1 and read[name] == len(edit.places)
+    if values and is_throughout and (read[name] > 1 or edit.places[0] in handed_back):
         return replace(edit, places=(program.span(values[0]),))
     return edit
 

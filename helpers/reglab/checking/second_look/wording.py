@@ -87,6 +87,7 @@ SLIPS = {
     "product_order": "The order matters in a matrix product, and this one is the wrong way round.",
     "range": "This range starts or stops in the wrong place. Python counts from 0, and leaves out the end.",
     "range_start": "This range starts too late, so some of the terms are left out.",
+    "rate_for_mean": "NumPy's `exponential` takes the mean, where R's `rexp` takes the rate.",
     "recycling": "NumPy does not stretch a single number into a column, as R does. Every column needs its full length.",
     "roles": "These two arguments have swapped roles.",
     "round_index": "Round brackets call a function. Indexing takes square ones.",
@@ -97,7 +98,7 @@ SLIPS = {
     "single_numbers": "This function takes single numbers, and it is given an array. Use NumPy's version.",
     "solve": "R's `solve(A)` inverts a matrix. NumPy's `solve` needs a right-hand side too; the inverse "
     "is `np.linalg.inv`.",
-    "somewhere": "The slip is somewhere in this part. One small change to it is enough.",
+    "somewhere": "There is a slip somewhere in this part.",
     "square_or_sum_first": "The power and the sum are taken in the wrong order.",
     "stacking": "This puts the pieces together in the wrong direction. Should they be rows or columns?",
     "subtraction_order": "This subtraction is the wrong way round.",

@@ -60,6 +60,9 @@ def calls(sites: Sites, node: ast.expr) -> Iterator[Edit]:
         yield sites.wrap("integer_array", 0.9, node, "#.astype(float)")
     if name in ("logpdf", "pdf", "cdf") and len(node.args) == 2 and not node.keywords:
         yield sites.rewrite("location", 1.2, node.args[1], "0,", node.args[1], mark=whole)
+    if name == "exponential":
+        for given in [*node.args[:1], *(keyword.value for keyword in node.keywords if keyword.arg == "scale")]:
+            yield sites.wrap("rate_for_mean", 0.65, given, "1/#")
     if operand and name == "var":
         yield sites.rewrite("extra_centring", 1.6, node, "_np.mean((", operand, ")**2)")
     if operand and name == "len" and len(sites.shape(operand) or ()) == 2:
