@@ -3,6 +3,7 @@
 import sys
 
 import pytest
+from scipy import stats
 
 from like_docker import like_docker, needs_root
 from reglab.checking.key import Failure, Task
@@ -149,3 +150,10 @@ def test_a_notebook_does_not_wait_for_a_library_that_it_imports_and_never_uses()
 def test_the_libraries_are_guessed_from_the_lines_that_import():
     assert libraries_named(SET_UP) == set(LIBRARIES) - {"matplotlib"}
     assert libraries_named("import numpy  \nstats = 'scipy'") == set()
+
+
+def test_scipy_loaded_without_its_help_computes_the_same_and_leaves_python_as_it_was():
+    source = "[stats.t.ppf(0.9, 4), stats.ttest_1samp([1, 2, 4], 0).pvalue, stats.linregress([1, 2, 4], [1, 3, 2])[0]]"
+    with Runner() as runner:
+        found = n_after(runner, f"from scipy import stats\nimport inspect\nn = {source} + [len(inspect.getdoc(len))]")
+    assert found == [*eval(source, {"stats": stats}), len(len.__doc__)]

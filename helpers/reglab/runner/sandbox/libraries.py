@@ -4,10 +4,12 @@ A child never loads one itself, since that would count against its limits, and c
 It says which one it needs, and the grader repeats its work in a child that is forked after the library has loaded.
 """
 
+import contextlib
 import importlib
+import inspect
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -41,8 +43,9 @@ def load(library: Library) -> None:
     """Import a library, and make the first calls that nearly every child would otherwise pay for."""
     if library == "matplotlib":
         _load_matplotlib()
-    for name in library, *COMPANIONS.get(library, []):
-        importlib.import_module(name)
+    with _without_docstrings() if library.startswith("scipy") else contextlib.nullcontext():
+        for name in library, *COMPANIONS.get(library, []):
+            importlib.import_module(name)
     if library == "sympy":
         attempt(_formula, Task("formula", [{"a": -1.5, "Sxx": 2.0}, {"a": 0.5, "Sxx": 3.0}]))
 
@@ -55,6 +58,16 @@ def rehearse() -> None:
         # SymPy imports this whenever it first simplifies.
         importlib.import_module("sympy.physics.units")
         attempt(_ratios, Task("formula", [{"x": x, "n": 5, "sigma": 1.5} for x in (-2.5, 0.5, 3.0)]))
+
+
+@contextlib.contextmanager
+def _without_docstrings() -> Iterator[None]:
+    """Hide docstrings, as `python -OO` does. SciPy spends a third of its loading on help that nobody reads here."""
+    getdoc, inspect.getdoc = inspect.getdoc, lambda object: None
+    try:
+        yield
+    finally:
+        inspect.getdoc = getdoc
 
 
 def _load_matplotlib() -> None:
