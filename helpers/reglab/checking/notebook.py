@@ -102,6 +102,8 @@ def _collector_paused() -> Iterator[None]:
         yield
     finally:
         if was_on:
+            # Otherwise all that the check allocated would set one off at once, before its card had been sent.
+            gc.collect(0)
             gc.enable()
 
 
