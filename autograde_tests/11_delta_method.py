@@ -158,6 +158,12 @@ hubble_age_error = Number(
             lambda: AGE_UNIT / 42 * 1e9,
         ),
         Mistake(
+            "height_and_negative",
+            "That is minus 42 times the age. It is the steepness of the curve that stretches an error, not its "
+            "height, and a standard error is never negative.",
+            lambda: -AGE_UNIT / 424 * 42,
+        ),
+        Mistake(
             "height_and_in_years",
             "That is 42 times the age, in years. It is the steepness of the curve that stretches an error, and the "
             "answer is in billions of years.",

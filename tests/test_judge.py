@@ -142,7 +142,7 @@ def in_place(x, c):
         (TOTAL, lambda x, c: length(x), "exception_clue", "`len(x)`"),  # noqa: F821
         (TOTAL, lambda x, c: x[len(x)], "exception_clue", "does not have"),
         (PAIR, lambda x, c: c, "form", "yours is a single number"),
-        (SHARE, lambda chance, reps, rng: rng.binomial(reps, chance), "not_a_share", "count"),
+        (SHARE, lambda chance, reps, rng: rng.binomial(reps, chance), "not_a_share", "no share"),
         (SHARE, lambda chance, reps, rng: sum(rng.random(reps - 1) < chance) / reps, "miscounts", "exactly `reps`"),
         (SHARE, lambda chance, reps, rng: sum(rng.random(reps + 1) < chance) / reps, "miscounts", "exactly `reps`"),
         (DRAWS, lambda sd, reps, rng: np.r_[0, rng.normal(1, sd, reps - 1)], "unfilled", "never filled in"),

@@ -59,6 +59,18 @@ def test_after_a_syntax_error_nothing_is_said_of_the_function_that_the_cell_held
     assert "never uses" not in kernel.run('check("origin_slope", origin_slope)').text
 
 
+def test_an_answer_from_another_lesson_is_not_called_unwritten(kernel):
+    kernel.run("def origin_residuals(x, y):\n    return y - origin_slope(x, y) * x", "origin_residuals")
+    shown = kernel.run('check("origin_residuals", origin_residuals)').text
+    assert "`origin_slope` belongs to another notebook" in shown and "not written" not in shown
+
+
+def test_numpy_on_symbols_is_named_when_it_shows_only_in_a_derivative(kernel):
+    body = "ell = -theta * x - y / np.exp(theta * x); return ell, sp.diff(ell, theta), sp.diff(ell, theta, 2)"
+    kernel.run(f"import sympy as sp\ndef lifetime_derivatives(theta, x, y): {body}", "lifetime_derivatives")
+    assert "do not take symbols" in kernel.run('check("lifetime_derivatives", lifetime_derivatives)').text
+
+
 def test_feedback_blames_neither_a_later_exercise_nor_a_local_variable(runner):
     verdicts = graded(
         runner,

@@ -31,6 +31,8 @@ EXCEPTION_CLUES = {
     r"converted to Python scalars": "A function for single numbers was given an array.",
     r"solve\(\) missing 1": "NumPy's `solve` needs a right-hand side too. The inverse of a matrix is `np.linalg.inv`.",
     r"missing 1 required positional argument: 'df'": "This distribution needs its degrees of freedom.",
+    r"derivative wrt -?\d": "Your function could not run on symbols, so it was tried on numbers, which `sp.diff` "
+    "refuses. NumPy's functions do not take symbols: use SymPy's, such as `sp.exp` and `sp.log`.",
     r"object is not callable": "Round brackets follow something that is not a function. If you meant one, its name "
     "now holds something else. If not, a product needs `*`, and an index `[ ]`.",
     r"IndexError.*(out of bounds|out of range)": "An index asks for an entry that the array does not have.",

@@ -17,7 +17,7 @@ def can_spoil_others(verdict: Verdict) -> bool:
 
 def comes_before(other: Key, key: Key) -> bool:
     """Whether an answer to `key` may be built on the answer to `other`."""
-    return other.position < key.position or other.name in key.needs
+    return (other.lesson == key.lesson and other.position < key.position) or other.name in key.needs
 
 
 def name_earlier_cause(verdict: Verdict, key: Key, uses: Collection[str], earlier: Mapping[str, Verdict]) -> Verdict:

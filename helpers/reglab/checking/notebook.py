@@ -208,6 +208,10 @@ def _verdict_for_card(key: Key, answer: Any, look_again: bool) -> Verdict:
     # After a cell that failed, the function in hand is an older one than the student is looking at.
     if not (has_failed or any(mark.note.startswith(SLIPS["global"]) for mark in verdict.code)):
         verdict = with_notebook_variables(verdict, answer, key.truth.spare if key.truth else [])
+    for other in filter(None, map(_find_key, filter(_is_exercise, set(uses) - _namespace.keys()))):
+        if other.lesson != key.lesson and f"name '{other.name}' is not defined" in verdict.evidence:
+            note = f"`{other.name}` belongs to another notebook, and each starts afresh. Copy its code into this cell."
+            verdict = replace(verdict, notes=[note, *verdict.notes])
     return name_earlier_cause(verdict, key, uses, earlier)
 
 

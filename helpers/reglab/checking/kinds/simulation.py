@@ -69,7 +69,7 @@ def _explain(key: Key, attempt: Attempt, result: Array | None, target: Target, i
     if np.isnan(result).any():
         return "not_finite", "The result holds NaN."
     if target.cuts is None and np.any(result > 1):
-        return "not_a_share", "Your result is larger than 1, which no share can be. What is your count divided by?"
+        return "not_a_share", "Your result is larger than 1, which no share can be."
     if target.cuts is not None and np.all(result == result[0]):
         return "identical_draws", "Every replicate is the same. Each needs fresh draws of its own."
     if ignored := diagnose.ignored_argument(key, attempt):

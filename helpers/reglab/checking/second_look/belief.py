@@ -140,7 +140,8 @@ def fair(sites: Sites, edits: list[Edit]) -> list[Edit]:
         # One name or number may play several parts, and be right in some of them.
         parents = [sites.parents[nodes[place]] for place in edit.places if place in nodes and size(nodes[place]) == 1]
         settings = {ast.dump(parent) for parent in parents}
-        return len(settings) > 1 and not is_plain(edit) and edit.slip not in {*HABITUAL, "roles"}
+        is_free = not is_plain(edit) or edit.slip == "extra_constant"
+        return len(settings) > 1 and is_free and edit.slip not in {*HABITUAL, "roles"}
 
     def bends_a_length(edit: Edit) -> bool:
         # `n = len(y)` is right, however `n` is then used.

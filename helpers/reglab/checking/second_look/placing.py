@@ -72,7 +72,7 @@ def uses(program: Program) -> tuple[Counter[str], Counter[str]]:
 
 def _at_use(program: Program, edit: Edit, same: list[Edit]) -> Edit | None:
     """For a change to the whole of a variable's value, which may be just as was meant, the edit where that is read."""
-    if edit.slip not in CONVERSIONS and not (edit.only_adds and edit.slip in ALGEBRA):
+    if edit.slip not in CONVERSIONS and not (edit.only_adds and edit.slip in {*ALGEBRA, "identity"}):
         return None
     assignments = (node for node in ast.walk(program.tree) if isinstance(node, ast.Assign))
     names = {program.source(node.targets[0]) for node in assignments if edit.places == (program.span(node.value),)}

@@ -38,7 +38,9 @@ def operators(sites: Sites, node: ast.expr) -> Iterator[Edit]:
             mark = (start, sites.program.span(node)[1]) if slip == "sign" else None
             yield sites.rewrite(slip, cost, node, "((", left, f") {new} (", right, "))", mark=mark)
     first, second = sites.program.source(left), sites.program.source(right)
-    if slip := {"-": "subtraction_order", "/": "upside_down", "@": "product_order"}.get(typed, ""):
+    slip = {"-": "subtraction_order", "/": "upside_down", "@": "product_order"}.get(typed, "")
+    # To turn `1 - p` round only supplies a minus sign that is missing from somewhere else.
+    if slip and (typed, first) != ("-", "1"):
         yield sites.rewrite(slip, 1.25, node, f"(({second}){typed}({first}))")
     if typed == "/" and isinstance(left, ast.BinOp) and symbol(left) == "*":
         mark = sites.program.span(left.right)[0], sites.program.span(node)[1]
