@@ -1,6 +1,9 @@
 """The warm process loads a large library only when a notebook imports it, and the notebook cannot tell."""
 
+import os
+import subprocess
 import sys
+import time
 
 import pytest
 from scipy import stats
@@ -157,3 +160,13 @@ def test_scipy_loaded_without_its_help_computes_the_same_and_leaves_python_as_it
     with Runner() as runner:
         found = n_after(runner, f"from scipy import stats\nimport inspect\nn = {source} + [len(inspect.getdoc(len))]")
     assert found == [*eval(source, {"stats": stats}), len(len.__doc__)]
+
+
+def test_a_warm_process_that_is_started_for_a_mistyped_command_leaves_nothing_behind(tmp_path):
+    command = [sys.executable, "-m", "reglab", "grade", "--no-such-option"]
+    done = subprocess.run(command, env=os.environ | {"TMPDIR": str(tmp_path)}, capture_output=True, text=True)
+    assert done.returncode == 2 and "No such option" in done.stderr
+    deadline = time.monotonic() + 30
+    while any(tmp_path.iterdir()) and time.monotonic() < deadline:
+        time.sleep(0.1)
+    assert not any(tmp_path.iterdir())

@@ -1,44 +1,21 @@
-"""Start fresh interpreters with nothing of the grader's in them, and get children from them."""
+"""Get children to run student code in: by forking one warm interpreter, or by starting one for each."""
 
 import contextlib
 import os
-import site
 import socket
 import subprocess
 import sys
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 import msgspec
 
 from reglab.errors import Refusal
+from reglab.runner.interpreter import LOG, Warm, start_interpreter
 from reglab.runner.sandbox.protocol import Fork, Library, Limits, Load, Order, Release, Setup
-from reglab.runner.sandbox.readable import PACKAGE
 
 # Forking after NumPy has loaded is unsafe on macOS, and Windows cannot fork.
 CAN_FORK = sys.platform == "linux"
-ENVIRONMENT = {
-    "PATH": os.defpath,
-    "PYTHONHASHSEED": "0",
-    "PYTHONUTF8": "1",
-    "PYTHONBREAKPOINT": "0",
-    "MPLBACKEND": "Agg",
-    "OPENBLAS_NUM_THREADS": "1",
-    "OMP_NUM_THREADS": "1",
-    "MKL_NUM_THREADS": "1",
-    "VECLIB_MAXIMUM_THREADS": "1",
-    # Each further arena would reserve 64 MB of the address space that the memory limit counts.
-    "MALLOC_ARENA_MAX": "1",
-}
-NEEDED_TO_START = ("LD_LIBRARY_PATH", "SYSTEMROOT")
-BOOT = """
-import gc, os, sys
-gc.disable()
-sys.path.append(sys.argv.pop(1))
-os.environ["MPLCONFIGDIR"] = sys.argv.pop(1)
-from reglab.runner.sandbox.warm import main
-main()
-"""
 
 Pipes = tuple[IO[bytes], IO[bytes]]
 
@@ -48,17 +25,16 @@ class Launcher:
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
-        self.home = Path(setup.folder, "home")
-        self.home.mkdir()
         setup.scratch_folders.mkdir(exist_ok=True)
-        self.log = self.home / "errors.txt"
+        self.log = Path(setup.folder, LOG)
         self.libraries: frozenset[Library] = frozenset()
         """The libraries that have been asked for, which every later child has."""
         self._spawned: dict[Path, subprocess.Popen[bytes]] = {}
 
     def start(self, scratch: Path, limits: Limits) -> Pipes:
         """Start a child in a scratch folder, and give the pipes for its requests and its replies."""
-        process = self._interpreter(str(scratch), stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        arguments = msgspec.json.encode(self.setup).decode(), str(scratch)
+        process = start_interpreter(Path(self.setup.folder), *arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self._spawned[scratch] = process
         assert process.stdin and process.stdout
         return process.stdin, process.stdout
@@ -88,39 +64,16 @@ class Launcher:
             f"if this repeats, check the free memory and reinstall reglab.\n{said}".strip()
         )
 
-    def _interpreter(self, *arguments: str, **streams: Any) -> subprocess.Popen[bytes]:
-        environment = ENVIRONMENT | dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR"), str(self.home))
-        environment |= {name: os.environ[name] for name in NEEDED_TO_START if name in os.environ}
-        if site.ENABLE_USER_SITE:
-            environment["PYTHONUSERBASE"] = site.getuserbase()
-        setup = msgspec.json.encode(self.setup).decode()
-        # Matplotlib would otherwise list the machine's fonts at every start.
-        fonts = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "reglab", "matplotlib")
-        command = [
-            sys.executable,
-            "-P",
-            "-c",
-            BOOT,
-            str(PACKAGE.parent),
-            str(fonts.resolve()),
-            setup,
-            *arguments,
-        ]
-        with self.log.open("ab") as log:
-            return subprocess.Popen(
-                command, env=environment, cwd=self.home, stderr=log, start_new_session=True, **streams
-            )
-
 
 class ForkingLauncher(Launcher):
     """Asks one warm process for children. When the control socket closes, it ends them all and exits."""
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, warm: Warm) -> None:
         super().__init__(setup)
-        self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-        self._used = False
-        with theirs:
-            self.warm = self._interpreter(stdin=theirs, stdout=subprocess.DEVNULL)
+        self._control, self.warm, self._used = warm.control, warm.process, False
+        # Should this fail, the first child is missing, which is reported with the cause.
+        with contextlib.suppress(OSError):
+            self._control.send(msgspec.msgpack.encode(setup))
 
     def start(self, scratch: Path, limits: Limits) -> Pipes:
         """Have a child forked, and give the pipes for its requests and its replies."""

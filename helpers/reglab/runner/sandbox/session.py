@@ -3,7 +3,6 @@
 import contextlib
 import math
 import os
-import tempfile
 import threading
 from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import Self
 
 from reglab.checking.key import Attempt, Task
 from reglab.errors import Refusal
+from reglab.runner.interpreter import new_folder, warm_process
 from reglab.runner.sandbox import launch, scratch
 from reglab.runner.sandbox.confine import choose_confinement
 from reglab.runner.sandbox.protocol import (
@@ -46,10 +46,11 @@ class Runner:
     def __init__(self, limits: Limits | None = None, confined: bool = True, hidden: Iterable[Path | str] = ()) -> None:
         jailed = confined and choose_confinement() == "jail"
         self.limits = limits or Limits()
-        self._folder = Path(tempfile.mkdtemp(prefix="reglab-")).resolve()
+        warm = warm_process() if confined or launch.CAN_FORK else None
+        self._folder = warm.folder if warm else new_folder()
         holes = [str(Path(path).resolve()) for path in hidden]
         setup = Setup(confined, holes, str(self._folder), os.getpid(), jailed)
-        self.launcher = (launch.ForkingLauncher if confined or launch.CAN_FORK else launch.Launcher)(setup)
+        self.launcher = launch.ForkingLauncher(setup, warm) if warm else launch.Launcher(setup)
         self._children: set[Child] = set()
         self._closed = threading.Event()
         self._watchdog = threading.Thread(target=self._watch, daemon=True)

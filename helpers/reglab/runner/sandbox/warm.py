@@ -1,6 +1,6 @@
 """The fresh interpreter: a warm process that forks children, or, without fork, the child itself.
 
-The warm process is sent only descriptors, process ids, and names of scratch folders and libraries.
+The warm process is sent only descriptors, process ids, and names of folders and libraries.
 """
 
 import contextlib
@@ -29,13 +29,15 @@ if TYPE_CHECKING:
     from reglab.runner.sandbox.verbs import Recorder
 
 OPEN_FILES = 256
+SETUP_BYTES = 2**16
 FORKS_OF_A_CLASS = 20
 ORDER = msgspec.msgpack.Decoder(Order)
 
 
 def main() -> NoReturn:
     """Load what every notebook needs, then serve one notebook or fork a child for each."""
-    setup, own_scratch = msgspec.json.decode(sys.argv[1], type=Setup), sys.argv[2:]
+    # A warm process is given its runner's folder, and is sent its setup later.
+    first, *own_scratch = sys.argv[1:]
     del sys.argv[1:]
     inward, outward = os.dup(0), os.dup(1)
     null = os.open(os.devnull, os.O_RDWR)
@@ -43,6 +45,7 @@ def main() -> NoReturn:
     os.dup2(null, 1)
     os.close(null)
     if own_scratch:
+        setup = msgspec.json.decode(first, type=Setup)
         threading.Thread(target=_end_with_grader, args=[setup], daemon=True).start()
     from reglab.runner.sandbox import child, libraries
     from reglab.runner.sandbox.shell import Shell
@@ -57,7 +60,10 @@ def main() -> NoReturn:
         child.serve(shell, recorder, os.fdopen(inward, "rb"), os.fdopen(outward, "wb"), forked=False)
     else:
         os.close(outward)
-        _fork_on_request(shell, recorder, setup, socket.socket(fileno=inward))
+        control = socket.socket(fileno=inward)
+        if message := control.recv(SETUP_BYTES):
+            _fork_on_request(shell, recorder, msgspec.msgpack.decode(message, type=Setup), control)
+        scratch.remove(Path(first))
     os._exit(0)
 
 
@@ -122,7 +128,6 @@ def _fork_on_request(shell: "Shell", recorder: "Recorder", setup: Setup, control
         with contextlib.suppress(ProcessLookupError):
             os.killpg(pid, signal.SIGKILL)
         os.waitpid(pid, 0)
-    scratch.remove(Path(setup.folder))
 
 
 def _prepare_to_fork(many: bool) -> int:

@@ -6,7 +6,7 @@ from reglab.files import PACKAGE, course_root
 
 # An allow-list, so that nothing new reaches students until it is named here.
 STUDENT_HALF = [
-    "__init__.py", "cli.py", "errors.py", "files.py", "start.py",
+    "__init__.py", "__main__.py", "cli.py", "errors.py", "files.py", "start.py",
     "checking", "data", "explore", "keep_work", "problems", "runner",
 ]  # fmt: skip
 
