@@ -51,14 +51,14 @@ NEW_RECORD = 'one_more = Choice(options={"a": Right("."), "b": Wrong("other", ".
 
 def test_a_changed_lesson_updates_scores_and_keeps_marks(tmp_path, runner):
     root = course = copy_of_lessons(tmp_path / "course")
-    work = hand_in(tmp_path / "work", {"ann": Work().set("hubble_age", "hubble_age = 2.2"), "bob": Work()})
+    work = hand_in(tmp_path / "work", {"ann": Work().set("hubble_age", "hubble_age = 2.27"), "bob": Work()})
     assert graded(work, course, runner).points("ann") == AUTOMATIC - 1
     enter_mark(course, "ann", WRITTEN, 2, "Say *why* it is linear.")
     enter_mark(course, "bob", "origin_slope-check", 0.5)
     assert graded(work, course, runner).summary.ran == 0
 
     records = root / "autograde_tests" / f"{LESSON}.py"
-    edit(records, 'needs=["origin_slope"],', "rtol=0.05,")
+    edit(records, 'needs=["origin_slope"],', "rtol=0.02,")
     edit(records, "SUMS =", NEW_RECORD)
     edit(root / "solutions" / f"{LESSON}.py", "# %%\nprogress()", NEW_EXERCISE)
     set_up(course, runner, "02")

@@ -26,7 +26,8 @@ def test_marks_fall_on_the_places_that_are_at_fault(monkeypatch):
     located = [answer for answer, verdict in unnamed if any(map(answer.is_at_fault, verdict.code))]
     astray = [answer.exercise for answer, verdict in unnamed if verdict.code and answer not in located]
     # A slip that could be on several lines is told in words, with no mark.
-    told = [answer for answer, verdict in unnamed if verdict.diagnosis == "second_look" and not verdict.code]
+    unmarked = [(answer, verdict) for answer, verdict in unnamed if not verdict.code]
+    told = [a for a, verdict in unmarked if verdict.diagnosis == "second_look" or a.is_quoted_in(verdict.message)]
     named = len(cards) - len(unnamed)
     print(f"Of {len(cards)}: {named} named, {len(located)} marked, {len(told)} told unmarked, {len(astray)} astray")
     assert len(located) >= 0.6 * len(unnamed) and named + len(located) + len(told) >= 0.8 * len(cards)

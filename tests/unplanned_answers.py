@@ -45,6 +45,12 @@ class Slipped:
                         return True
         return False
 
+    def is_quoted_in(self, message):
+        """Whether a message says that Python stopped at, or that a NaN came from, code that holds a bracketed place."""
+        quoted = re.findall(r"(?:stopped at|On some inputs) `(.+?)`", message)
+        places = re.findall("«(.*?)»", self.bracketed)
+        return any(place in code or code in place for code in quoted for place in places)
+
 
 def slipped_answers():
     """The answers in slips.txt."""
