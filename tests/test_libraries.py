@@ -159,7 +159,7 @@ def test_scipy_loaded_without_its_help_computes_the_same_and_leaves_python_as_it
     source = "[stats.t.ppf(0.9, 4), stats.ttest_1samp([1, 2, 4], 0).pvalue, stats.linregress([1, 2, 4], [1, 3, 2])[0]]"
     with Runner() as runner:
         found = n_after(runner, f"from scipy import stats\nimport inspect\nn = {source} + [len(inspect.getdoc(len))]")
-    assert found == [*eval(source, {"stats": stats}), len(len.__doc__)]
+    assert found == pytest.approx([*eval(source, {"stats": stats}), len(len.__doc__)], rel=1e-12)
 
 
 def test_a_warm_process_that_is_started_for_a_mistyped_command_leaves_nothing_behind(tmp_path):

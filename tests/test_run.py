@@ -217,7 +217,7 @@ def test_sessions_run_side_by_side_and_leave_nothing(runner):
     descriptors = psutil.Process().num_fds() if LINUX else 0
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(grade, range(20))) == list(range(20))
-    assert list(Path(runner.launcher.setup.folder).iterdir()) == [runner.launcher.home]
+    assert list(Path(runner.launcher.setup.folder).iterdir()) == [runner.launcher.log.parent]
     assert not LINUX or psutil.Process().num_fds() <= descriptors
 
 
@@ -254,7 +254,7 @@ def test_a_disaster_costs_only_its_cell_or_call(tight, disaster, reason, in_func
             stopped = session.run(disaster).stopped
         assert stopped.reason == reason
         assert doubled(session) == RIGHT
-    assert list(Path(tight.launcher.setup.folder).iterdir()) == [tight.launcher.home]
+    assert list(Path(tight.launcher.setup.folder).iterdir()) == [tight.launcher.log.parent]
 
 
 CELLS = st.sampled_from(
